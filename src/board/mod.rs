@@ -1,0 +1,146 @@
+//! The one model of a game in progress: grid, snakes, food and hazards.
+//!
+//! [`Board`] is generic over the number of 64-bit words in a [`CellSet`]. The default fits every
+//! grid, and is all that a priority needs. The search copies a board to the narrowest set that
+//! fits it, and the same code then runs on 128 bits for 11x11.
+
+mod cell;
+mod cell_set;
+mod grid;
+mod hazards;
+mod mode;
+mod snake;
+mod text;
+
+pub use cell::{Cell, Direction};
+pub use cell_set::CellSet;
+pub use grid::Grid;
+pub use mode::Mode;
+pub use snake::{Cause, Death, Snake};
+pub use text::{TextBoard, TextError};
+pub(crate) use text::{letter, picture};
+
+use hazards::Hazards;
+use snake::SnakeState;
+
+/// The most cells on one side of a grid.
+pub const MAX_SIDE: usize = 50;
+/// The most snakes on a board.
+pub const MAX_SNAKES: usize = 32;
+/// The health of a snake that has just eaten.
+pub const FULL_HEALTH: i32 = 100;
+/// The words in a [`CellSet`] that fits any grid.
+pub const ANY_SIZE: usize = (MAX_SIDE * MAX_SIDE).div_ceil(64);
+/// How many turns a [`Checkpoint`] can take back.
+pub(crate) const MAX_UNDO: usize = 128;
+
+/// Everything that decides what the next turn does.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Board<const WORDS: usize = ANY_SIZE> {
+    pub(crate) grid: Grid,
+    pub(crate) mode: Mode,
+    pub(crate) turn: u32,
+    pub(crate) snakes: Vec<Snake<WORDS>>,
+    pub(crate) food: CellSet<WORDS>,
+    pub(crate) hazards: Hazards<WORDS>,
+}
+
+impl<const WORDS: usize> Board<WORDS> {
+    pub(crate) fn empty(grid: Grid, mode: Mode) -> Self {
+        debug_assert!(grid.area() <= WORDS * 64);
+        let hazards = Hazards::none(&grid);
+        Self { grid, mode, turn: 0, snakes: Vec::new(), food: CellSet::EMPTY, hazards }
+    }
+
+    /// The size and shape of the board.
+    pub fn grid(&self) -> &Grid {
+        &self.grid
+    }
+
+    /// The rules in force.
+    pub fn mode(&self) -> &Mode {
+        &self.mode
+    }
+
+    /// The number of turns played.
+    pub fn turn(&self) -> u32 {
+        self.turn
+    }
+
+    /// All snakes by seat. A snake that dies keeps its seat.
+    pub fn snakes(&self) -> &[Snake<WORDS>] {
+        &self.snakes
+    }
+
+    /// The living snakes, each with its seat.
+    pub fn living(&self) -> impl Iterator<Item = (usize, &Snake<WORDS>)> {
+        self.snakes.iter().enumerate().filter(|(_, snake)| snake.is_alive())
+    }
+
+    /// The living snakes other than the one in seat `you`.
+    pub fn rivals(&self, you: usize) -> impl Iterator<Item = &Snake<WORDS>> {
+        self.living().filter(move |&(seat, _)| seat != you).map(|(_, snake)| snake)
+    }
+
+    /// The cells with food.
+    pub fn food(&self) -> &CellSet<WORDS> {
+        &self.food
+    }
+
+    /// How many hazards are stacked on `cell`.
+    pub fn hazards_at(&self, cell: Cell) -> u16 {
+        self.hazards.stack(cell)
+    }
+
+    /// The cells under a living snake.
+    #[inline(always)]
+    pub fn occupied(&self) -> CellSet<WORDS> {
+        self.living().fold(CellSet::EMPTY, |cells, (_, snake)| cells | snake.cells())
+    }
+
+    /// The snakes in `seats`, in that order, on a board of another set width.
+    pub(crate) fn reseated<const OTHER: usize>(&self, seats: &[usize]) -> Board<OTHER> {
+        Board {
+            grid: self.grid.clone(),
+            mode: self.mode,
+            turn: self.turn,
+            snakes: seats.iter().map(|&seat| self.snakes[seat].resized()).collect(),
+            food: self.food.resized(),
+            hazards: self.hazards.resized(),
+        }
+    }
+
+    /// Notes what a turn can change. A reused checkpoint does not allocate.
+    #[inline(always)]
+    pub(crate) fn save(&self, checkpoint: &mut Checkpoint<WORDS>) {
+        checkpoint.turn = self.turn;
+        checkpoint.food = self.food;
+        checkpoint.snakes.clear();
+        checkpoint.snakes.extend(self.snakes.iter().map(Snake::state));
+        if self.mode.snail {
+            checkpoint.hazards.copy_from(&self.hazards);
+        }
+    }
+
+    /// Takes back up to [`MAX_UNDO`] turns played since `checkpoint` was saved.
+    #[inline(always)]
+    pub(crate) fn restore(&mut self, checkpoint: &Checkpoint<WORDS>) {
+        self.turn = checkpoint.turn;
+        self.food = checkpoint.food;
+        for (snake, state) in self.snakes.iter_mut().zip(&checkpoint.snakes) {
+            snake.restore(state);
+        }
+        if self.mode.snail {
+            self.hazards.copy_from(&checkpoint.hazards);
+        }
+    }
+}
+
+/// The parts of a board that a turn changes.
+#[derive(Clone, Default)]
+pub(crate) struct Checkpoint<const WORDS: usize> {
+    turn: u32,
+    food: CellSet<WORDS>,
+    snakes: Vec<SnakeState<WORDS>>,
+    hazards: Hazards<WORDS>,
+}

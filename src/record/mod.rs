@@ -1,0 +1,1 @@
+//! Game logs: reading, recording, import and review.

@@ -1,0 +1,1 @@
+//! Classic Snake: one snake, one fruit at a time, and no hunger.

@@ -1,0 +1,14 @@
+//! What a turn does, exactly as the official engine plays it.
+
+pub(crate) mod classic;
+mod setup;
+mod spawn;
+mod turn;
+
+pub(crate) use setup::{Setup, SetupError};
+pub(crate) use spawn::Spawner;
+pub use turn::{health_after, is_over, play_turn};
+pub(crate) use turn::{held_next_turn, step_cost};
+
+#[cfg(test)]
+mod tests;

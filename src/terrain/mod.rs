@@ -1,0 +1,16 @@
+//! Measures of a board: when cells clear, room, routes and territory. Nothing here judges.
+
+mod clearing;
+mod fill;
+mod routes;
+mod territory;
+mod walk;
+
+pub(crate) use clearing::Clearing;
+pub(crate) use fill::{Room, room_after};
+pub(crate) use routes::{Measure, Route, route_to_food};
+pub(crate) use territory::{Claim, Spread, claims, owners};
+pub(crate) use walk::{Walk, walk_out};
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,64 @@
+use proptest::prelude::*;
+
+use super::*;
+use crate::board::{Board, CellSet};
+use crate::testing::{any_board, seeded, text};
+
+fn room(board: &Board, padding: bool, x: i64, y: i64) -> usize {
+    room_after(board, &Clearing::new(board, 0, padding), board.grid.cell(x, y).unwrap()).size
+}
+
+#[test]
+fn a_pocket_opens_only_if_a_body_clears_in_time() {
+    let shut = text("v < < <\nv . . ^\n> A . ^\nB < < <").board;
+    assert_eq!(room(&shut, true, 1, 2), 16);
+    let shut =
+        text("ruleset: constrictor\nA: length 10\nB: length 5\nv < < <\nv . . ^\n> A . ^\nB < < <")
+            .board;
+    assert_eq!(room(&shut, true, 1, 2), 3);
+}
+
+#[test]
+fn a_rival_that_may_eat_holds_its_cells_a_turn_longer() {
+    let board = text("> > B *\nA . . .").board;
+    let opens = |padding| {
+        let clearing = Clearing::new(&board, 0, padding);
+        [0, 1, 2].map(|x| clearing.opens(board.grid.cell(x, 1).unwrap(), None))
+    };
+    assert_eq!((opens(false), opens(true)), ([1, 2, 3], [1, 3, 4]));
+}
+
+#[test]
+fn the_two_grids_trade_turns_for_health() {
+    let board = text("> A ~ *\n. . . .").board;
+    let route = |measure| {
+        let clearing = Clearing::new(&board, 0, true);
+        let route = route_to_food(&board, &clearing, board.snakes[0].head(), measure, |_| true);
+        route.map(|route| (route.cells.len(), route.cost))
+    };
+    assert_eq!((route(Measure::Turns), route(Measure::Health)), (Some((2, 15)), Some((4, 3))));
+}
+
+#[test]
+fn a_contested_cell_goes_to_the_longer_snake() {
+    let sizes = |drawn: &str| {
+        let (ours, theirs) = owners(&text(drawn).board, 0, 0);
+        (ours.len(), theirs.len())
+    };
+    assert_eq!(sizes("A: length 4\nB: length 3\nA . . . B"), (3, 2));
+    assert_eq!(sizes("A: length 3\nB: length 4\nA . . . B"), (2, 3));
+    assert_eq!(sizes("A: length 3\nB: length 3\nA . . . B"), (2, 2));
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn spreading_a_set_finds_each_cells_neighbours(board in any_board()) {
+        let cells = board.occupied();
+        let beside = cells.iter().flat_map(|cell| board.grid.neighbours(cell));
+        let expected: CellSet = beside.map(|(_, cell)| cell).collect();
+        let around = Spread::new(&board).around(cells) & board.grid.cells().collect();
+        prop_assert_eq!(around, expected);
+    }
+}

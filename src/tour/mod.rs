@@ -1,0 +1,1 @@
+//! Cycles and meal timing for solo play.

@@ -1,0 +1,121 @@
+//! The API's JSON, to and from a [`Board`].
+//!
+//! Reading is liberal, because a refusal in a live game repeats our last move: wherever there is
+//! a board to play, there is a [`Request`].
+
+mod loose;
+mod read;
+mod shape;
+mod write;
+
+pub(crate) use read::{Notice, Seating};
+pub(crate) use write::{Customization, Info, MoveReply, move_in_reply};
+
+use crate::board::{Board, letter};
+
+/// The largest request that we read, in bytes.
+pub(crate) const MAX_REQUEST_BYTES: usize = 2 * 1024 * 1024;
+
+/// A `/move` request: a board, and the seat that is asked to move on it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Request {
+    pub(crate) frame: Frame,
+    pub(crate) you: usize,
+    pub(crate) wants_thoughts: bool,
+}
+
+impl Request {
+    /// Reads the body of a `/move` request.
+    pub fn parse(json: &[u8]) -> Result<Self, WireError> {
+        Self::read(json, Seating::Named)
+    }
+
+    /// The position. It holds living snakes only.
+    pub fn board(&self) -> &Board {
+        &self.frame.board
+    }
+
+    /// Our seat on the board.
+    pub fn you(&self) -> usize {
+        self.you
+    }
+}
+
+/// One turn of a game, from nobody's seat.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Frame {
+    pub game: GameInfo,
+    pub board: Board,
+    /// By seat.
+    pub snakes: Vec<Identity>,
+}
+
+impl Frame {
+    /// A board that came with no names: each snake goes by its letter.
+    pub fn unnamed(board: Board) -> Self {
+        let (ruleset, map) = board.mode.names(board.grid.is_wrapped());
+        let game = GameInfo {
+            id: String::new(),
+            ruleset: ruleset.into(),
+            map: map.into(),
+            source: String::new(),
+            timeout_ms: GameInfo::DEFAULT_TIMEOUT_MS,
+        };
+        let names = (0..board.snakes.len()).map(|seat| letter(seat).to_string());
+        let snakes = names.map(|name| Identity { id: name.clone(), name, ..Identity::default() });
+        Self { game, snakes: snakes.collect(), board }
+    }
+}
+
+/// What the API says of a game beyond its rules.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct GameInfo {
+    pub id: String,
+    pub ruleset: String,
+    pub map: String,
+    pub source: String,
+    pub timeout_ms: u64,
+}
+
+impl GameInfo {
+    pub const DEFAULT_TIMEOUT_MS: u64 = 500;
+}
+
+/// What the API says of a snake beyond its body and health.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Identity {
+    pub id: String,
+    pub name: String,
+    /// The round trip of its last move, where the engine knows it.
+    pub latency_ms: Option<u64>,
+    pub look: Customization,
+}
+
+/// Why a request cannot be played.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{field}: {cause}")]
+pub struct WireError {
+    field: String,
+    cause: String,
+}
+
+impl WireError {
+    /// The path to the field at fault, such as `board.width`.
+    pub fn field(&self) -> &str {
+        &self.field
+    }
+
+    /// Both parts may quote the sender, so they are cut short and their control codes escaped.
+    fn new(field: &str, cause: impl ToString) -> Self {
+        let tame = |text: &str| {
+            let escape = |c: char| {
+                if c.is_control() { c.escape_default().collect() } else { String::from(c) }
+            };
+            text.chars().take(200).map(escape).collect()
+        };
+        Self { field: tame(field), cause: tame(&cause.to_string()) }
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,95 @@
+use proptest::prelude::*;
+use serde_json::{Value, json};
+
+use super::*;
+use crate::testing::{any_board, seeded, text};
+
+fn duel() -> Value {
+    Frame::unnamed(text("> > A . .\n. . . . .\n. . B < <").board).request_json(0)
+}
+
+fn edited(pointer: &str, value: Value) -> Result<Request, WireError> {
+    let mut request = duel();
+    *request.pointer_mut(pointer).unwrap() = value;
+    Request::parse(request.to_string().as_bytes())
+}
+
+#[test]
+fn settings_are_found_at_any_level_and_as_strings() {
+    let ruleset = json!({"name": "royale", "damagePerTurn": "15", "shrinkEveryNTurns": "20"});
+    let mode = edited("/game/ruleset", ruleset).unwrap().frame.board.mode;
+    assert_eq!((mode.royale, mode.hazard_damage, mode.shrink_every), (true, 15, 20));
+    let board = edited("/game/ruleset/name", json!("wrapped-constrictor")).unwrap().frame.board;
+    assert!(board.mode.constrictor && board.grid.is_wrapped());
+}
+
+#[test]
+fn dead_rivals_are_dropped() {
+    for (pointer, value) in [("/board/snakes/1/health", 0), ("/board/snakes/1/body/0/x", -1)] {
+        assert_eq!(edited(pointer, json!(value)).unwrap().board().snakes.len(), 1);
+    }
+}
+
+#[test]
+fn you_is_added_where_the_list_lacks_it() {
+    let request = edited("/board/snakes", json!([duel()["board"]["snakes"][1]])).unwrap();
+    assert_eq!((request.you, request.board().snakes.len()), (1, 2));
+}
+
+#[test]
+fn the_head_tells_apart_snakes_with_one_id() {
+    let request = edited("/board/snakes/1/id", json!("A")).unwrap();
+    assert_eq!((request.you, request.board().occupied().len()), (0, 6));
+}
+
+#[test]
+fn the_forked_board_may_leave_out_you_and_keep_the_dead() {
+    let snake =
+        |id, x, dead| json!({"_id": id, "isDead": dead, "health": 9, "body": [{"x": x, "y": 0}]});
+    let snakes = [snake("gone", 0, true), snake("here", 1, false)];
+    let json = json!({"board": {"width": 3, "height": 3, "snakes": snakes}}).to_string();
+    let request = Request::read(json.as_bytes(), Seating::NamedOrFirst).unwrap();
+    assert_eq!(request.frame.snakes[request.you].id, "here");
+    assert_eq!(Request::parse(json.as_bytes()).unwrap_err().field(), "you");
+}
+
+#[test]
+fn refusals_name_the_field() {
+    for (pointer, value, field) in [
+        ("/board", json!(null), "board"),
+        ("/board/width", json!(0), "board.width"),
+        ("/board/height", json!(51), "board.height"),
+        ("/you/body", json!([]), "you.body"),
+        ("/you/body/1/x", json!("left"), "you.body[1].x"),
+        ("/board/snakes", json!(vec![json!({}); 33]), "board.snakes"),
+        ("", json!("move please"), "request"),
+    ] {
+        assert_eq!(edited(pointer, value).unwrap_err().field(), field);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn writing_then_reading_changes_nothing(board in any_board()) {
+        let you = board.snakes.len() - 1;
+        let frame = Frame::unnamed(board);
+        let request = Request::parse(frame.request_json(you).to_string().as_bytes());
+        prop_assert_eq!(request, Ok(Request { frame, you, wants_thoughts: false }));
+    }
+
+    #[test]
+    fn a_damaged_request_is_playable_or_refused(
+        edits in prop::collection::vec((any::<prop::sample::Index>(), "[-0-9\"{}a]"), 1..4)
+    ) {
+        let mut json = duel().to_string().into_bytes();
+        for (at, byte) in edits {
+            *at.get_mut(&mut json) = byte.as_bytes()[0];
+        }
+        match Request::parse(&json) {
+            Ok(request) => prop_assert!(request.board().snakes[request.you].is_alive()),
+            Err(error) => prop_assert!(!error.field().is_empty()),
+        }
+    }
+}

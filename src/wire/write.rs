@@ -1,0 +1,129 @@
+//! From a board to the JSON that the official engine writes, and our replies to it.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::Frame;
+use crate::board::{Cell, Direction};
+
+/// How a snake looks in the viewer.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Customization {
+    pub color: String,
+    pub head: String,
+    pub tail: String,
+}
+
+/// The reply to `GET /`.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Info {
+    apiversion: &'static str,
+    version: &'static str,
+    author: String,
+    #[serde(flatten)]
+    look: Customization,
+}
+
+impl Info {
+    pub fn new(author: String, look: Customization) -> Self {
+        Self { apiversion: "1", version: env!("CARGO_PKG_VERSION"), author, look }
+    }
+}
+
+/// The reply to `/move`. The fields of `why` join it at the top level.
+#[derive(Debug, Serialize)]
+pub(crate) struct MoveReply<Why> {
+    #[serde(rename = "move")]
+    pub direction: Direction,
+    #[serde(flatten)]
+    pub why: Option<Why>,
+}
+
+/// The move in another snake's reply to `/move`.
+pub(crate) fn move_in_reply(json: &[u8]) -> Option<Direction> {
+    Direction::named(serde_json::from_slice::<Value>(json).ok()?["move"].as_str()?)
+}
+
+impl Frame {
+    /// The `game` object, which is also the first line of a log.
+    pub fn game_json(&self) -> Value {
+        let (game, mode) = (&self.game, &self.board.mode);
+        let settings = json!({
+            "foodSpawnChance": mode.food_chance,
+            "minimumFood": mode.minimum_food,
+            "hazardDamagePerTurn": mode.hazard_damage,
+            "hazardMap": "",
+            "hazardMapAuthor": "",
+            "royale": {"shrinkEveryNTurns": mode.shrink_every},
+            "squad": {
+                "allowBodyCollisions": false,
+                "sharedElimination": false,
+                "sharedHealth": false,
+                "sharedLength": false,
+            },
+        });
+        json!({
+            "id": game.id,
+            "ruleset": {"name": game.ruleset, "version": "kingsnake", "settings": settings},
+            "map": game.map,
+            "timeout": game.timeout_ms,
+            "source": game.source,
+        })
+    }
+
+    /// The request for the seat `you`, which may be dead. The list holds the living.
+    pub fn request_json(&self, you: usize) -> Value {
+        let board = &self.board;
+        let hazards = board.hazards.cells().iter();
+        let hazards = hazards.flat_map(|cell| vec![cell; board.hazards_at(cell).into()]);
+        json!({
+            "game": self.game_json(),
+            "turn": board.turn,
+            "board": {
+                "height": board.grid.height(),
+                "width": board.grid.width(),
+                "snakes": board.living().map(|(seat, _)| self.snake_json(seat)).collect::<Value>(),
+                "food": self.points_json(board.food.iter()),
+                "hazards": self.points_json(hazards),
+            },
+            "you": (you < self.snakes.len()).then(|| self.snake_json(you)),
+        })
+    }
+
+    /// The last line of a log, where this frame is the last.
+    pub fn result_json(&self) -> Value {
+        let mut survivors = self.board.living().map(|(seat, _)| &self.snakes[seat]);
+        let winner = survivors.next().filter(|_| survivors.next().is_none());
+        json!({
+            "winnerId": winner.map_or("", |winner| &winner.id),
+            "winnerName": winner.map_or("", |winner| &winner.name),
+            "isDraw": winner.is_none() && !self.board.mode.solo && self.snakes.len() != 1,
+        })
+    }
+
+    fn snake_json(&self, seat: usize) -> Value {
+        let (snake, identity) = (&self.board.snakes[seat], &self.snakes[seat]);
+        json!({
+            "id": identity.id,
+            "name": identity.name,
+            "latency": identity.latency_ms.unwrap_or(0).to_string(),
+            "health": snake.health(),
+            "body": self.points_json(snake.body()),
+            "head": self.point_json(snake.head()),
+            "length": snake.length(),
+            "shout": "",
+            "squad": "",
+            "customizations": identity.look,
+        })
+    }
+
+    fn points_json(&self, cells: impl Iterator<Item = Cell>) -> Value {
+        cells.map(|cell| self.point_json(cell)).collect()
+    }
+
+    fn point_json(&self, cell: Cell) -> Value {
+        let (x, y) = self.board.grid.xy(cell);
+        json!({"x": x, "y": y})
+    }
+}
