@@ -1,0 +1,51 @@
+//! How much a decision may cost.
+
+use crate::search::Table;
+
+/// The budget for looking ahead, with what earlier searches on it have learned.
+///
+/// Use one `Effort` for all the turns of a game: the budget is for each decision.
+pub struct Effort<'a> {
+    pub(super) budget: Option<Budget<'a>>,
+    pub(super) explained: bool,
+    pub(super) thorough: bool,
+}
+
+pub(super) struct Budget<'a> {
+    pub table: Table,
+    /// Is told the nodes of this decision so far, and says when to stop.
+    pub stop: Box<dyn FnMut(u64) -> bool + Send + 'a>,
+}
+
+impl<'a> Effort<'a> {
+    /// No look-ahead.
+    pub fn none() -> Self {
+        Self { budget: None, explained: false, thorough: false }
+    }
+
+    /// About this many nodes a decision. The same calls give the same moves on any machine.
+    pub fn nodes(nodes: u64) -> Self {
+        Self::until(Table::for_nodes(nodes), move |searched| searched >= nodes)
+    }
+
+    /// Also collects thoughts, values every move, and looks ahead even where the move is forced.
+    #[must_use]
+    pub fn explained(self) -> Self {
+        Self { explained: true, thorough: true, ..self }
+    }
+
+    /// Looks ahead until `stop` says so.
+    pub(crate) fn until(table: Table, stop: impl FnMut(u64) -> bool + Send + 'a) -> Self {
+        Self { budget: Some(Budget { table, stop: Box::new(stop) }), ..Self::none() }
+    }
+
+    /// Collects thoughts if they are `wanted`, but still answers a forced move at once.
+    pub(crate) fn with_thoughts(self, wanted: bool) -> Self {
+        Self { explained: wanted, ..self }
+    }
+
+    /// Gives back the table, for the next decision.
+    pub(crate) fn into_table(self) -> Option<Table> {
+        self.budget.map(|budget| budget.table)
+    }
+}

@@ -1,0 +1,98 @@
+//! The brain: a list of small priorities that score the four moves and can show why.
+//!
+//! ```
+//! use kingsnake::board::{Direction, TextBoard};
+//! use kingsnake::brain::{Brain, Effort, Weights};
+//!
+//! let text: TextBoard = "
+//!     . . * .
+//!     > > A .
+//!     . . . .
+//! ".parse()?;
+//! let brain = Brain::classic(&Weights::default());
+//! let decision = brain.decide(&text.board, text.you, &mut Effort::none());
+//! assert_eq!(decision.direction(), Direction::Up);
+//! # Ok::<(), kingsnake::board::TextError>(())
+//! ```
+
+mod decision;
+mod effort;
+mod opinion;
+mod presets;
+mod priorities;
+mod situation;
+mod weights;
+mod why;
+
+use std::sync::Arc;
+
+pub use decision::Decision;
+pub use effort::Effort;
+pub use opinion::{Opinion, Verdict};
+pub(crate) use presets::{PRESETS, STRONGEST};
+pub use situation::Situation;
+pub use weights::{Weights, WeightsError};
+pub(crate) use why::Why;
+
+use crate::board::Board;
+
+/// One concern of a snake, such as walls or food.
+pub trait Priority: Send + Sync {
+    /// Its row in the table of scores, and its name in the `off` list of a weights file.
+    fn name(&self) -> &'static str;
+
+    /// Says what it makes of the four moves. A move that it leaves alone has 0 points.
+    fn judge(&self, situation: &Situation, opinion: &mut Opinion);
+}
+
+/// A list of priorities with their weights. Cloning is cheap.
+#[derive(Clone)]
+pub struct Brain {
+    /// Each with the factor for its points.
+    priorities: Vec<(Arc<dyn Priority>, f32)>,
+    weights: Arc<Weights>,
+}
+
+impl Brain {
+    /// This brain with one more priority, which judges before the others.
+    #[must_use]
+    pub fn with(mut self, priority: impl Priority + 'static) -> Self {
+        self.priorities.insert(0, (Arc::new(priority), 1.0));
+        self
+    }
+
+    /// Chooses the move of the snake in seat `you`.
+    ///
+    /// # Panics
+    ///
+    /// If the board has no such seat.
+    pub fn decide(&self, board: &Board, you: usize, effort: &mut Effort<'_>) -> Decision {
+        let mut situation = Situation::new(board, you, &self.weights, effort);
+        let mut opinions = Vec::with_capacity(self.priorities.len());
+        for (priority, factor) in &self.priorities {
+            if !self.weights.is_off(priority.name()) {
+                let mut opinion = Opinion::new(priority.name(), *factor, situation.is_explained());
+                priority.judge(&situation, &mut opinion);
+                situation.hear(&opinion);
+                opinions.push(opinion);
+            }
+        }
+        Decision::new(situation, opinions)
+    }
+
+    /// Tells apart two brains with different weights, across runs.
+    pub(crate) fn checksum(&self) -> u32 {
+        let mut crc = flate2::Crc::new();
+        crc.update(self.weights.to_toml().as_bytes());
+        crc.sum()
+    }
+
+    /// Whether a budget could change this brain's move.
+    pub(crate) fn looks_ahead(&self) -> bool {
+        let name = priorities::LookAhead.name();
+        !self.weights.is_off(name) && self.priorities.iter().any(|(it, _)| it.name() == name)
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,58 @@
+//! The built-in snakes. To add a priority to one, or take one out, change one line here.
+
+use std::sync::Arc;
+
+use super::priorities::{Body, Chase, Equal, Food, LookAhead, Scary, Tunnel, Wall, Yummy};
+use super::{Brain, Priority, Weights};
+
+/// The name of the preset that `/` serves.
+pub(crate) const STRONGEST: &str = "kingsnake";
+
+type Build = fn(&Weights) -> Brain;
+
+/// Each preset is served under its name as a path.
+pub(crate) const PRESETS: &[(&str, Build)] =
+    &[(STRONGEST, Brain::strongest), ("classic", Brain::classic)];
+
+impl Brain {
+    /// One-move priorities alone: deterministic, with no look-ahead.
+    pub fn classic(weights: &Weights) -> Self {
+        Self::empty(weights)
+            .then(Wall)
+            .then(Body)
+            .then(Tunnel)
+            .then(Food)
+            .then(Scary)
+            .then(Equal)
+            .then(Yummy)
+            .then(Chase)
+    }
+
+    /// Our strongest snake. Given no budget to look ahead, it plays the classic move.
+    pub fn strongest(weights: &Weights) -> Self {
+        Self::classic(weights)
+            .scaled(weights.instinct)
+            // Last, so that it knows which moves the others leave worth searching.
+            .then(LookAhead)
+    }
+
+    /// The preset of that name, such as `classic` or `kingsnake`.
+    pub fn preset(name: &str, weights: &Weights) -> Option<Self> {
+        PRESETS.iter().find(|(known, _)| *known == name).map(|(_, build)| build(weights))
+    }
+
+    pub(super) fn empty(weights: &Weights) -> Self {
+        Self { priorities: Vec::new(), weights: Arc::new(weights.clone()) }
+    }
+
+    fn then(mut self, priority: impl Priority + 'static) -> Self {
+        self.priorities.push((Arc::new(priority), 1.0));
+        self
+    }
+
+    /// Multiplies the points of the priorities so far.
+    fn scaled(mut self, by: f32) -> Self {
+        self.priorities.iter_mut().for_each(|(_, factor)| *factor *= by);
+        self
+    }
+}

@@ -1,0 +1,22 @@
+//! The priorities, one to a file. `presets.rs` lists those that each snake uses.
+
+mod body;
+mod chase;
+mod equal;
+mod food;
+mod heads;
+mod look_ahead;
+mod scary;
+mod tunnel;
+mod wall;
+mod yummy;
+
+pub(super) use body::Body;
+pub(super) use chase::Chase;
+pub(super) use equal::Equal;
+pub(super) use food::Food;
+pub(super) use look_ahead::LookAhead;
+pub(super) use scary::Scary;
+pub(super) use tunnel::Tunnel;
+pub(super) use wall::Wall;
+pub(super) use yummy::Yummy;

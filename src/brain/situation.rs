@@ -1,0 +1,169 @@
+//! What a priority gets to look at. Measures that several priorities need are made once.
+
+use std::cell::{OnceCell, RefCell};
+
+use super::effort::Effort;
+use super::{Opinion, Verdict, Weights};
+use crate::board::{Board, Cell, Direction, Snake};
+use crate::rules;
+use crate::search::{self, Query, Report};
+use crate::terrain::{self, Clearing, Measure, Room, Route};
+
+/// Runs a search on the decision's budget.
+type Searcher<'a> = Box<dyn FnMut(&Query) -> Option<Report> + 'a>;
+
+/// The board from our seat.
+pub struct Situation<'a> {
+    board: &'a Board,
+    you: usize,
+    pub(super) weights: &'a Weights,
+    pub(super) clearing: Clearing,
+    /// The verdicts of the priorities that have judged so far, taken together.
+    pub(super) so_far: [Verdict; 4],
+    pub(super) thorough: bool,
+    explained: bool,
+    rooms: OnceCell<[Room; 4]>,
+    meal: OnceCell<Option<Route>>,
+    searcher: RefCell<Option<Searcher<'a>>>,
+    pub(super) report: OnceCell<Report>,
+}
+
+impl<'a> Situation<'a> {
+    pub(super) fn new(
+        board: &'a Board,
+        you: usize,
+        weights: &'a Weights,
+        effort: &'a mut Effort<'_>,
+    ) -> Self {
+        let searcher = effort.budget.as_mut().map(|budget| -> Searcher<'a> {
+            Box::new(|query| search::search(query, &mut budget.table, &mut budget.stop))
+        });
+        Self {
+            board,
+            you,
+            weights,
+            clearing: Clearing::new(board, you, weights.padding),
+            so_far: [Verdict::Points(0.0); 4],
+            thorough: effort.thorough,
+            explained: effort.explained,
+            rooms: OnceCell::new(),
+            meal: OnceCell::new(),
+            searcher: RefCell::new(searcher),
+            report: OnceCell::new(),
+        }
+    }
+
+    /// The position.
+    pub fn board(&self) -> &'a Board {
+        self.board
+    }
+
+    /// Our seat.
+    pub fn seat(&self) -> usize {
+        self.you
+    }
+
+    /// Our snake.
+    pub fn you(&self) -> &'a Snake {
+        &self.board.snakes[self.you]
+    }
+
+    /// The other living snakes.
+    pub fn rivals(&self) -> impl Iterator<Item = &'a Snake> + use<'a> {
+        self.board.rivals(self.you)
+    }
+
+    /// Our moves that stay on the board, each with the cell where it lands.
+    pub fn moves(&self) -> impl Iterator<Item = (Direction, Cell)> + use<> {
+        self.board.grid.neighbours(self.you().head())
+    }
+
+    /// Those of [`Self::moves`] that no body, hazard or hunger kills at once.
+    pub fn legal_moves(&self) -> impl Iterator<Item = (Direction, Cell)> {
+        self.legal_moves_of(self.you())
+    }
+
+    /// How many cells we can get to after a move, as bodies clear. 0 for a blocked move.
+    pub fn room(&self, direction: Direction) -> usize {
+        self.rooms()[direction.index()].size
+    }
+
+    /// 0 to 1: how likely `rival` is to move onto `cell`. It is 1 where it has no other way.
+    pub fn chance_to_enter(&self, rival: &Snake, cell: Cell) -> f32 {
+        /// Food draws a snake this many times as much as an empty cell does.
+        const APPETITE: f32 = 3.0;
+        if self.board.grid.distance(rival.head(), cell) != 1 {
+            return 0.0;
+        }
+        let (mut here, mut anywhere) = (0.0, 0.0);
+        for (_, way) in self.legal_moves_of(rival) {
+            let pull = if self.board.food.contains(way) { APPETITE } else { 1.0 };
+            here += if way == cell { pull } else { 0.0 };
+            anywhere += pull;
+        }
+        if here > 0.0 { here / anywhere } else { 0.0 }
+    }
+
+    fn legal_moves_of(&self, snake: &Snake) -> impl Iterator<Item = (Direction, Cell)> {
+        let health = snake.health();
+        self.board.grid.neighbours(snake.head()).filter(move |&(_, cell)| {
+            self.clearing.opens(cell, None) <= 1
+                && rules::health_after(self.board, health, cell) > 0
+        })
+    }
+
+    pub(super) fn is_explained(&self) -> bool {
+        self.explained
+    }
+
+    pub(super) fn hear(&mut self, opinion: &Opinion) {
+        for (held, verdict) in self.so_far.iter_mut().zip(opinion.verdicts) {
+            *held = held.and(verdict);
+        }
+    }
+
+    pub(super) fn rooms(&self) -> &[Room; 4] {
+        self.rooms.get_or_init(|| {
+            let mut rooms: [Room; 4] = Default::default();
+            for (direction, cell) in self.legal_moves() {
+                rooms[direction.index()] = terrain::room_after(self.board, &self.clearing, cell);
+            }
+            rooms
+        })
+    }
+
+    /// Whether the snake does not fit in the room after a move. A constrictor never does, so there
+    /// it is any move with less room than another.
+    pub(super) fn is_tunnel(&self, direction: Direction) -> bool {
+        let most = self.rooms().iter().map(|room| room.size).max().unwrap_or(0);
+        let needed = if self.board.mode.constrictor { most } else { self.you().length() };
+        self.room(direction) < needed
+    }
+
+    /// 0 to 1 for each rival that may meet our head after a move and kill us, added up.
+    pub(super) fn risk(&self, cell: Cell) -> f32 {
+        let deadly = self.rivals().filter(|rival| rival.length() >= self.you().length());
+        deadly.map(|rival| self.chance_to_enter(rival, cell)).sum()
+    }
+
+    /// The shortest route to food if our health lasts, else the cheapest if it lasts on that.
+    pub(super) fn meal(&self) -> Option<&Route> {
+        let (you, board) = (self.you(), self.board);
+        let route = |measure| {
+            let legal = |start| self.legal_moves().any(|(_, cell)| cell == start);
+            terrain::route_to_food(board, &self.clearing, you.head(), measure, legal)
+        };
+        let affordable = |route: &Route| route.cost < you.health();
+        let plan = || {
+            let shortest = route(Measure::Turns)?;
+            Some(shortest).filter(affordable).or_else(|| route(Measure::Health).filter(affordable))
+        };
+        self.meal.get_or_init(plan).as_ref()
+    }
+
+    /// Searches, if there is a budget, and keeps the report for the decision.
+    pub(super) fn search(&self, query: &Query) -> Option<&Report> {
+        let report = self.searcher.borrow_mut().as_mut()?(query)?;
+        Some(self.report.get_or_init(|| report))
+    }
+}

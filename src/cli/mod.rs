@@ -1,0 +1,88 @@
+//! The command line.
+
+mod bench;
+mod explain;
+mod inputs;
+mod logging;
+mod matches;
+mod output;
+mod play;
+mod serve;
+mod train;
+mod tune;
+
+use std::process::ExitCode;
+
+use clap::error::ErrorKind;
+use clap::{Parser, Subcommand};
+
+use crate::brain::{Brain, Weights};
+
+/// A strong Battlesnake that a newcomer can read and change. With no command, it serves.
+#[derive(Parser)]
+#[command(name = "kingsnake", version, args_conflicts_with_subcommands = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    serve: serve::Args,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Answer a game engine's webhooks
+    Serve(serve::Args),
+    /// Show what the snake makes of a position
+    Explain(explain::Args),
+    /// Play one game on our own rules
+    Play(play::Args),
+    /// Play many games between two snakes
+    Match(matches::Args),
+    /// Tune weights by play
+    Tune(tune::Args),
+    /// Train the evaluation's networks by self-play
+    Train(train::Args),
+    /// Measure speed
+    Bench(bench::Args),
+}
+
+/// Runs the `kingsnake` command on this process's arguments.
+pub fn run() -> ExitCode {
+    with_arguments(|cli: Cli| match cli.command.unwrap_or(Command::Serve(cli.serve)) {
+        Command::Serve(args) => serve::run(args, Brain::strongest),
+        Command::Explain(args) => explain::run(args),
+        Command::Play(args) => play::run(args),
+        Command::Match(args) => matches::run(args),
+        Command::Tune(args) => tune::run(args),
+        Command::Train(args) => train::run(args),
+        Command::Bench(args) => bench::run(args),
+    })
+}
+
+/// Runs `kingsnake serve` on this process's arguments, with your own brain at `/`.
+pub fn serve(brain: impl FnOnce(&Weights) -> Brain) -> ExitCode {
+    with_arguments(|args: serve::Args| serve::run(args, brain))
+}
+
+/// Exits with 2 for bad arguments and 1 for any other failure, with one line that says why.
+fn with_arguments<Args: Parser>(command: impl FnOnce(Args) -> anyhow::Result<()>) -> ExitCode {
+    let args = match Args::try_parse() {
+        Ok(args) => args,
+        Err(error)
+            if matches!(error.kind(), ErrorKind::ValueValidation | ErrorKind::InvalidValue) =>
+        {
+            let message = error.to_string();
+            let reason = message.split("\n\n").next().unwrap_or_default();
+            eprintln!("{}", reason.split_whitespace().collect::<Vec<_>>().join(" "));
+            return ExitCode::from(2);
+        }
+        Err(error) => error.exit(),
+    };
+    match command(args) {
+        Err(error) if !output::is_closed_pipe(&error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+        _ => ExitCode::SUCCESS,
+    }
+}

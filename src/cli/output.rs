@@ -1,0 +1,31 @@
+//! Printing and progress bars.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use anyhow::Result;
+use indicatif::{ProgressBar, ProgressStyle};
+
+/// Prints `text` as it is. Unlike `print!`, this does not panic on a closed pipe.
+pub fn show(text: impl Display) -> Result<()> {
+    let mut out = io::stdout().lock();
+    write!(out, "{text}")?;
+    Ok(out.flush()?)
+}
+
+pub fn show_json(value: &impl serde::Serialize) -> Result<()> {
+    show(serde_json::to_string_pretty(value)? + "\n")
+}
+
+/// Whether the reader of our output has gone, as `head` does. That is no failure.
+pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}
+
+/// A bar on standard error, hidden where that is no terminal.
+pub fn progress_bar(length: u64, unit: &str) -> ProgressBar {
+    let template = format!("{{wide_bar}} {{pos}}/{{len}} {unit}, {{eta}} left");
+    let style =
+        ProgressStyle::with_template(&template).unwrap_or_else(|_| ProgressStyle::default_bar());
+    ProgressBar::new(length).with_style(style).with_finish(indicatif::ProgressFinish::AndClear)
+}

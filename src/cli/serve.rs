@@ -1,0 +1,122 @@
+//! `kingsnake serve`
+
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use clap::value_parser;
+
+use super::inputs::read_weights;
+use super::logging::LogArgs;
+use super::output::show;
+use crate::brain::{Brain, Weights};
+use crate::server::{Clock, Config, Machine, Server};
+use crate::wire::{Customization, Info};
+
+/// Answer a game engine's webhooks
+#[derive(clap::Parser)]
+#[group(id = "serve")]
+pub struct Args {
+    /// The address to listen on; 0.0.0.0 is public
+    #[arg(long, env = "KINGSNAKE_HOST", default_value = "127.0.0.1", value_parser = host)]
+    host: IpAddr,
+    /// The port to listen on; 0 takes a free one
+    #[arg(long, env = "PORT", default_value_t = 8000)]
+    port: u16,
+    /// Serve under this secret path, so that strangers cannot spend the CPU
+    #[arg(long, env = "KINGSNAKE_PATH_PREFIX", hide_env_values = true, value_name = "PATH", value_parser = path_prefix)]
+    path_prefix: Option<String>,
+    /// A TOML file that overrides weights
+    #[arg(long, env = "KINGSNAKE_WEIGHTS", value_name = "FILE")]
+    weights: Option<PathBuf>,
+    /// Kept back from the timeout for the network; at most half of it
+    #[arg(long, env = "KINGSNAKE_MARGIN_MS", value_name = "MS", default_value_t = 120)]
+    margin_ms: u32,
+    /// The longest that a move thinks, whatever the timeout
+    #[arg(long, env = "KINGSNAKE_THINK_MS", value_name = "MS", default_value_t = 1000)]
+    think_ms: u32,
+    /// The cores that search [default: all that the container has]
+    #[arg(long, env = "KINGSNAKE_THREADS", value_name = "N", value_parser = value_parser!(u16).range(1..=256))]
+    threads: Option<u16>,
+    /// The cores' worth of time that a throttled host gives, such as 0.0625 [default: the container's]
+    #[arg(long, env = "KINGSNAKE_CPU_QUOTA", value_name = "CORES", value_parser = cpu_quota)]
+    cpu_quota: Option<f64>,
+    /// Your user name in the arena
+    #[arg(long, env = "KINGSNAKE_AUTHOR", default_value = "", hide_default_value = true)]
+    author: String,
+    /// The snake's colour
+    #[arg(long, env = "KINGSNAKE_COLOR", default_value = "#c2272d", value_parser = color)]
+    color: String,
+    /// The snake's head
+    #[arg(long, env = "KINGSNAKE_HEAD", default_value = "default")]
+    head: String,
+    /// The snake's tail
+    #[arg(long, env = "KINGSNAKE_TAIL", default_value = "default")]
+    tail: String,
+    #[command(flatten)]
+    log: LogArgs,
+}
+
+pub fn run(args: Args, brain: impl FnOnce(&Weights) -> Brain) -> Result<()> {
+    let weights = read_weights(args.weights.as_deref())?;
+    let (address, path_prefix) =
+        (SocketAddr::new(args.host, args.port), args.path_prefix.unwrap_or_default());
+    let config = Config {
+        address,
+        path_prefix: path_prefix.clone(),
+        info: Info::new(
+            args.author,
+            Customization { color: args.color, head: args.head, tail: args.tail },
+        ),
+        brain: brain(&weights),
+        weights,
+        clock: Clock {
+            margin: Duration::from_millis(args.margin_ms.into()),
+            think: Duration::from_millis(args.think_ms.into()),
+        },
+        machine: Machine::detect(args.threads.map(usize::from), args.cpu_quota),
+    };
+    args.log.start()?;
+    let server = Server::bind(config).with_context(|| format!("cannot listen on {address}"))?;
+    let mut local = server.address()?;
+    if local.ip().is_unspecified() {
+        local.set_ip(Ipv4Addr::LOCALHOST.into());
+    }
+    let url = format!("http://{local}{path_prefix}");
+    show(format_args!(
+        "Kingsnake is at {url}\nStart a game with the official CLI, or with `kingsnake` in its place:\n  \
+         battlesnake play -n kingsnake -u {url} -n classic -u {url}/classic -v\n"
+    ))?;
+    server.run();
+    Ok(())
+}
+
+fn host(text: &str) -> Result<IpAddr, &'static str> {
+    let text = if text == "localhost" { "127.0.0.1" } else { text };
+    text.parse().map_err(|_| "expected an IP address, such as 127.0.0.1 or 0.0.0.0")
+}
+
+fn path_prefix(text: &str) -> Result<String, &'static str> {
+    let plain = |c: char| c.is_ascii_alphanumeric() || "-_~/".contains(c);
+    let path: String =
+        text.split('/').filter(|part| !part.is_empty()).map(|part| format!("/{part}")).collect();
+    match path.as_str() {
+        "/health" => Err("that path is the health check's"),
+        _ if !path.chars().all(plain) => Err("expected letters, digits, '-', '_', '~' and '/'"),
+        _ => Ok(path),
+    }
+}
+
+fn cpu_quota(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|quota| (0.001..=256.0).contains(quota))
+        .ok_or("expected a number from 0.001 to 256")
+}
+
+fn color(text: &str) -> Result<String, &'static str> {
+    let digits = text.strip_prefix('#').unwrap_or(text);
+    let valid = [3, 6].contains(&digits.len()) && digits.chars().all(|c| c.is_ascii_hexdigit());
+    valid.then(|| format!("#{digits}")).ok_or("expected a colour such as #c2272d")
+}

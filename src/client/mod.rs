@@ -1,0 +1,5 @@
+//! Outgoing HTTP.
+
+mod snake;
+
+pub(crate) use snake::remote_entrant;

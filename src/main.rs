@@ -1,0 +1,5 @@
+//! The `kingsnake` command.
+
+fn main() -> std::process::ExitCode {
+    kingsnake::cli::run()
+}

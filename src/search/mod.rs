@@ -1,0 +1,79 @@
+//! Look-ahead: iterative deepening over simultaneous moves.
+//!
+//! In each turn of the tree we choose first and the rivals reply together, knowing our move. A
+//! value is therefore what we can guarantee, which is what makes a proof of it possible.
+
+mod eval;
+mod measure;
+mod network;
+mod options;
+mod root;
+mod score;
+mod table;
+mod terms;
+mod tree;
+mod weights;
+
+pub(crate) use eval::{Sample, sample};
+pub(crate) use network::{HIDDEN, Network, Networks};
+pub(crate) use score::Value;
+pub(crate) use table::Table;
+pub(crate) use terms::TERMS;
+pub(crate) use weights::SearchWeights;
+
+use crate::board::{ANY_SIZE, Board, Direction};
+
+/// What to search.
+pub(crate) struct Query<'a> {
+    pub board: &'a Board,
+    pub you: usize,
+    pub weights: &'a SearchWeights,
+    pub networks: &'a Networks,
+    /// What others already make of each move, in the units of a value. The search looks for the
+    /// best sum. It leaves out a move with `None`.
+    pub bias: [Option<i32>; 4],
+    /// Find the value of every move, where it is quicker to show that one is not the best.
+    pub exact: bool,
+    /// Keep going when there is only one move left to choose.
+    pub thorough: bool,
+}
+
+/// What a search found.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Report {
+    /// The last round that was finished. A round is about one turn; forced lines go further.
+    pub depth: u32,
+    pub nodes: u64,
+    /// The nodes that the finished rounds took.
+    pub settled_nodes: u64,
+    /// By [`Direction::index`]; `None` for a move that was left out.
+    pub values: [Option<Value>; 4],
+    /// The expected turns, each with a move for each seat of the board that lives to make one.
+    pub line: Vec<Vec<Option<Direction>>>,
+}
+
+/// Searches until `stop`, which is told the nodes so far, says so or the answer is known.
+///
+/// `None` if it was stopped before it had looked one turn ahead.
+pub(crate) fn search(
+    query: &Query,
+    table: &mut Table,
+    stop: &mut dyn FnMut(u64) -> bool,
+) -> Option<Report> {
+    match query.board.grid.area().div_ceil(64) {
+        ..=2 => root::deepen::<2>(query, table, stop),
+        3..=10 => root::deepen::<10>(query, table, stop),
+        _ => root::deepen::<ANY_SIZE>(query, table, stop),
+    }
+}
+
+/// The living seats in the order of the search: ours, then the rivals from the nearest.
+fn seating(board: &Board, you: usize) -> Vec<usize> {
+    let head = board.snakes[you].head();
+    let mut seats: Vec<usize> = board.living().map(|(seat, _)| seat).collect();
+    seats.sort_by_key(|&seat| (seat != you, board.grid.distance(head, board.snakes[seat].head())));
+    seats
+}
+
+#[cfg(test)]
+mod tests;

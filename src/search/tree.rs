@@ -1,0 +1,368 @@
+//! Alpha-beta below the root. Our snake is in seat 0.
+
+use super::Query;
+use super::eval::Evaluator;
+use super::options::{CHOOSERS, Choices, Options};
+use super::score::{INFINITE, LIKELY_PER_TURN, LIKELY_WIN, PROVEN, Score, WIN};
+use super::table::{Bound, Entry, Hints, Reply, Table};
+use super::weights::SearchWeights;
+use crate::board::{Board, Cause, CellSet, Checkpoint, Direction, MAX_SNAKES, MAX_UNDO, Snake};
+use crate::rules;
+
+/// The depth that a turn with full choice uses up. One with less choice uses less.
+pub(super) const TURN: i32 = 8;
+const MAX_PLY: usize = MAX_UNDO - 8;
+
+pub(super) type Moves = [Direction; MAX_SNAKES];
+
+/// The budget ran out.
+pub(super) struct Stopped;
+
+/// The scores that still matter: above `alpha` and below `beta`.
+#[derive(Clone, Copy)]
+pub(super) struct Window {
+    pub alpha: Score,
+    pub beta: Score,
+}
+
+impl Window {
+    pub const FULL: Self = Self { alpha: -INFINITE, beta: INFINITE };
+
+    /// Asks only whether a score is above `score`.
+    pub fn above(score: Score) -> Self {
+        Self { alpha: score, beta: score + 1 }
+    }
+}
+
+pub(super) struct Tree<'a, const WORDS: usize> {
+    pub board: Board<WORDS>,
+    pub nodes: u64,
+    /// Whether a line was cut short by depth since this was last cleared.
+    pub hit_horizon: bool,
+    pub evaluator: Evaluator<'a, WORDS>,
+    weights: &'a SearchWeights,
+    table: &'a mut Table,
+    stop: &'a mut dyn FnMut(u64) -> bool,
+    /// A hash of what stays the same throughout the tree.
+    salt: u64,
+    /// By ply.
+    checkpoints: Vec<Checkpoint<WORDS>>,
+    /// How often each move of each seat from each cell has been the best.
+    history: Vec<[[i32; 4]; CHOOSERS]>,
+    /// With no more health than this, a snake may die before it can block anyone.
+    frail: i32,
+}
+
+impl<'a, const WORDS: usize> Tree<'a, WORDS> {
+    /// Wide boards have slow nodes, so they look at the budget more often.
+    const NODES_PER_POLL: u64 = if WORDS <= 2 { 128 } else { 8 };
+
+    pub fn new(
+        query: &Query<'a>,
+        seats: &[usize],
+        table: &'a mut Table,
+        stop: &'a mut dyn FnMut(u64) -> bool,
+    ) -> Self {
+        let board: Board<WORDS> = query.board.reseated(seats);
+        let evaluator = Evaluator::new(&board, query.weights, query.networks);
+        let costs = board.hazards.cells().iter().map(|cell| rules::step_cost(&board, cell));
+        let worst = costs.filter(|&cost| cost <= 100).max().unwrap_or(1).max(1);
+        Self {
+            salt: evaluator.fingerprint(&board),
+            history: vec![[[0; 4]; CHOOSERS]; board.grid.area()],
+            frail: worst,
+            board,
+            nodes: 0,
+            hit_horizon: false,
+            evaluator,
+            weights: query.weights,
+            table,
+            stop,
+            checkpoints: Vec::new(),
+        }
+    }
+
+    /// Makes the present board the one that [`Self::after_turn`] returns to at `ply`.
+    #[inline(always)]
+    pub fn save(&mut self, ply: usize) {
+        if self.checkpoints.len() <= ply {
+            self.checkpoints.resize_with(ply + 1, Checkpoint::default);
+        }
+        self.board.save(&mut self.checkpoints[ply]);
+    }
+
+    /// The score after `moves`, searched to `depth`.
+    #[inline(always)]
+    pub fn after_turn(
+        &mut self,
+        moves: &Moves,
+        depth: i32,
+        ply: usize,
+        window: Window,
+    ) -> Result<Score, Stopped> {
+        self.nodes += 1;
+        if self.nodes.is_multiple_of(Self::NODES_PER_POLL) && (self.stop)(self.nodes) {
+            return Err(Stopped);
+        }
+        let before = self.living_seats();
+        rules::play_turn(&mut self.board, moves);
+        let score = match self.outcome(before, ply + 1) {
+            Some(score) => Ok(score),
+            None if self.is_leaf(depth, ply + 1) => {
+                self.hit_horizon = true;
+                Ok(self.evaluator.evaluate(&self.board))
+            }
+            None => self.our_choice(depth, ply + 1, window),
+        };
+        self.board.restore(&self.checkpoints[ply]);
+        score
+    }
+
+    #[inline(always)]
+    pub fn living_seats(&self) -> u32 {
+        self.board.living().fold(0, |seats, (seat, _)| seats | 1 << seat)
+    }
+
+    /// The score where the turn just played ended the game for us. `before` is who lived then.
+    #[inline(always)]
+    pub fn outcome(&self, before: u32, ply: usize) -> Option<Score> {
+        let living = self.living_seats();
+        let over = living & 1 == 0 || (living == 1 && before != 1);
+        over.then(|| self.final_score(before, living, ply as Score))
+    }
+
+    fn final_score(&self, before: u32, living: u32, ply: Score) -> Score {
+        let snakes = &self.board.snakes;
+        // New food could save a snake from hunger, so its death by that proves nothing.
+        let starved = |snake: &Snake<WORDS>| {
+            let hungry = |cause| matches!(cause, Cause::OutOfHealth | Cause::Hazard);
+            snake.death().is_some_and(|death| hungry(death.cause))
+                && rules::step_cost(&self.board, snake.head()) <= 100
+        };
+        let likely = LIKELY_WIN - LIKELY_PER_TURN * ply;
+        match snakes[0].death() {
+            None if ply > 1 && snakes.iter().any(starved) => likely,
+            None => WIN - ply,
+            Some(_) if living == 0 && before != 1 => self.weights.draw as Score,
+            Some(_) if ply > 1 && starved(&snakes[0]) => -likely,
+            Some(death) => {
+                let killer = death.by.map(|seat| &snakes[usize::from(seat)]);
+                let traded = death.cause == Cause::HeadCollision
+                    && killer.is_some_and(|killer| killer.length() == snakes[0].length());
+                if traded { self.weights.trade as Score } else { ply - WIN }
+            }
+        }
+    }
+
+    /// Past the depth, a line goes on for a little while heads are about to meet.
+    #[inline(always)]
+    pub fn is_leaf(&self, depth: i32, ply: usize) -> bool {
+        let clash = || {
+            let head = self.board.snakes[0].head();
+            self.board.rivals(0).any(|rival| self.board.grid.distance(head, rival.head()) == 2)
+        };
+        ply >= MAX_PLY || depth <= -self.weights.clash_depth || (depth <= 0 && !clash())
+    }
+
+    /// What everyone can play here, and in `moves` the move of each rival that has no choice.
+    #[inline(always)]
+    pub fn choices(&self, depth: i32, moves: &mut Moves) -> Choices {
+        let board = &self.board;
+        let mut solid = CellSet::EMPTY;
+        for (_, snake) in board.living() {
+            solid |= rules::held_next_turn(snake).only_if(snake.health() > self.frail);
+        }
+        let reach = self.weights.reach + self.weights.reach_per_turn * depth / TURN;
+        let (mut options, mut far) = ([Options::ANY; CHOOSERS], [false; CHOOSERS]);
+        let mut all_choose = true;
+        for (seat, snake) in board.living() {
+            if seat < CHOOSERS {
+                let merit = self.history[snake.head().index()][seat];
+                options[seat] = Options::of(board, snake, solid, merit);
+                far[seat] =
+                    board.grid.distance(board.snakes[0].head(), snake.head()) as i32 > reach;
+            } else {
+                moves[seat] = Options::of(board, snake, solid, [0; 4]).as_slice()[0];
+                all_choose = false;
+            }
+        }
+        Choices::new(options, far, all_choose)
+    }
+
+    /// The depth that a turn with these choices uses up, so that narrow lines are followed further.
+    #[inline(always)]
+    pub fn cost(&self, choices: &Choices) -> i32 {
+        let by_width = match self.weights.x1 {
+            0 => [0, 1, 8, 8, 8, 8, 8, 8, 8, 8],
+            1 => [0, 1, 3, 4, 5, 6, 7, 7, 8, 8],
+            _ => [0, 2, 5, 6, 6, 7, 7, 7, 8, 8],
+        };
+        by_width[(choices.options[0].len() * choices.replies).min(9)]
+    }
+
+    #[inline(always)]
+    fn key(&self) -> u64 {
+        let mix = |hash: u64, word: u64| {
+            let product = u128::from(hash ^ word) * 0x9E37_79B9_7F4A_7C15;
+            product as u64 ^ (product >> 64) as u64
+        };
+        let board = &self.board;
+        let mut key = mix(self.salt, board.turn.into());
+        for snake in &board.snakes {
+            key = mix(key, if snake.is_alive() { snake.fingerprint() } else { 0 });
+        }
+        if board.mode.snail {
+            let stacks = board.grid.cells().map(|cell| u64::from(board.hazards_at(cell)));
+            key = stacks.fold(key, mix);
+        }
+        board.food.words().iter().copied().fold(key, mix)
+    }
+
+    /// What the table says to play here.
+    pub fn hints(&self) -> Option<Hints> {
+        self.table.probe(self.key(), 0).map(|entry| entry.hints)
+    }
+
+    /// The score of our best move.
+    fn our_choice(&mut self, depth: i32, ply: usize, window: Window) -> Result<Score, Stopped> {
+        let key = self.key();
+        let mut hints = Hints::default();
+        if let Some(entry) = self.table.probe(key, ply) {
+            let decides = match entry.bound {
+                Bound::AtLeast => entry.score >= window.beta,
+                Bound::AtMost => entry.score <= window.alpha,
+                _ => true,
+            };
+            let proven = match entry.bound {
+                Bound::AtLeast => entry.score >= PROVEN,
+                Bound::AtMost => entry.score <= -PROVEN,
+                _ => entry.score.abs() >= PROVEN,
+            };
+            if decides && (proven || i32::from(entry.depth) >= depth) {
+                self.hit_horizon |= !proven;
+                return Ok(entry.score);
+            }
+            hints = entry.hints;
+        }
+        let mut moves = [Direction::Up; MAX_SNAKES];
+        let mut choices = self.choices(depth, &mut moves);
+        choices.options[0].prefer(hints.best);
+        let mut below = depth - self.cost(&choices);
+        if self.weights.x2 > 0
+            && window.beta == window.alpha + 1
+            && window.alpha.abs() < 4000
+            && depth > self.weights.x4
+        {
+            let standing = self.evaluator.evaluate(&self.board);
+            let gap = (standing - window.beta).abs();
+            below -= (gap * TURN / self.weights.x2).min(self.weights.x3);
+        }
+        self.save(ply);
+        let mut best = -INFINITE;
+        for (tried, &direction) in choices.options[0].as_slice().iter().enumerate() {
+            moves[0] = direction;
+            let reply = &mut hints.replies[direction.index()];
+            let alpha = window.alpha.max(best);
+            let mut score = alpha + 1;
+            if tried > 0 && self.weights.x5 > 0 && below > self.weights.x5 {
+                score = self.their_reply(
+                    choices,
+                    &mut moves,
+                    reply,
+                    below - self.weights.x5,
+                    ply,
+                    Window::above(alpha),
+                )?;
+            }
+            if score > alpha && tried > 0 && window.beta > alpha + 1 && below > 0 {
+                score =
+                    self.their_reply(choices, &mut moves, reply, below, ply, Window::above(alpha))?;
+            }
+            if score > alpha {
+                let window = Window { alpha, ..window };
+                score = self.their_reply(choices, &mut moves, reply, below, ply, window)?;
+            }
+            if score > best {
+                best = score;
+                if score > window.alpha {
+                    hints.best = Some(direction);
+                }
+                if score >= window.beta {
+                    break;
+                }
+            }
+        }
+        let bound = match best {
+            _ if best <= window.alpha => Bound::AtMost,
+            _ if best >= window.beta => Bound::AtLeast,
+            _ => Bound::Exact,
+        };
+        if let Some(direction) = hints.best.filter(|_| bound != Bound::AtMost) {
+            self.remember(0, direction, depth);
+        }
+        let entry = Entry { check: 0, score: best, depth: depth as i16, bound, hints };
+        self.table.store(key, ply, entry);
+        Ok(best)
+    }
+
+    /// The score of the rivals' strongest reply to `moves[0]`. `strongest` is tried first, and updated.
+    pub fn their_reply(
+        &mut self,
+        mut choices: Choices,
+        moves: &mut Moves,
+        strongest: &mut Reply,
+        depth: i32,
+        ply: usize,
+        window: Window,
+    ) -> Result<Score, Stopped> {
+        if *strongest != Reply::default() {
+            for seat in 1..CHOOSERS {
+                choices.options[seat].prefer(strongest.direction(seat));
+            }
+        }
+        let mut worst = INFINITE;
+        for number in 0..choices.replies {
+            choices.write_reply(number, moves);
+            let beta = window.beta.min(worst);
+            let mut score = beta - 1;
+            if number > 0 && self.weights.x6 > 0 && depth > self.weights.x6 {
+                score =
+                    self.after_turn(moves, depth - self.weights.x6, ply, Window::above(beta - 1))?;
+            }
+            if score < beta && number > 0 && window.alpha < beta - 1 && depth > 0 {
+                score = self.after_turn(moves, depth, ply, Window::above(beta - 1))?;
+            }
+            if score < beta {
+                score = self.after_turn(moves, depth, ply, Window { beta, ..window })?;
+            }
+            if score < worst {
+                worst = score;
+                if score < window.beta || number == 0 {
+                    *strongest = Reply::of(moves);
+                }
+                if score <= window.alpha {
+                    break;
+                }
+            }
+        }
+        if worst < window.beta {
+            for seat in 1..self.board.snakes.len().min(CHOOSERS) {
+                strongest
+                    .direction(seat)
+                    .into_iter()
+                    .for_each(|way| self.remember(seat, way, depth + TURN));
+            }
+        }
+        Ok(if choices.complete { worst } else { worst.min(LIKELY_WIN) })
+    }
+
+    /// Raises the merit of a move and lets the others from that cell fade.
+    #[inline(always)]
+    fn remember(&mut self, seat: usize, direction: Direction, depth: i32) {
+        let merits = &mut self.history[self.board.snakes[seat].head().index()][seat];
+        for merit in merits.iter_mut() {
+            *merit -= *merit >> self.weights.x7;
+        }
+        merits[direction.index()] += 16 * depth.max(TURN / 2);
+    }
+}

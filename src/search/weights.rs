@@ -1,0 +1,96 @@
+//! The numbers that steer the search and its evaluation.
+
+use serde::{Deserialize, Serialize};
+
+use super::terms::Terms;
+
+/// The `[lookahead]` table of a weights file. Values are in hundredths of a point.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct SearchWeights {
+    /// The value of a game that nobody wins.
+    pub draw: f32,
+    /// The value of dying head-on with an equal rival while others live. The rival dies too, so
+    /// this is a risk and not a proven loss.
+    pub trade: f32,
+    /// The value of one rival fewer, beyond its effect on winning: second beats third.
+    pub place: f32,
+    /// How much of the learned correction is added to the terms.
+    pub learned: f32,
+    /// For how many moves bodies clear in the territory fill.
+    pub horizon: u32,
+    /// A rival within this distance is tried with every move of the other near ones.
+    pub reach: i32,
+    /// What each turn left to search adds to that distance.
+    pub reach_per_turn: i32,
+    /// How far past its depth a line goes while heads are about to meet, in eighths of a turn.
+    pub clash_depth: i32,
+    pub x1: i32,
+    pub x2: i32,
+    pub x3: i32,
+    pub x4: i32,
+    pub x5: i32,
+    pub x6: i32,
+    pub x7: i32,
+    pub x8: i32,
+    /// Two snakes on the standard board.
+    pub duel: Terms,
+    /// More of them.
+    pub standard: Terms,
+    pub royale: Terms,
+    pub constrictor: Terms,
+    /// Wrapped grids, other sizes and other hazards.
+    pub other: Terms,
+}
+
+impl Default for SearchWeights {
+    fn default() -> Self {
+        let duel = Terms {
+            territory: 300.0,
+            tails: 200.0,
+            room: 600.0,
+            mobility: 50.0,
+            cramped: -400.0,
+            food: 100.0,
+            food_near: 80.0,
+            health: 60.0,
+            hunger: -500.0,
+            length: 900.0,
+            lead: 200.0,
+            hazards: -200.0,
+            escape: -100.0,
+            off_centre: -60.0,
+            ..Terms::default()
+        };
+        let constrictor = Terms {
+            territory: 1500.0,
+            room: 1500.0,
+            wasted: -200.0,
+            dead_ends: -100.0,
+            ..Terms::default()
+        };
+        Self {
+            draw: -100.0,
+            trade: -1200.0,
+            place: 100.0,
+            learned: 1.0,
+            horizon: 12,
+            reach: 2,
+            reach_per_turn: 2,
+            clash_depth: 0,
+            x1: 1,
+            x2: 0,
+            x3: 16,
+            x4: 8,
+            x5: 0,
+            x6: 0,
+            x7: 2,
+            x8: 0,
+            duel,
+            standard: duel,
+            royale: Terms { health: 200.0, ..duel },
+            constrictor,
+            other: duel,
+        }
+    }
+}

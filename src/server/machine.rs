@@ -1,0 +1,80 @@
+//! How much of the machine is ours: a container's limits count, not the host's.
+
+use std::path::Path;
+use std::thread::available_parallelism;
+
+use crate::search::Table;
+
+/// The search threads' tables together never take more.
+const MAX_TABLE_BYTES: usize = 32 << 20;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Machine {
+    /// Threads that search.
+    pub threads: usize,
+    /// The cores' worth of time that we get, where that is less than the threads could use.
+    pub cpu_quota: Option<f64>,
+    /// For each thread.
+    pub table_bytes: usize,
+}
+
+impl Machine {
+    /// The limits given, and the control group's for the rest.
+    pub fn detect(threads: Option<usize>, cpu_quota: Option<f64>) -> Self {
+        let groups = std::fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
+        let own = groups.lines().find_map(|line| line.strip_prefix("0::/")).unwrap_or_default();
+        let threads = threads.unwrap_or_else(|| available_parallelism().map_or(1, usize::from));
+        Self::within(Path::new("/sys/fs/cgroup"), own, threads, cpu_quota)
+    }
+
+    /// `own` is our group below `root`. The tightest limit of it and its ancestors holds.
+    fn within(root: &Path, own: &str, threads: usize, cpu_quota: Option<f64>) -> Self {
+        let groups = || Path::new(own).ancestors().map(|group| root.join(group));
+        let number = |group: &Path, file: &str, word: usize| {
+            let text = std::fs::read_to_string(group.join(file)).ok()?;
+            text.split_whitespace().nth(word)?.parse::<f64>().ok().filter(|&number| number > 0.0)
+        };
+        let quota_v2 =
+            |group: &Path| Some(number(group, "cpu.max", 0)? / number(group, "cpu.max", 1)?);
+        let quota_v1 = || {
+            Some(
+                number(root, "cpu/cpu.cfs_quota_us", 0)?
+                    / number(root, "cpu/cpu.cfs_period_us", 0)?,
+            )
+        };
+        let quota =
+            groups().filter_map(|group| quota_v2(&group)).chain(quota_v1()).reduce(f64::min);
+        let memory = groups().filter_map(|group| number(&group, "memory.max", 0));
+        let memory = memory.chain(number(root, "memory/memory.limit_in_bytes", 0)).reduce(f64::min);
+        let tables =
+            memory.map_or(MAX_TABLE_BYTES, |bytes| (bytes as usize / 8).min(MAX_TABLE_BYTES));
+        Self {
+            threads,
+            cpu_quota: cpu_quota.or(quota).filter(|&quota| quota <= threads as f64),
+            table_bytes: (tables / threads).min(Table::DEFAULT_BYTES),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    #[test]
+    fn the_tightest_limit_of_a_group_and_its_ancestors_holds() {
+        let root = tempfile::tempdir().unwrap();
+        let machine = || Machine::within(root.path(), "pod", 2, None);
+        assert_eq!(machine(), Machine { threads: 2, cpu_quota: None, table_bytes: 4 << 20 });
+        fs::create_dir(root.path().join("pod")).unwrap();
+        for (file, text) in [
+            ("cpu.max", "50000 100000"),
+            ("pod/cpu.max", "max 100000"),
+            ("pod/memory.max", "33554432\n"),
+        ] {
+            fs::write(root.path().join(file), text).unwrap();
+        }
+        assert_eq!(machine(), Machine { threads: 2, cpu_quota: Some(0.5), table_bytes: 2 << 20 });
+    }
+}

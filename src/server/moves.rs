@@ -1,0 +1,108 @@
+//! `/move`: the classic move first, and a better one if the search brings it in time.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use axum::Json;
+use axum::body::Body;
+use axum::extract::State;
+use tokio::time::timeout_at;
+
+use super::pool::Job;
+use super::refusal::Refusal;
+use super::routes::Snake;
+use crate::brain::{Brain, Decision, Effort, Weights, Why};
+use crate::wire::{MoveReply, Request};
+
+pub(super) async fn answer_move(
+    State(snake): State<Arc<Snake>>,
+    body: Body,
+) -> Result<Json<MoveReply<Why>>, Refusal> {
+    let arrival = Instant::now();
+    let brain = snake.brain.clone();
+    let prepare = move |json: &[u8]| {
+        let request = Request::parse(json)?;
+        let decision = without_search(&brain, &request);
+        Ok((Arc::new(request), decision))
+    };
+    let (request, ready) = snake.app.intake.digest(body, prepare).await?;
+    let widening = snake.app.games.widening(&request, arrival);
+    let (decision, source) = if !snake.brain.looks_ahead() {
+        (ready, "priorities")
+    } else if ready.forced {
+        (ready, "forced")
+    } else {
+        let searched = search(&snake, &request, arrival, widening).await;
+        searched.map_or((ready, "fallback"), |decision| (decision, "search"))
+    };
+    let why = request.wants_thoughts.then(|| decision.why(request.board()));
+    observe(&snake, &request, &decision, source, arrival.elapsed());
+    Ok(Json(MoveReply { direction: decision.direction, why }))
+}
+
+/// A user's own priority may panic. The built-in ones then answer alone.
+fn without_search(brain: &Brain, request: &Request) -> Decision {
+    let decide = |brain: &Brain| {
+        brain.decide(
+            request.board(),
+            request.you,
+            &mut Effort::none().with_thoughts(request.wants_thoughts),
+        )
+    };
+    catch_unwind(AssertUnwindSafe(|| decide(brain)))
+        .unwrap_or_else(|_| decide(&Brain::classic(&Weights::default())))
+}
+
+async fn search(
+    snake: &Snake,
+    request: &Arc<Request>,
+    arrival: Instant,
+    widening: Duration,
+) -> Option<Decision> {
+    let clock = snake.app.clock;
+    let allowance = clock.allowance(Duration::from_millis(request.frame.game.timeout_ms), widening);
+    let job = Job {
+        brain: snake.brain.clone(),
+        request: request.clone(),
+        deadline: arrival + allowance.search,
+        think: clock.think,
+    };
+    let decision = timeout_at((arrival + allowance.reply).into(), snake.app.pool.submit(job)).await;
+    decision.ok()?.ok().filter(|decision| decision.search.is_some())
+}
+
+fn observe(
+    snake: &Snake,
+    request: &Request,
+    decision: &Decision,
+    source: &'static str,
+    took: Duration,
+) {
+    let (metrics, frame) = (&snake.app.metrics, &request.frame);
+    let (you, timeout_ms) = (&frame.snakes[request.you], frame.game.timeout_ms);
+    let search = decision.search.as_ref();
+    metrics.moves.get_or_create(&[("source", source)]).inc();
+    metrics.fallbacks.inc_by((source == "fallback").into());
+    metrics.reply_seconds.observe(took.as_secs_f64());
+    metrics.late.inc_by((took.as_millis() >= timeout_ms.into()).into());
+    if let Some(latency_ms) = you.latency_ms {
+        metrics.engine_latency_seconds.observe(latency_ms as f64 / 1000.0);
+        metrics.reported_late.inc_by((latency_ms >= timeout_ms).into());
+    }
+    if let Some(search) = search {
+        metrics.depth.observe(search.depth.into());
+        metrics.nodes.observe(search.nodes as f64);
+    }
+    tracing::debug!(
+        game = frame.game.id,
+        you = you.id,
+        turn = frame.board.turn,
+        direction = decision.direction.name(),
+        source,
+        depth = search.map(|search| search.depth),
+        nodes = search.map(|search| search.nodes),
+        ms = took.as_micros() as f64 / 1000.0,
+        "moved"
+    );
+}

@@ -1,0 +1,219 @@
+//! The search threads, shared fairly among the games that are thinking.
+//!
+//! The earliest deadline goes first. A running search keeps dividing the time that is left by the
+//! number of searches that wait, so one that began alone makes way as soon as others arrive.
+
+use std::collections::BTreeMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use tokio::sync::oneshot;
+
+use super::Machine;
+use super::throttle::Throttle;
+use crate::brain::{Brain, Decision, Effort};
+use crate::search::Table;
+use crate::wire::Request;
+
+/// Past this, a share of the time is too short to be of use, and the classic move goes out.
+const MAX_WAITING: usize = 512;
+
+pub(super) struct Job {
+    pub brain: Brain,
+    pub request: Arc<Request>,
+    pub deadline: Instant,
+    /// The longest that it thinks once it has a thread.
+    pub think: Duration,
+}
+
+pub(super) struct Pool(Arc<Shared>);
+
+struct Shared {
+    queue: Mutex<Queue>,
+    arrived: Condvar,
+    threads: usize,
+    /// Copies of the queue's length and first deadline, which searches read without its lock.
+    waiting: AtomicUsize,
+    first_deadline_us: AtomicU64,
+    epoch: Instant,
+}
+
+struct Queue {
+    /// By deadline, then by order of arrival.
+    jobs: BTreeMap<(Instant, u64), (Job, oneshot::Sender<Decision>)>,
+    arrivals: u64,
+    running: usize,
+    throttle: Option<Throttle>,
+}
+
+impl Pool {
+    pub fn start(machine: &Machine) -> std::io::Result<Self> {
+        let epoch = Instant::now();
+        let throttle = machine.cpu_quota.map(|quota| Throttle::new(quota, epoch));
+        let shared = Arc::new(Shared {
+            queue: Mutex::new(Queue { jobs: BTreeMap::new(), arrivals: 0, running: 0, throttle }),
+            arrived: Condvar::new(),
+            threads: machine.threads,
+            waiting: AtomicUsize::new(0),
+            first_deadline_us: AtomicU64::new(0),
+            epoch,
+        });
+        for _ in 0..machine.threads {
+            let (shared, table_bytes) = (shared.clone(), machine.table_bytes);
+            std::thread::Builder::new()
+                .name("search".into())
+                .spawn(move || shared.work(table_bytes))?;
+        }
+        Ok(Self(shared))
+    }
+
+    /// The search stops when the receiver is dropped. Nothing is sent if it panics or finds no time.
+    pub fn submit(&self, mut job: Job) -> oneshot::Receiver<Decision> {
+        let (sender, receiver) = oneshot::channel();
+        let mut queue = self.0.lock();
+        if queue.jobs.len() >= self.0.threads {
+            // On a crowded machine, requests are also slower to come in and replies to go out.
+            job.deadline -= job.deadline.saturating_duration_since(Instant::now()) / 4;
+        }
+        if queue.jobs.len() < MAX_WAITING {
+            queue.arrivals += 1;
+            let key = (job.deadline, queue.arrivals);
+            queue.jobs.insert(key, (job, sender));
+            self.0.publish(&queue);
+            self.0.arrived.notify_one();
+        }
+        receiver
+    }
+}
+
+impl Shared {
+    fn lock(&self) -> MutexGuard<'_, Queue> {
+        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// A job that an idle thread is about to take does not count as waiting.
+    fn publish(&self, queue: &Queue) {
+        if let Some((&(deadline, _), _)) = queue.jobs.first_key_value() {
+            self.first_deadline_us.store((deadline - self.epoch).as_micros() as u64, Relaxed);
+        }
+        self.waiting
+            .store((queue.jobs.len() + queue.running).saturating_sub(self.threads), Relaxed);
+    }
+
+    fn work(&self, table_bytes: usize) {
+        let mut table = Some(Table::new(table_bytes));
+        let mut queue = self.lock();
+        loop {
+            let Some((_, (job, sender))) = queue.jobs.pop_first() else {
+                queue = self.arrived.wait(queue).unwrap_or_else(PoisonError::into_inner);
+                continue;
+            };
+            queue.running += 1;
+            self.publish(&queue);
+            let start = Instant::now();
+            let sharers = queue.jobs.len() + 1 + self.threads - queue.running;
+            let quota = queue.throttle.as_mut().map(|throttle| throttle.take(start, sharers));
+            drop(queue);
+
+            let think = quota.map_or(job.think, |quota| quota.min(job.think));
+            let stop = |_| {
+                let spent = start.elapsed();
+                spent >= think || spent >= self.share(start, job.deadline) || sender.is_closed()
+            };
+            let decision = (!stop(0)).then(|| {
+                let own = table.take().unwrap_or_else(|| Table::new(table_bytes));
+                let Request { frame, you, wants_thoughts } = &*job.request;
+                let mut effort = Effort::until(own, stop).with_thoughts(*wants_thoughts);
+                let decision = catch_unwind(AssertUnwindSafe(|| {
+                    job.brain.decide(&frame.board, *you, &mut effort)
+                }));
+                table = effort.into_table();
+                decision
+            });
+
+            queue = self.lock();
+            queue.running -= 1;
+            if let (Some(throttle), Some(quota)) = (&mut queue.throttle, quota) {
+                throttle.give_back(quota.saturating_sub(start.elapsed()));
+            }
+            self.publish(&queue);
+            if let Some(Ok(decision)) = decision {
+                let _ = sender.send(decision);
+            }
+        }
+    }
+
+    fn share(&self, start: Instant, deadline: Instant) -> Duration {
+        let first = self.epoch + Duration::from_micros(self.first_deadline_us.load(Relaxed));
+        fair_share(start, deadline, first, self.waiting.load(Relaxed), self.threads)
+    }
+}
+
+/// How long a search that began at `start` may run, so that those waiting get as much.
+fn fair_share(
+    start: Instant,
+    deadline: Instant,
+    first_waiting: Instant,
+    waiting: usize,
+    threads: usize,
+) -> Duration {
+    let until = if waiting > 0 { deadline.min(first_waiting) } else { deadline };
+    until.saturating_duration_since(start) / (1 + waiting.div_ceil(threads)) as u32
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::brain::{Opinion, Priority, Situation, Weights};
+    use crate::testing::text;
+    use crate::wire::Frame;
+
+    #[test]
+    fn time_is_divided_among_those_waiting_and_ends_by_the_first_deadline() {
+        let start = Instant::now();
+        let at = |ms| start + Duration::from_millis(ms);
+        let share = |first, waiting| fair_share(start, at(360), at(first), waiting, 2).as_millis();
+        assert_eq!([share(30, 0), share(400, 1), share(400, 70), share(30, 1)], [360, 180, 10, 15]);
+    }
+
+    fn submit(pool: &Pool, brain: Brain, think: Duration) -> oneshot::Receiver<Decision> {
+        let board = text(&format!(
+            "A: length 3\nB: length 3\nA . . . . . . . B\n{}",
+            ". . . . . . . . .\n".repeat(8)
+        ))
+        .board;
+        let request =
+            Arc::new(Request { frame: Frame::unnamed(board), you: 0, wants_thoughts: false });
+        pool.submit(Job {
+            brain,
+            request,
+            deadline: Instant::now() + Duration::from_secs(86_400),
+            think,
+        })
+    }
+
+    #[test]
+    fn neither_a_panic_nor_a_caller_that_hung_up_keeps_the_thread() {
+        struct Broken;
+        impl Priority for Broken {
+            fn name(&self) -> &'static str {
+                "broken"
+            }
+            fn judge(&self, _: &Situation, _: &mut Opinion) {
+                panic!("a priority with a bug");
+            }
+        }
+        let pool =
+            Pool::start(&Machine { threads: 1, cpu_quota: None, table_bytes: 1024 }).unwrap();
+        let (weights, forever) = (Weights::default(), Duration::MAX);
+        assert!(
+            submit(&pool, Brain::classic(&weights).with(Broken), forever).blocking_recv().is_err()
+        );
+        let endless = submit(&pool, Brain::strongest(&weights), forever);
+        let next = submit(&pool, Brain::classic(&weights), forever);
+        drop(endless);
+        assert!(next.blocking_recv().is_ok());
+    }
+}

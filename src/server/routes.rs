@@ -1,0 +1,109 @@
+//! The routes, and the webhooks other than `/move`.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use axum::body::Body;
+use axum::extract::State;
+use axum::http::{StatusCode, header};
+use axum::response::IntoResponse;
+use axum::routing::{get, post};
+use axum::{Json, Router};
+use serde_json::{Value, json};
+use tower_http::catch_panic::CatchPanicLayer;
+
+use super::moves::answer_move;
+use super::refusal::Refusal;
+use super::{App, Config};
+use crate::board::Board;
+use crate::brain::{Brain, PRESETS};
+use crate::wire::{Info, Notice};
+
+/// One of the snakes that the server plays.
+pub(super) struct Snake {
+    pub app: Arc<App>,
+    pub preset: &'static str,
+    pub brain: Brain,
+}
+
+pub(super) fn router(app: &Arc<App>, config: &Config) -> Router {
+    let prefix = &config.path_prefix;
+    let webhooks = |path: &str, preset, brain| {
+        Router::new()
+            .route(if path.is_empty() { "/" } else { path }, get(info))
+            .route(&format!("{path}/start"), post(start))
+            .route(&format!("{path}/move"), post(answer_move))
+            .route(&format!("{path}/end"), post(end))
+            .with_state(Arc::new(Snake { app: app.clone(), preset, brain }))
+    };
+    let mut router = webhooks(prefix, crate::brain::STRONGEST, config.brain.clone());
+    for (name, build) in PRESETS {
+        router = router.merge(webhooks(&format!("{prefix}/{name}"), name, build(&config.weights)));
+    }
+    router
+        .route(&format!("{prefix}/metrics"), get(metrics).with_state(app.clone()))
+        // Outside the secret prefix, so that a host's configuration need not hold the secret.
+        .route("/health", get(async || Json(json!({"status": "ok"}))))
+        .fallback(async || Refusal::new(StatusCode::NOT_FOUND, "path", "no such route"))
+        .method_not_allowed_fallback(async || {
+            Refusal::new(StatusCode::METHOD_NOT_ALLOWED, "method", "not allowed here")
+        })
+        .layer(CatchPanicLayer::new())
+}
+
+async fn info(State(snake): State<Arc<Snake>>) -> Json<Info> {
+    Json(snake.app.info.clone())
+}
+
+async fn metrics(State(app): State<Arc<App>>) -> impl IntoResponse {
+    let format = "application/openmetrics-text; version=1.0.0; charset=utf-8";
+    ([(header::CONTENT_TYPE, format)], app.metrics.text(app.games.running(Instant::now())))
+}
+
+async fn start(State(snake): State<Arc<Snake>>, body: Body) -> Result<Json<Value>, Refusal> {
+    let Notice { frame, you_id } =
+        snake.app.intake.digest(body, |json| Ok(Notice::parse(json)?)).await?;
+    tracing::info!(
+        game = frame.game.id,
+        you = you_id,
+        preset = snake.preset,
+        mode = mode_label(&frame.board),
+        board = ?frame.board.grid,
+        snakes = frame.snakes.len(),
+        timeout_ms = frame.game.timeout_ms,
+        "game started"
+    );
+    Ok(Json(json!({})))
+}
+
+async fn end(State(snake): State<Arc<Snake>>, body: Body) -> Result<Json<Value>, Refusal> {
+    let app = &snake.app;
+    let notice = app.intake.digest(body, |json| Ok(Notice::parse(json)?)).await?;
+    let (game, board) = (&notice.frame.game.id, &notice.frame.board);
+    let result = match (notice.seat(), board.snakes.len()) {
+        _ if board.mode.solo => "ended",
+        (Some(_), 1) => "won",
+        (Some(_), _) | (None, 0) => "drawn",
+        (None, _) => "lost",
+    };
+    let mode = mode_label(board);
+    app.games.forget(game, notice.you_id.as_deref().unwrap_or_default());
+    app.metrics.results.get_or_create(&[("mode", mode), ("result", result)]).inc();
+    tracing::info!(
+        game,
+        you = notice.you_id,
+        preset = snake.preset,
+        mode,
+        result,
+        turns = board.turn,
+        "game ended"
+    );
+    Ok(Json(json!({})))
+}
+
+fn mode_label(board: &Board) -> &'static str {
+    match board.mode.names(board.grid.is_wrapped()) {
+        ("standard", map) => map,
+        (ruleset, _) => ruleset,
+    }
+}
