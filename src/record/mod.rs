@@ -1,1 +1,25 @@
-//! Game logs: reading, recording, import and review.
+//! Games on file: reading them in every form, recording, importing and reviewing them.
+//!
+//! `docs/formats.md` describes the files and `docs/replay.md` their use.
+
+pub(crate) mod check;
+mod decode;
+pub(crate) mod fate;
+pub(crate) mod folder;
+mod game;
+pub(crate) mod import;
+mod infer;
+mod notes;
+mod read;
+pub(crate) mod recorder;
+pub(crate) mod timeline;
+mod turn;
+
+pub(crate) use decode::{MAX_GAME_BYTES, read_bounded};
+pub use game::Game;
+pub(crate) use game::{ChoiceError, printable};
+pub(crate) use notes::Answer;
+pub use read::ReadError;
+
+#[cfg(test)]
+mod tests;

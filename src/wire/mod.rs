@@ -3,11 +3,15 @@
 //! Reading is liberal, because a refusal in a live game repeats our last move: wherever there is
 //! a board to play, there is a [`Request`].
 
+mod engine;
+mod log;
 mod loose;
 mod read;
 mod shape;
 mod write;
 
+pub(crate) use engine::{EngineGame, ViewerFeed};
+pub(crate) use log::{LogEntry, LogFault, LogLine, log_lines};
 pub(crate) use read::{Notice, Seating};
 pub(crate) use write::{Customization, Info, MoveReply, move_in_reply};
 

@@ -50,7 +50,7 @@ impl Notice {
 }
 
 impl Frame {
-    fn from_raw(raw: RawRequest) -> Result<Self, WireError> {
+    pub(super) fn from_raw(raw: RawRequest) -> Result<Self, WireError> {
         let posted = raw.board.ok_or_else(|| WireError::new("board", "missing"))?;
         let (game, mode, wrapped) = game_and_mode(raw.game.unwrap_or_default());
         let grid = grid(&posted, wrapped)?;

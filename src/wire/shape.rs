@@ -2,8 +2,9 @@
 
 use std::fmt;
 
-use serde::de::{Error, SeqAccess, Visitor};
+use serde::de::{Error, IgnoredAny, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
+use serde_json::value::RawValue;
 
 use super::WireError;
 use super::loose::Loose;
@@ -19,19 +20,28 @@ pub(super) struct RawRequest {
     pub you: Option<RawSnake>,
     #[serde(default)]
     pub thoughts: Loose,
+    /// Only on the first line of a log.
+    pub ruleset: Option<IgnoredAny>,
+    /// Only on the last line of a log.
+    #[serde(default, rename = "isDraw")]
+    pub is_draw: Loose,
+    /// What our recordings add to a line.
+    pub kingsnake: Option<Box<RawValue>>,
 }
 
 impl RawRequest {
     pub fn parse(json: &[u8]) -> Result<Self, WireError> {
         let json = json.strip_prefix(b"\xef\xbb\xbf").unwrap_or(json);
-        // Tracking the path is slow, so it is only done to explain a failure.
-        serde_json::from_slice(json).map_err(|error| {
-            let mut reader = serde_json::Deserializer::from_slice(json);
-            let traced = serde_path_to_error::deserialize::<_, Self>(&mut reader);
-            let path = traced.err().map(|traced| traced.path().to_string());
-            let field = path.filter(|path| path.contains(char::is_alphabetic));
-            WireError::new(field.as_deref().unwrap_or("request"), error)
-        })
+        serde_json::from_slice(json).map_err(|error| Self::fault(json, error))
+    }
+
+    /// Tracking the path to a field is slow, so it is only done to explain a failure.
+    pub fn fault(json: &[u8], cause: impl ToString) -> WireError {
+        let mut reader = serde_json::Deserializer::from_slice(json);
+        let traced = serde_path_to_error::deserialize::<_, Self>(&mut reader);
+        let path = traced.err().map(|traced| traced.path().to_string());
+        let field = path.filter(|path| path.contains(char::is_alphabetic));
+        WireError::new(field.as_deref().unwrap_or("request"), cause)
     }
 }
 

@@ -15,6 +15,18 @@ pub(crate) struct Customization {
     pub tail: String,
 }
 
+impl Customization {
+    /// Its colour if that is `#rrggbb`, or else one that tells the seat from its neighbours.
+    pub fn color_for(&self, seat: usize) -> &str {
+        const PALETTE: [&str; 8] = [
+            "#2f7de1", "#e0762b", "#1f9e78", "#b357c2", "#b39700", "#d1495b", "#3aa6b9", "#7d6b5d",
+        ];
+        let digits = self.color.strip_prefix('#').unwrap_or_default();
+        let is_color = digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit());
+        if is_color { &self.color } else { PALETTE[seat % PALETTE.len()] }
+    }
+}
+
 /// The reply to `GET /`.
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Info {

@@ -1,0 +1,157 @@
+//! A game that was read from a file.
+
+use super::turn::Turn;
+use crate::board::{Board, Direction, Grid, Mode, letter};
+use crate::wire::{Frame, GameInfo, Identity};
+
+/// One or more turns of a game, from a log, a recording, a request or a text board.
+///
+/// ```
+/// let game = kingsnake::record::Game::parse(b". * .\n> A .")?;
+/// assert_eq!(game.boards().count(), 1);
+/// # Ok::<(), kingsnake::record::ReadError>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Game {
+    pub(crate) info: GameInfo,
+    pub(crate) grid: Grid,
+    pub(crate) mode: Mode,
+    /// Everyone who played. Their texts are safe to print.
+    pub(crate) roster: Vec<Identity>,
+    /// Never empty, and in rising order, but there may be gaps.
+    pub(crate) turns: Vec<Turn>,
+    /// The player whose file this is. The official CLI's logs are nobody's.
+    pub(crate) owner: Option<usize>,
+    /// The file goes on to the end of the game.
+    pub(crate) finished: bool,
+    pub(crate) warnings: Vec<String>,
+}
+
+/// Why a game does not have the snake or turn that was asked for.
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub(crate) enum ChoiceError {
+    #[error("no snake is called \"{asked}\"; choose from {known}")]
+    NoSuchSnake { asked: String, known: String },
+    #[error("several snakes are called \"{asked}\"; choose by letter from {known}")]
+    SeveralSnakes { asked: String, known: String },
+    #[error("no turn {asked} for {name}, who is on the board from turn {first} to turn {last}")]
+    NoSuchTurn { asked: u32, name: String, first: u32, last: u32 },
+    #[error("the game has no living snake")]
+    Deserted,
+}
+
+impl Game {
+    /// The board of each turn, with the snakes that live on it.
+    pub fn boards(&self) -> impl Iterator<Item = Board> {
+        (0..self.turns.len()).map(|index| self.board(index))
+    }
+
+    /// What was wrong with a file that opened all the same.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// A game of one turn, whose players are the seats of `frame`.
+    pub(crate) fn of_frame(frame: &Frame, owner: Option<usize>) -> Self {
+        let GameInfo { id, ruleset, map, source, timeout_ms } = &frame.game;
+        let [id, ruleset, map, source] = [id, ruleset, map, source].map(|text| printable(text));
+        Self {
+            info: GameInfo { id, ruleset, map, source, timeout_ms: *timeout_ms },
+            grid: frame.board.grid.clone(),
+            mode: frame.board.mode,
+            roster: frame.snakes.iter().enumerate().map(enrolled).collect(),
+            turns: vec![Turn::pack(frame, &Vec::from_iter(0..frame.snakes.len()))],
+            owner,
+            finished: false,
+            warnings: Vec::new(),
+        }
+    }
+
+    pub(crate) fn board(&self, index: usize) -> Board {
+        self.turns[index].unpack(&self.grid, self.mode)
+    }
+
+    pub(crate) fn frame(&self, index: usize) -> Frame {
+        let snakes = self.turns[index].poses.iter().map(|pose| Identity {
+            latency_ms: pose.latency_ms,
+            ..self.roster[pose.player].clone()
+        });
+        Frame { game: self.info.clone(), board: self.board(index), snakes: snakes.collect() }
+    }
+
+    /// The turn after the one at `index`, unless the file skips it.
+    pub(crate) fn turn_after(&self, index: usize) -> Option<&Turn> {
+        self.turns.get(index + 1).filter(|next| next.number - 1 == self.turns[index].number)
+    }
+
+    /// The move that `player` made at `index`, as the next turn shows it.
+    pub(crate) fn move_seen(&self, index: usize, player: usize) -> Option<Direction> {
+        let (from, to) = (self.turns[index].pose(player)?, self.turn_after(index)?.pose(player)?);
+        self.grid.direction(from.head(), to.head())
+    }
+
+    /// The indices of the turns on which `player` lives.
+    pub(crate) fn life(&self, player: usize) -> impl DoubleEndedIterator<Item = usize> {
+        (0..self.turns.len()).filter(move |&index| self.turns[index].seat(player).is_some())
+    }
+
+    /// The player with this id, name or letter. With none given it is the file's owner, else a
+    /// Kingsnake, else the first.
+    pub(crate) fn player(&self, asked: Option<&str>) -> Result<usize, ChoiceError> {
+        let matching = |test: &dyn Fn(usize, &Identity) -> bool| {
+            Vec::from_iter((0..self.roster.len()).filter(|&at| test(at, &self.roster[at])))
+        };
+        let Some(asked) = asked.map(printable) else {
+            let ours = matching(&|_, snake| snake.name.to_lowercase().contains("kingsnake"));
+            let first = (!self.roster.is_empty()).then_some(0);
+            return self.owner.or(ours.first().copied()).or(first).ok_or(ChoiceError::Deserted);
+        };
+        let ways = [
+            matching(&|_, snake| snake.id == asked),
+            matching(&|_, snake| snake.name == asked),
+            matching(&|player, _| asked.chars().eq([letter(player)])),
+            matching(&|_, snake| snake.name.to_lowercase() == asked.to_lowercase()),
+        ];
+        let known = self.roster.iter().enumerate();
+        let known =
+            Vec::from_iter(known.map(|(at, snake)| format!("{} ({})", snake.name, letter(at))));
+        let known = known.join(", ");
+        match ways.iter().find(|found| !found.is_empty()).map(Vec::as_slice) {
+            Some(&[player]) => Ok(player),
+            Some(_) => Err(ChoiceError::SeveralSnakes { asked, known }),
+            None => Err(ChoiceError::NoSuchSnake { asked, known }),
+        }
+    }
+
+    /// The index of turn `asked`, or of the last turn, in the life of `player`.
+    pub(crate) fn index(&self, player: usize, asked: Option<u32>) -> Result<usize, ChoiceError> {
+        let last = self.life(player).next_back().ok_or(ChoiceError::Deserted)?;
+        let Some(asked) = asked else { return Ok(last) };
+        let number = |index: usize| self.turns[index].number;
+        self.life(player).find(|&index| number(index) == asked).ok_or_else(|| {
+            let first = number(self.life(player).next().unwrap_or(last));
+            let name = self.roster[player].name.clone();
+            ChoiceError::NoSuchTurn { asked, name, first, last: number(last) }
+        })
+    }
+}
+
+/// The roster's entry for a snake. One that has no name or id goes by its letter.
+pub(super) fn enrolled((player, snake): (usize, &Identity)) -> Identity {
+    let or_letter =
+        |text: &str| if text.is_empty() { letter(player).into() } else { printable(text) };
+    Identity { id: or_letter(&snake.id), name: or_letter(&snake.name), ..snake.clone() }
+}
+
+/// `text` with the characters escaped that would command a terminal or reorder a line.
+pub(crate) fn printable(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for c in text.chars() {
+        if c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {
+            safe.extend(c.escape_default());
+        } else {
+            safe.push(c);
+        }
+    }
+    safe
+}
