@@ -1,6 +1,7 @@
 //! Fitting one network to labelled positions, by Adam on the cross-entropy.
 
-use multiversion::multiversion;
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch};
 use rand::Rng;
 use rand::seq::SliceRandom;
 
@@ -35,14 +36,15 @@ pub(super) fn fit(
     network.input.resize_with(inputs, || std::array::from_fn(|_| rng.random_range(-0.3..0.3)));
     let (mut mean, mut spread) = (blank(inputs), blank(inputs));
     let steps = EPOCHS * examples.len().div_ceil(BATCH);
-    let (mut step, mut error) = (0, 0.0);
+    let (level, mut step, mut error) = (Level::new(), 0, 0.0);
     for _ in 0..EPOCHS {
         examples.shuffle(rng);
         error = 0.0;
         for batch in examples.chunks(BATCH) {
             let mut gradient = blank(inputs);
-            error +=
-                batch.iter().map(|example| learn(&network, example, &mut gradient)).sum::<f32>();
+            for example in batch {
+                error += dispatch!(level, simd => learn(simd, &network, example, &mut gradient));
+            }
             step += 1;
             // The running averages start at 0, so the first steps are kept short.
             let rate =
@@ -71,11 +73,12 @@ fn numbers(network: &mut Network) -> impl Iterator<Item = &mut f32> {
 }
 
 /// Adds one example's slopes to `gradient`, and returns its squared error.
-#[multiversion(targets("x86_64+avx2"))]
-fn learn(network: &Network, example: &Example, gradient: &mut Network) -> f32 {
+#[inline(always)]
+fn learn<S: Simd>(simd: S, network: &Network, example: &Example, gradient: &mut Network) -> f32 {
     let Sample { measures, baseline, .. } = &example.sample;
-    let hidden = network.hidden(measures);
+    let hidden = network.hidden(simd, measures.len(), |snake, term| measures[snake][term]);
     let error = 1.0 / (1.0 + (-baseline - network.read_out(&hidden)).exp()) - example.chance;
+    let hidden: [f32; HIDDEN] = std::array::from_fn(|unit| hidden[unit / 16][unit % 16]);
     let mut slopes = [0.0; HIDDEN];
     for unit in 0..HIDDEN {
         let active = if hidden[unit] > 0.0 { error } else { 0.0 };

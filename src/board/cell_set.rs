@@ -17,7 +17,7 @@ impl<const WORDS: usize> CellSet<WORDS> {
     const IN_REGISTERS: bool = WORDS <= 2;
 
     #[inline(always)]
-    fn from_words(word: impl Fn(usize) -> u64) -> Self {
+    pub(crate) fn from_words(word: impl Fn(usize) -> u64) -> Self {
         let mut set = Self::EMPTY;
         for index in 0..WORDS {
             set.0[index] = word(index);
@@ -48,8 +48,14 @@ impl<const WORDS: usize> CellSet<WORDS> {
         if Self::IN_REGISTERS {
             *self |= Self::single(cell);
         } else {
-            self.0[cell.index() / 64] |= 1 << (cell.index() % 64);
+            self.insert_in_memory(cell);
         }
+    }
+
+    /// The quicker way to add a cell to a set that is not about to be read.
+    #[inline(always)]
+    pub(crate) fn insert_in_memory(&mut self, cell: Cell) {
+        self.0[cell.index() / 64] |= 1 << (cell.index() % 64);
     }
 
     /// Takes `cell` out.
@@ -92,35 +98,6 @@ impl<const WORDS: usize> CellSet<WORDS> {
     pub(crate) fn only_if(self, keep: bool) -> Self {
         let mask = u64::from(keep).wrapping_neg();
         Self::from_words(|word| self.0[word] & mask)
-    }
-
-    /// Every index raised by `by`, which is 1 to 63.
-    #[inline(always)]
-    pub(crate) fn raised(self, by: u32) -> Self {
-        Self::from_words(|word| {
-            let carry = if word > 0 { self.0[word - 1].wrapping_shr(64 - by) } else { 0 };
-            self.0[word].wrapping_shl(by) | carry
-        })
-    }
-
-    /// Every index lowered by `by`, which is 1 to 63.
-    #[inline(always)]
-    pub(crate) fn lowered(self, by: u32) -> Self {
-        Self::from_words(|word| {
-            let carry = self.0.get(word + 1).map_or(0, |next| next.wrapping_shl(64 - by));
-            self.0[word].wrapping_shr(by) | carry
-        })
-    }
-
-    /// Every index changed by any `offset`.
-    #[inline(always)]
-    pub(crate) fn shifted(self, offset: isize) -> Self {
-        let (words, bits) = (offset.div_euclid(64), offset.rem_euclid(64) as u32);
-        let word_at = |index: isize| self.0.get(index as usize).copied().unwrap_or(0);
-        Self::from_words(|word| {
-            let source = word as isize - words;
-            word_at(source) << bits | word_at(source - 1).checked_shr(64 - bits).unwrap_or(0)
-        })
     }
 
     pub(crate) fn resized<const OTHER: usize>(&self) -> CellSet<OTHER> {

@@ -2,15 +2,17 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use multiversion::multiversion;
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch};
 
-use super::measure::Surveyor;
+use super::measure::{Measures, Surveyor};
 use super::network::{Network, Networks};
 use super::score::{MOST_ESTIMATED, ODDS_SCALE, Score};
-use super::seating;
+
 use super::terms::TERMS;
 use super::weights::SearchWeights;
 use crate::board::Board;
+use crate::terrain::nearest_first;
 
 /// How one kind of position is judged.
 #[derive(Clone, Copy)]
@@ -21,6 +23,8 @@ struct Judge<'a> {
 }
 
 pub(super) struct Evaluator<'a, const WORDS: usize> {
+    /// The widest instructions that this processor has.
+    level: Level,
     surveyor: Surveyor<WORDS>,
     weights: &'a SearchWeights,
     duel: Judge<'a>,
@@ -44,7 +48,13 @@ impl<'a, const WORDS: usize> Evaluator<'a, WORDS> {
             let network = networks.get(name).filter(|_| weights.learned != 0.0);
             Judge { name, terms: terms.to_array(), network }
         });
-        Self { surveyor: Surveyor::new(board, weights.horizon), weights, duel, crowd }
+        Self {
+            level: Level::new(),
+            surveyor: Surveyor::new(board, weights.horizon),
+            weights,
+            duel,
+            crowd,
+        }
     }
 
     /// A hash of all that a value depends on, but for the snakes, the food and the turn.
@@ -70,7 +80,21 @@ impl<'a, const WORDS: usize> Evaluator<'a, WORDS> {
 
     #[inline(always)]
     pub fn evaluate(&self, board: &Board<WORDS>) -> Score {
-        evaluate_with_best_instructions(self, board)
+        dispatch!(self.level, simd => self.evaluate_with(simd, board))
+    }
+
+    #[inline(always)]
+    fn evaluate_with<S: Simd>(&self, simd: S, board: &Board<WORDS>) -> Score {
+        let measures = self.surveyor.measure(simd, board);
+        let judge = self.judge(measures.snakes);
+        let mut value = weighted_sum(&judge.terms, &measures);
+        if let Some(network) = judge.network {
+            let hidden =
+                network.hidden(simd, measures.snakes, |snake, term| measures.get(snake, term));
+            value += self.weights.learned * ODDS_SCALE * network.read_out(&hidden);
+        }
+        value -= self.weights.place * (board.living().count() as i32 - 2) as f32;
+        (value as Score).clamp(-MOST_ESTIMATED, MOST_ESTIMATED)
     }
 
     #[inline(always)]
@@ -79,42 +103,21 @@ impl<'a, const WORDS: usize> Evaluator<'a, WORDS> {
     }
 }
 
-/// Compiled once for each of these processors, and chosen at run time.
-#[multiversion(targets(
-    "x86_64+avx512f+avx512vl+avx512bw+avx512dq+avx2+bmi1+bmi2+popcnt+lzcnt",
-    "x86_64+avx2+bmi1+bmi2+popcnt+lzcnt"
-))]
-fn evaluate_with_best_instructions<const WORDS: usize>(
-    evaluator: &Evaluator<'_, WORDS>,
-    board: &Board<WORDS>,
-) -> Score {
-    let mut measures = [[0.0; TERMS]; 4];
-    let snakes = evaluator.surveyor.measure(board, &mut measures);
-    let (judge, measures) = (evaluator.judge(snakes), &measures[..snakes]);
-    let mut value = weighted_sum(&judge.terms, measures);
-    if let Some(network) = judge.network {
-        value +=
-            evaluator.weights.learned * ODDS_SCALE * network.read_out(&network.hidden(measures));
-    }
-    value -= evaluator.weights.place * (board.living().count() as f32 - 2.0);
-    (value as Score).clamp(-MOST_ESTIMATED, MOST_ESTIMATED)
-}
-
 /// Our terms less the mean of the rivals', weighted.
 #[inline(always)]
-fn weighted_sum(weights: &[f32; TERMS], measures: &[[f32; TERMS]]) -> f32 {
-    let share = [0.0, 0.0, -1.0, -1.0 / 2.0, -1.0 / 3.0][measures.len()];
-    let mut lanes = [0.0; 4];
-    for (seat, terms) in measures.iter().enumerate() {
-        let mut sums = [0.0; 4];
-        for term in 0..TERMS {
-            sums[term % 4] += weights[term] * terms[term];
-        }
-        for lane in 0..4 {
-            lanes[lane] += sums[lane] * if seat == 0 { 1.0 } else { share };
-        }
+fn weighted_sum<S: Simd>(weights: &[f32; TERMS], measures: &Measures<S>) -> f32 {
+    let (mut even, mut odd) = (measures.terms[0] * weights[0], measures.terms[1] * weights[1]);
+    for term in (2..TERMS).step_by(2) {
+        even += measures.terms[term] * weights[term];
+        odd += measures.terms[term + 1] * weights[term + 1];
     }
-    (lanes[0] + lanes[2]) + (lanes[1] + lanes[3])
+    let [ours, a, b, c] = (even + odd).to_array();
+    match measures.snakes {
+        ..=1 => ours,
+        2 => ours - a,
+        3 => ours - (a + b) * 0.5,
+        _ => ours - (a + b + c) * (1.0 / 3.0),
+    }
 }
 
 /// A position as a network sees it.
@@ -131,13 +134,18 @@ pub(crate) fn sample(board: &Board, you: usize, weights: &SearchWeights) -> Samp
     fn measured<const WORDS: usize>(board: &Board<WORDS>, weights: &SearchWeights) -> Sample {
         let networks = Networks::default();
         let evaluator = Evaluator::new(board, weights, &networks);
-        let mut measures = [[0.0; TERMS]; 4];
-        let snakes = evaluator.surveyor.measure(board, &mut measures);
-        let (judge, measures) = (evaluator.judge(snakes), measures[..snakes].to_vec());
-        let baseline = weighted_sum(&judge.terms, &measures) / ODDS_SCALE;
-        Sample { network: judge.name, measures, baseline }
+        dispatch!(evaluator.level, simd => {
+            let measures = evaluator.surveyor.measure(simd, board);
+            let judge = evaluator.judge(measures.snakes);
+            let terms = |snake| std::array::from_fn(|term| measures.get(snake, term));
+            Sample {
+                network: judge.name,
+                measures: (0..measures.snakes).map(terms).collect(),
+                baseline: weighted_sum(&judge.terms, &measures) / ODDS_SCALE,
+            }
+        })
     }
-    let seats = seating(board, you);
+    let seats = nearest_first(board, you);
     if board.grid.area() <= 128 {
         measured::<2>(&board.reseated(&seats), weights)
     } else {

@@ -3,10 +3,13 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x4, u64x4};
+
 use super::terms::{TERMS, Terms};
 use crate::board::{Board, Cell, CellSet};
 use crate::rules;
-use crate::terrain::{Claim, Spread, claims};
+use crate::terrain::{Lanes, Spread, claims};
 
 /// The parts of a measurement that are the same throughout a search.
 pub(super) struct Surveyor<const WORDS: usize> {
@@ -33,7 +36,9 @@ impl<const WORDS: usize> Surveyor<WORDS> {
     pub fn new(board: &Board<WORDS>, horizon: u32) -> Self {
         let (grid, spread) = (&board.grid, Spread::new(board));
         let safe = spread.passable - harmful(board);
-        let [up, down, left, right] = spread.steps(safe);
+        let on_rim = |&cell: &Cell| {
+            grid.neighbours(cell).filter(|&(_, next)| safe.contains(next)).count() < 4
+        };
         let (mut x_sum, mut y_sum) = (0, 0);
         for (x, y) in safe.iter().map(|cell| grid.xy(cell)) {
             (x_sum, y_sum) = (x_sum + x, y_sum + y);
@@ -55,118 +60,169 @@ impl<const WORDS: usize> Surveyor<WORDS> {
                 .cells()
                 .filter(|&cell| matches!(grid.xy(cell), (x, y) if (x + y) % 2 == 0))
                 .collect(),
-            rim: (safe - (up & down & left & right)).only_if(board.mode.royale),
+            rim: safe.only_if(board.mode.royale).iter().filter(on_rim).collect(),
             places: grid.cells().zip(escape_costs(board, safe)).map(place).collect(),
             cell_share: 1.0 / grid.area() as f32,
             spread,
         }
     }
 
-    /// Measures us and up to three rivals, the longest first. Returns how many snakes that is.
+    /// Measures us and up to three rivals.
     #[inline(always)]
-    pub fn measure(&self, board: &Board<WORDS>, measures: &mut [[f32; TERMS]; 4]) -> usize {
-        let (mut seats, mut count) = ([0; 4], 0);
-        for (seat, _) in board.living().take(4) {
-            seats[count & 3] = seat;
-            count += 1;
-        }
-        let [a, b, c, d] = seats;
-        match count {
-            // Alone, we race ourselves, and only our own half of the result is used.
-            ..=2 => self.measure_seats(board, [a, b], measures),
-            3 => self.measure_seats(board, [a, b, c], measures),
-            _ => self.measure_seats(board, [a, b, c, d], measures),
-        }
-        count
+    pub fn measure<S: Simd>(&self, simd: S, board: &Board<WORDS>) -> Measures<S> {
+        let us = &board.snakes[0];
+        let Facts {
+            count,
+            length,
+            health,
+            escape,
+            off_centre,
+            distance,
+            even,
+            longest_other,
+            order,
+        } = self.facts(board);
+        let [length, health, escape, off_centre, distance, even, longest_other] = [
+            length.simd_into(simd),
+            health.simd_into(simd),
+            escape.simd_into(simd),
+            off_centre.simd_into(simd),
+            distance.simd_into(simd),
+            even.simd_into(simd),
+            f32x4::simd_from(simd, longest_other),
+        ];
+        let claims = claims(simd, board, &self.spread, self.horizon);
+        let (cells, occupied) = (claims.cells, board.occupied());
+        let empty = cells - Lanes::splat(simd, &occupied);
+        let others = empty.of_partner::<1>() | empty.of_partner::<2>() | empty.of_partner::<3>();
+        let (all, territory) = (float(cells.len()), float(empty.len()));
+        let (zero, one) = (f32x4::splat(simd, 0.0), f32x4::splat(simd, 1.0));
+        let food = count_among(cells, simd, &board.food);
+        // Food that is not in sight is priced as a long walk, since more will appear.
+        let to_food = food.simd_gt(0.0).select(float(claims.food_moves), one * 15.0);
+        let (lead, close) = (length - longest_other, one * 3.0 / (distance + 2.0));
+        let shrink = shrink_nearness(board);
+        let hazards = count_among(cells, simd, &harmful(board))
+            + count_among(cells, simd, &self.rim) * (shrink / 4.0);
+        let threat = close * (length - us.length() as i32 as f32).max(-1.0).min(1.0);
+        let terms = Terms {
+            territory: territory * (2.0 * self.cell_share),
+            tails: (all - territory) * (4.0 * self.cell_share),
+            room: (all * self.cell_share).sqrt(),
+            mobility: float(claims.near) * 0.05,
+            cramped: (one - all / length).max(zero),
+            wasted: (count_among(empty, simd, &self.black) * 2.0 - territory).abs() * 0.125,
+            dead_ends: float((empty & self.dead_ends(simd, board, occupied)).len()) * 0.25,
+            food: food.min(6.0) * 0.25,
+            food_near: food.min(one) * 4.0 / (to_food + 3.0),
+            health: health * 0.01,
+            hunger: one * 5.0 / ((health - to_food - escape).max(zero) + 5.0),
+            length: length * (4.0 * self.cell_share),
+            lead: lead / (lead.abs() + 1.5),
+            hazards: hazards * (2.0 * self.cell_share),
+            escape: escape * 0.02,
+            off_centre,
+            close,
+            threat: threat + f32x4::simd_from(simd, [1.0, 0.0, 0.0, 0.0]) * shrink,
+            even,
+            apart: (one - float((self.spread.around(empty) & others).len())).max(zero),
+        };
+        Measures { terms: terms.to_array(), snakes: count, order }
     }
 
     #[inline(always)]
-    fn measure_seats<const SNAKES: usize>(
-        &self,
-        board: &Board<WORDS>,
-        mut seats: [usize; SNAKES],
-        measures: &mut [[f32; TERMS]; 4],
-    ) {
-        let length = |seat: usize| board.snakes[seat].length();
-        for sorted in 1..SNAKES {
-            for at in (0..sorted).rev() {
-                let (a, b) = (seats[at], seats[at + 1]);
-                (seats[at], seats[at + 1]) = if length(b) > length(a) { (b, a) } else { (a, b) };
-            }
-        }
-        let claims = claims(board, &self.spread, seats, self.horizon);
-        let occupied = board.occupied();
-        let dead_ends = self.dead_ends(board, occupied);
-        let hazards = harmful(board);
-        let shrink = shrink_nearness(board);
+    fn facts(&self, board: &Board<WORDS>) -> Facts {
         let us = &board.snakes[0];
-        let mut rivals = 0;
-        for rank in 0..SNAKES {
-            let (snake, Claim { cells, near, food_moves }) =
-                (&board.snakes[seats[rank]], claims[rank]);
-            let mut others = CellSet::EMPTY;
-            for (other, claim) in claims.iter().enumerate() {
-                others |= claim.cells.only_if(other != rank);
-            }
-            let count = |cells: CellSet<WORDS>| cells.len() as i32 as f32;
-            let (all, empty) = (count(cells), cells - occupied);
-            let (size, health) = (snake.length() as i32 as f32, snake.health() as f32);
-            let lead = size - length(seats[usize::from(rank == 0)]) as i32 as f32;
+        let mut facts = Facts { length: [1.0; 4], ..Facts::default() };
+        let mut lengths = [0; 4];
+        for (lane, (_, snake)) in board.living().take(4).enumerate() {
             let place = self.places[snake.head().index()];
-            // Food that is not in sight is priced as a long walk, since more will appear.
-            let to_food = if food_moves == 0 { 15.0 } else { food_moves as f32 };
-            let is_us = seats[rank] == 0;
             let distance =
-                board.grid.distance(us.head(), if is_us { us.tail() } else { snake.head() });
-            let close = 3.0 / (2.0 + distance as i32 as f32);
-            let terms = Terms {
-                territory: count(empty) * 2.0 * self.cell_share,
-                tails: (all - count(empty)) * 4.0 * self.cell_share,
-                room: (all * self.cell_share).sqrt(),
-                mobility: near as f32 / 20.0,
-                cramped: positive(1.0 - all / size),
-                wasted: (2.0 * count(empty & self.black) - count(empty)).abs() / 8.0,
-                dead_ends: count(empty & dead_ends) / 4.0,
-                food: (cells & board.food).len().min(6) as i32 as f32 / 4.0,
-                food_near: f32::from(food_moves > 0) * 4.0 / (3.0 + to_food),
-                health: health / 100.0,
-                hunger: 5.0 / (5.0 + positive(health - to_food - place.escape)),
-                length: size * 4.0 * self.cell_share,
-                lead: lead / (1.5 + lead.abs()),
-                hazards: (count(cells & hazards) + count(cells & self.rim) * shrink / 4.0)
-                    * 2.0
-                    * self.cell_share,
-                escape: place.escape / 50.0,
-                off_centre: place.off_centre,
-                close,
-                threat: if is_us {
-                    shrink
-                } else {
-                    close * (snake.length() as i32 - us.length() as i32).signum() as f32
-                },
-                even: f32::from((if is_us { us.length() } else { distance }) % 2 == 0),
-                apart: f32::from((self.spread.around(empty) & (others - occupied)).is_empty()),
-            };
-            rivals += usize::from(!is_us);
-            measures[if is_us { 0 } else { rivals & 3 }] = terms.to_array();
+                board.grid.distance(us.head(), if lane == 0 { us.tail() } else { snake.head() });
+            lengths[lane] = snake.length() as i32;
+            facts.length[lane] = lengths[lane] as f32;
+            facts.health[lane] = snake.health() as f32;
+            (facts.escape[lane], facts.off_centre[lane]) = (place.escape, place.off_centre);
+            facts.distance[lane] = distance as i32 as f32;
+            facts.even[lane] = f32::from((if lane == 0 { us.length() } else { distance }) % 2 == 0);
+            facts.count += 1;
         }
+        let [a, b, c, d] = lengths;
+        facts.longest_other = [b.max(c).max(d), a.max(c).max(d), a.max(b).max(d), a.max(b).max(c)]
+            .map(|it| it as f32);
+        let ranks = [
+            u8::from(c > b) + u8::from(d > b),
+            u8::from(b >= c) + u8::from(d > c),
+            u8::from(b >= d) + u8::from(c >= d),
+        ];
+        for (rival, rank) in ranks.into_iter().enumerate() {
+            facts.order[usize::from(rank + 1) & 3] = rival + 1;
+        }
+        facts
     }
 
     /// The cells with at most one neighbour that is empty or a head.
     #[inline(always)]
-    fn dead_ends(&self, board: &Board<WORDS>, occupied: CellSet<WORDS>) -> CellSet<WORDS> {
+    fn dead_ends<S: Simd>(
+        &self,
+        simd: S,
+        board: &Board<WORDS>,
+        occupied: CellSet<WORDS>,
+    ) -> Lanes<S, WORDS> {
         let mut open = self.spread.passable - occupied;
         for (_, snake) in board.living() {
             open.insert(snake.head());
         }
+        let open = Lanes::splat(simd, &open);
         let [up, down, left, right] = self.spread.steps(open);
         open - ((up & down) | (left & right) | ((up | down) & (left | right)))
     }
 }
 
+/// The terms of up to four snakes, a lane each, ours first.
+pub(super) struct Measures<S: Simd> {
+    pub terms: [f32x4<S>; TERMS],
+    pub snakes: usize,
+    /// The lanes in the order of a network's inputs: ours, then the rivals' from the longest.
+    order: [usize; 4],
+}
+
+impl<S: Simd> Measures<S> {
+    /// One input of a network.
+    #[inline(always)]
+    pub fn get(&self, snake: usize, term: usize) -> f32 {
+        self.terms[term][self.order[snake & 3] & 3]
+    }
+}
+
+/// What is read straight off each snake, by lane.
+#[derive(Default)]
+struct Facts {
+    count: usize,
+    length: [f32; 4],
+    longest_other: [f32; 4],
+    health: [f32; 4],
+    escape: [f32; 4],
+    off_centre: [f32; 4],
+    /// From our head to a rival's, or to our own tail.
+    distance: [f32; 4],
+    even: [f32; 4],
+    order: [usize; 4],
+}
+
 #[inline(always)]
-fn positive(value: f32) -> f32 {
-    if value > 0.0 { value } else { 0.0 }
+fn float<S: Simd>(counts: u64x4<S>) -> f32x4<S> {
+    let (low, high) = counts.split();
+    low.narrow(high).cast_signed().to_float()
+}
+
+#[inline(always)]
+fn count_among<S: Simd, const WORDS: usize>(
+    cells: Lanes<S, WORDS>,
+    simd: S,
+    among: &CellSet<WORDS>,
+) -> f32x4<S> {
+    float((cells & Lanes::splat(simd, among)).len())
 }
 
 #[inline(always)]

@@ -67,13 +67,5 @@ pub(crate) fn search(
     }
 }
 
-/// The living seats in the order of the search: ours, then the rivals from the nearest.
-fn seating(board: &Board, you: usize) -> Vec<usize> {
-    let head = board.snakes[you].head();
-    let mut seats: Vec<usize> = board.living().map(|(seat, _)| seat).collect();
-    seats.sort_by_key(|&seat| (seat != you, board.grid.distance(head, board.snakes[seat].head())));
-    seats
-}
-
 #[cfg(test)]
 mod tests;

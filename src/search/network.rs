@@ -4,6 +4,8 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
+use fearless_simd::f32x16;
+use fearless_simd::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::terms::TERMS;
@@ -22,36 +24,60 @@ pub(crate) struct Network {
 }
 
 impl Network {
-    /// The hidden units, before they are rectified.
+    /// The rectified hidden units, given each term of each of the first `snakes` snakes.
     ///
     /// Sums are in a fixed order and not fused, so that every processor gets the same result.
     #[inline(always)]
-    pub fn hidden(&self, snakes: &[[f32; TERMS]]) -> [f32; HIDDEN] {
-        let mut total = self.bias;
-        for (terms, rows) in snakes.iter().zip(self.input.as_chunks::<TERMS>().0) {
-            let mut sums = [0.0; HIDDEN];
-            for (term, row) in terms.iter().zip(rows) {
-                for unit in 0..HIDDEN {
-                    sums[unit] += term * row[unit];
+    pub fn hidden<S: Simd>(
+        &self,
+        simd: S,
+        snakes: usize,
+        input: impl Fn(usize, usize) -> f32,
+    ) -> Units<S> {
+        let mut total = units(simd, &self.bias);
+        for (snake, rows) in self.input.as_chunks::<TERMS>().0.iter().take(snakes).enumerate() {
+            let mut sums = [f32x16::splat(simd, 0.0); BLOCKS];
+            for (term, row) in rows.iter().enumerate() {
+                let (row, input) = (units(simd, row), input(snake, term));
+                for block in 0..BLOCKS {
+                    sums[block] += row[block] * input;
                 }
             }
-            for unit in 0..HIDDEN {
-                total[unit] += sums[unit];
+            for block in 0..BLOCKS {
+                total[block] += sums[block];
             }
+        }
+        for block in &mut total {
+            *block = block.max(0.0);
         }
         total
     }
 
     #[inline(always)]
-    pub fn read_out(&self, hidden: &[f32; HIDDEN]) -> f32 {
-        let mut lanes = [0.0; 8];
-        for unit in 0..HIDDEN {
-            lanes[unit % 8] +=
-                if hidden[unit] > 0.0 { hidden[unit] } else { 0.0 } * self.output[unit];
+    pub fn read_out<S: Simd>(&self, hidden: &Units<S>) -> f32 {
+        let output = units(hidden[0].simd, &self.output);
+        let mut sums = hidden[0] * output[0];
+        for block in 1..BLOCKS {
+            sums += hidden[block] * output[block];
         }
-        ((lanes[0] + lanes[4]) + (lanes[2] + lanes[6]))
-            + ((lanes[1] + lanes[5]) + (lanes[3] + lanes[7]))
+        let (low, high) = sums.split();
+        let (low, high) = (low + high).split();
+        let [a, b, c, d] = (low + high).to_array();
+        (a + c) + (b + d)
     }
+}
+
+const BLOCKS: usize = HIDDEN / 16;
+/// A number for each hidden unit.
+type Units<S> = [f32x16<S>; BLOCKS];
+
+#[inline(always)]
+fn units<S: Simd>(simd: S, numbers: &[f32; HIDDEN]) -> Units<S> {
+    let mut units = [f32x16::splat(simd, 0.0); BLOCKS];
+    for (block, numbers) in units.iter_mut().zip(numbers.as_chunks::<16>().0) {
+        *block = f32x16::load_array_ref(simd, numbers);
+    }
+    units
 }
 
 /// Networks by the kind of position that they judge, such as `royale_duel`.

@@ -4,9 +4,9 @@ use super::options::{CHOOSERS, Choices};
 use super::score::{INFINITE, LIKELY_WIN, PROVEN, Score, Value, WIN};
 use super::table::{Reply, Table};
 use super::tree::{Moves, Stopped, TURN, Tree, Window};
-use super::{Query, Report, seating};
+use super::{Query, Report};
 use crate::board::{Direction, MAX_SNAKES};
-use crate::rules;
+use crate::{rules, terrain};
 
 const MAX_ROUNDS: u32 = 100;
 /// A round first looks this near the last round's score, which is quicker when it is right.
@@ -60,7 +60,7 @@ pub(super) fn deepen<const WORDS: usize>(
     table: &mut Table,
     stop: &mut dyn FnMut(u64) -> bool,
 ) -> Option<Report> {
-    let seats = seating(query.board, query.you);
+    let seats = terrain::nearest_first(query.board, query.you);
     let candidate = |direction: Direction| {
         let bias = query.bias[direction.index()]?.clamp(-2 * LIKELY_WIN, 2 * LIKELY_WIN);
         let reply = Reply::default();

@@ -4,18 +4,18 @@ use serde::{Deserialize, Serialize};
 
 macro_rules! terms {
     ($($(#[$doc:meta])* $name:ident,)*) => {
-        /// One number for each term: a snake's measures, or their weights.
+        /// Something for each term: its weight, or the snakes' measures.
         #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
         #[serde(deny_unknown_fields)]
-        pub(crate) struct Terms {
-            $($(#[$doc])* pub $name: f32,)*
+        pub(crate) struct Terms<T = f32> {
+            $($(#[$doc])* pub $name: T,)*
         }
 
         pub(crate) const TERMS: usize = [$(stringify!($name)),*].len();
 
-        impl Terms {
+        impl<T> Terms<T> {
             #[inline(always)]
-            pub fn to_array(self) -> [f32; TERMS] {
+            pub fn to_array(self) -> [T; TERMS] {
                 [$(self.$name),*]
             }
         }

@@ -1,3 +1,4 @@
+use fearless_simd::{Level, dispatch};
 use proptest::prelude::*;
 
 use super::*;
@@ -58,7 +59,8 @@ proptest! {
         let cells = board.occupied();
         let beside = cells.iter().flat_map(|cell| board.grid.neighbours(cell));
         let expected: CellSet = beside.map(|(_, cell)| cell).collect();
-        let around = Spread::new(&board).around(cells) & board.grid.cells().collect();
+        let around = dispatch!(Level::new(), simd => Spread::new(&board).around(Lanes::splat(simd, &cells)).lane(3));
+        let around = around & board.grid.cells().collect();
         prop_assert_eq!(around, expected);
     }
 }
