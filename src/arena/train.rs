@@ -141,7 +141,7 @@ impl Training {
                 report.as_ref().and_then(|report| report.line[0][you]).unwrap_or(Direction::Up);
             let open = Direction::ALL.into_iter().filter(|&way| chance(way) > Some(0.0)).collect();
             let example = Example {
-                sample: search::sample(board, you, weights),
+                sample: search::inspect(board, you, weights).0,
                 chance: chance(best).unwrap_or(0.0),
             };
             View { seat: you, best, open, example }

@@ -11,7 +11,7 @@ use super::score::{MOST_ESTIMATED, ODDS_SCALE, Score};
 
 use super::terms::TERMS;
 use super::weights::SearchWeights;
-use crate::board::Board;
+use crate::board::{Board, CellSet};
 use crate::terrain::nearest_first;
 
 /// How one kind of position is judged.
@@ -80,14 +80,32 @@ impl<'a, const WORDS: usize> Evaluator<'a, WORDS> {
 
     #[inline(always)]
     pub fn evaluate(&self, board: &Board<WORDS>) -> Score {
-        dispatch!(self.level, simd => self.evaluate_with(simd, board))
+        self.evaluate_and_show(board, None)
+    }
+
+    #[inline(never)]
+    fn evaluate_and_show(
+        &self,
+        board: &Board<WORDS>,
+        seen: Option<&mut (Sample, Territory)>,
+    ) -> Score {
+        dispatch!(self.level, simd => self.evaluate_with(simd, board, seen))
     }
 
     #[inline(always)]
-    fn evaluate_with<S: Simd>(&self, simd: S, board: &Board<WORDS>) -> Score {
+    fn evaluate_with<S: Simd>(
+        &self,
+        simd: S,
+        board: &Board<WORDS>,
+        seen: Option<&mut (Sample, Territory)>,
+    ) -> Score {
         let measures = self.surveyor.measure(simd, board);
         let judge = self.judge(measures.snakes);
         let mut value = weighted_sum(&judge.terms, &measures);
+        if let Some(seen) = seen {
+            *seen = describe(judge, measures, value);
+            return 0;
+        }
         if let Some(network) = judge.network {
             let hidden =
                 network.hidden(simd, measures.snakes, |snake, term| measures.get(snake, term));
@@ -105,7 +123,10 @@ impl<'a, const WORDS: usize> Evaluator<'a, WORDS> {
 
 /// Our terms less the mean of the rivals', weighted.
 #[inline(always)]
-fn weighted_sum<S: Simd>(weights: &[f32; TERMS], measures: &Measures<S>) -> f32 {
+fn weighted_sum<S: Simd, const WORDS: usize>(
+    weights: &[f32; TERMS],
+    measures: &Measures<S, WORDS>,
+) -> f32 {
     let (mut even, mut odd) = (measures.terms[0] * weights[0], measures.terms[1] * weights[1]);
     for term in (2..TERMS).step_by(2) {
         even += measures.terms[term] * weights[term];
@@ -120,8 +141,8 @@ fn weighted_sum<S: Simd>(weights: &[f32; TERMS], measures: &Measures<S>) -> f32 
     }
 }
 
-/// A position as a network sees it.
-#[derive(Clone)]
+/// A position as the evaluation sees it.
+#[derive(Clone, Default)]
 pub(crate) struct Sample {
     /// The name of the network that judges it.
     pub network: &'static str,
@@ -130,25 +151,32 @@ pub(crate) struct Sample {
     pub baseline: f32,
 }
 
-pub(crate) fn sample(board: &Board, you: usize, weights: &SearchWeights) -> Sample {
-    fn measured<const WORDS: usize>(board: &Board<WORDS>, weights: &SearchWeights) -> Sample {
-        let networks = Networks::default();
-        let evaluator = Evaluator::new(board, weights, &networks);
-        dispatch!(evaluator.level, simd => {
-            let measures = evaluator.surveyor.measure(simd, board);
-            let judge = evaluator.judge(measures.snakes);
-            let terms = |snake| std::array::from_fn(|term| measures.get(snake, term));
-            Sample {
-                network: judge.name,
-                measures: (0..measures.snakes).map(terms).collect(),
-                baseline: weighted_sum(&judge.terms, &measures) / ODDS_SCALE,
-            }
-        })
-    }
-    let seats = nearest_first(board, you);
-    if board.grid.area() <= 128 {
-        measured::<2>(&board.reseated(&seats), weights)
-    } else {
-        measured::<{ crate::board::ANY_SIZE }>(&board.reseated(&seats), weights)
-    }
+/// The cells that we alone get to first, and those that only rivals do.
+pub(crate) type Territory = [CellSet; 2];
+
+pub(super) fn inspect<const WORDS: usize>(
+    board: &Board,
+    you: usize,
+    weights: &SearchWeights,
+) -> (Sample, Territory) {
+    let (board, networks) =
+        (board.reseated::<WORDS>(&nearest_first(board, you)), Networks::default());
+    let mut seen = Default::default();
+    Evaluator::new(&board, weights, &networks).evaluate_and_show(&board, Some(&mut seen));
+    seen
+}
+
+#[cold]
+fn describe<S: Simd, const WORDS: usize>(
+    judge: &Judge,
+    measures: Measures<S, WORDS>,
+    value: f32,
+) -> (Sample, Territory) {
+    let terms = |snake| std::array::from_fn(|term| measures.get(snake, term));
+    let [ours, a, b, c] = [0, 1, 2, 3].map(|lane| measures.cells.lane(lane).resized());
+    let measures = (0..measures.snakes).map(terms).collect();
+    (
+        Sample { network: judge.name, measures, baseline: value / ODDS_SCALE },
+        [ours - (a | b | c), (a | b | c) - ours],
+    )
 }

@@ -69,7 +69,7 @@ impl<const WORDS: usize> Surveyor<WORDS> {
 
     /// Measures us and up to three rivals.
     #[inline(always)]
-    pub fn measure<S: Simd>(&self, simd: S, board: &Board<WORDS>) -> Measures<S> {
+    pub fn measure<S: Simd>(&self, simd: S, board: &Board<WORDS>) -> Measures<S, WORDS> {
         let us = &board.snakes[0];
         let Facts {
             count,
@@ -127,7 +127,7 @@ impl<const WORDS: usize> Surveyor<WORDS> {
             even,
             apart: (one - float((self.spread.around(empty) & others).len())).max(zero),
         };
-        Measures { terms: terms.to_array(), snakes: count, order }
+        Measures { cells, terms: terms.to_array(), snakes: count, order }
     }
 
     #[inline(always)]
@@ -180,14 +180,15 @@ impl<const WORDS: usize> Surveyor<WORDS> {
 }
 
 /// The terms of up to four snakes, a lane each, ours first.
-pub(super) struct Measures<S: Simd> {
+pub(super) struct Measures<S: Simd, const WORDS: usize> {
+    pub cells: Lanes<S, WORDS>,
     pub terms: [f32x4<S>; TERMS],
     pub snakes: usize,
     /// The lanes in the order of a network's inputs: ours, then the rivals' from the longest.
     order: [usize; 4],
 }
 
-impl<S: Simd> Measures<S> {
+impl<S: Simd, const WORDS: usize> Measures<S, WORDS> {
     /// One input of a network.
     #[inline(always)]
     pub fn get(&self, snake: usize, term: usize) -> f32 {

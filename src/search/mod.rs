@@ -14,7 +14,7 @@ mod terms;
 mod tree;
 mod weights;
 
-pub(crate) use eval::{Sample, sample};
+pub(crate) use eval::{Sample, Territory};
 pub(crate) use network::{HIDDEN, Network, Networks};
 pub(crate) use score::Value;
 pub(crate) use table::Table;
@@ -22,6 +22,17 @@ pub(crate) use terms::TERMS;
 pub(crate) use weights::SearchWeights;
 
 use crate::board::{ANY_SIZE, Board, Direction};
+
+/// Calls a function with the narrowest set of cells that fits: up to 11x11, up to 25x25, or any.
+macro_rules! at_narrowest {
+    ($board:expr, $module:ident::$function:ident $arguments:tt) => {
+        match $board.grid.area().div_ceil(64) {
+            ..=2 => $module::$function::<2> $arguments,
+            3..=10 => $module::$function::<10> $arguments,
+            _ => $module::$function::<ANY_SIZE> $arguments,
+        }
+    };
+}
 
 /// What to search.
 pub(crate) struct Query<'a> {
@@ -60,11 +71,12 @@ pub(crate) fn search(
     table: &mut Table,
     stop: &mut dyn FnMut(u64) -> bool,
 ) -> Option<Report> {
-    match query.board.grid.area().div_ceil(64) {
-        ..=2 => root::deepen::<2>(query, table, stop),
-        3..=10 => root::deepen::<10>(query, table, stop),
-        _ => root::deepen::<ANY_SIZE>(query, table, stop),
-    }
+    at_narrowest!(query.board, root::deepen(query, table, stop))
+}
+
+/// What the evaluation measures of `board` from the seat `you`.
+pub(crate) fn inspect(board: &Board, you: usize, weights: &SearchWeights) -> (Sample, Territory) {
+    at_narrowest!(board, eval::inspect(board, you, weights))
 }
 
 #[cfg(test)]

@@ -9,7 +9,7 @@ mod walk;
 pub(crate) use clearing::Clearing;
 pub(crate) use fill::{Room, room_after};
 pub(crate) use routes::{Measure, Route, route_to_food};
-pub(crate) use territory::{Lanes, Spread, claims, nearest_first, owners};
+pub(crate) use territory::{Lanes, Spread, claims, nearest_first};
 pub(crate) use walk::{Walk, walk_out};
 
 #[cfg(test)]

@@ -43,8 +43,12 @@ fn the_two_grids_trade_turns_for_health() {
 #[test]
 fn a_contested_cell_goes_to_the_longer_snake() {
     let sizes = |drawn: &str| {
-        let (ours, theirs) = owners(&text(drawn).board, 0, 0);
-        (ours.len(), theirs.len())
+        let board: Board<2> = text(drawn).board.reseated(&[0, 1]);
+        let [ours, theirs] = dispatch!(Level::new(), simd => {
+        let cells = claims(simd, &board, &Spread::new(&board), 0).cells;
+        [cells.lane(0), cells.lane(1)]
+        });
+        ((ours - theirs).len(), (theirs - ours).len())
     };
     assert_eq!(sizes("A: length 4\nB: length 3\nA . . . B"), (3, 2));
     assert_eq!(sizes("A: length 3\nB: length 4\nA . . . B"), (2, 3));

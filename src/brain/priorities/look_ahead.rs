@@ -2,8 +2,8 @@
 
 use crate::board::Direction;
 use crate::brain::{Opinion, Priority, Situation, Verdict};
-use crate::search::{Query, Report, Value};
-use crate::{rules, terrain};
+use crate::rules;
+use crate::search::{self, Query, Report, Value};
 
 /// The search's units in one point. Four points multiply the odds of winning by e.
 const UNITS_PER_POINT: f32 = 100.0;
@@ -57,7 +57,7 @@ impl Priority for LookAhead {
 /// Territory, and our head along the expected line.
 fn draw(situation: &Situation, report: &Report, opinion: &mut Opinion) {
     let (mut board, you) = (situation.board().clone(), situation.seat());
-    let (ours, theirs) = terrain::owners(&board, you, situation.weights.lookahead.horizon);
+    let (_, [ours, theirs]) = search::inspect(&board, you, &situation.weights.lookahead);
     opinion.mark(ours.iter(), "#2563eb", 2);
     opinion.mark(theirs.iter(), "#9ca3af", 1);
     for turn in &report.line {

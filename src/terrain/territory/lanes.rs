@@ -12,13 +12,19 @@ use crate::rules;
 #[derive(Clone, Copy)]
 pub(crate) struct Lanes<S: Simd, const WORDS: usize>([u64x4<S>; WORDS]);
 
-/// Builds a [`Lanes`] word by word. A closure would not be compiled for the wide instructions.
+/// Builds a [`Lanes`] word by word. Going through `vectorize` lets the compiler keep one copy of a
+/// wide operation, with the wide instructions, and still inline a narrow one.
 macro_rules! each_word {
     ($like:expr, |$word:ident| $value:expr) => {{
         let mut lanes = $like;
-        for $word in 0..WORDS {
-            lanes.0[$word] = $value;
-        }
+        lanes.0[0].simd.vectorize(
+            #[inline(always)]
+            || {
+                for $word in 0..WORDS {
+                    lanes.0[$word] = $value;
+                }
+            },
+        );
         lanes
     }};
 }

@@ -3,7 +3,7 @@
 mod lanes;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, u64x4};
+use fearless_simd::u64x4;
 
 pub(crate) use lanes::{Lanes, Spread};
 use lanes::{bits_where, of_partner};
@@ -82,18 +82,6 @@ pub(crate) fn claims<S: Simd, const WORDS: usize>(
         }
     }
     claims
-}
-
-/// The cells that `you` gets to first, and those that one of its three nearest rivals does.
-pub(crate) fn owners(board: &Board, you: usize, horizon: u32) -> (CellSet, CellSet) {
-    let board: Board = board.reseated(&nearest_first(board, you));
-    let spread = Spread::new(&board);
-    let [ours, rivals @ ..] = dispatch!(Level::new(), simd => {
-        let cells = claims(simd, &board, &spread, horizon).cells;
-        [0, 1, 2, 3].map(|lane| cells.lane(lane))
-    });
-    let theirs = rivals[0] | rivals[1] | rivals[2];
-    (ours - theirs, theirs - ours)
 }
 
 /// The living seats: ours, then the rivals from the nearest.
