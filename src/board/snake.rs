@@ -183,19 +183,20 @@ impl<const WORDS: usize> Snake<WORDS> {
     /// Puts the head on `to` and drops the last segment.
     #[inline(always)]
     pub(crate) fn advance(&mut self, to: Cell) {
-        let state = &mut self.state;
-        state.trunk.insert(state.head);
-        state.shape ^= link(state.head, to);
-        state.head = to;
-        state.head_slot = state.head_slot.wrapping_add(1);
-        self.ring[usize::from(state.head_slot) & (self.ring.len() - 1)] = to;
-        if state.span < state.length {
-            state.span += 1;
+        let SnakeState { mut trunk, mut shape, head, head_slot, span, length, .. } = self.state;
+        trunk.insert(head);
+        shape ^= link(head, to);
+        let (mask, head_slot) = (self.ring.len() - 1, head_slot.wrapping_add(1));
+        self.ring[usize::from(head_slot) & mask] = to;
+        if span < length {
+            self.state.span += 1;
         } else {
-            let left = self.segment(self.span());
-            self.state.trunk.remove(left);
-            self.state.shape ^= link(left, self.tail());
+            let behind = |index: u16| self.ring[usize::from(head_slot.wrapping_sub(index)) & mask];
+            trunk.remove(behind(span));
+            shape ^= link(behind(span), behind(span - 1));
         }
+        let state = &mut self.state;
+        (state.trunk, state.shape, state.head, state.head_slot) = (trunk, shape, to, head_slot);
     }
 
     /// Stacks one more segment on the tail.

@@ -99,23 +99,17 @@ impl Choices {
         Self { options, far, replies, complete: all_choose && replies == all }
     }
 
-    /// Writes reply `number` into the rivals' places in `moves`.
+    /// Writes the next reply into the rivals' places in `moves`. `at` counts like an odometer,
+    /// from all zeros, except that the far rivals' wheels turn every time.
     #[inline(always)]
-    pub fn write_reply(&self, number: usize, moves: &mut [Direction]) {
-        let mut rest = number as u8;
-        for (seat, options) in self.options.iter().enumerate().skip(1) {
-            let digits = if self.far[seat] { number as u8 } else { rest };
-            let (above, index) = divide(digits, options.count);
-            moves[seat] = options.moves[usize::from(index) & 3];
-            rest = if self.far[seat] { rest } else { above };
+    pub fn next_reply(&self, at: &mut [u8; CHOOSERS], moves: &mut [Direction]) {
+        let mut carry = true;
+        for seat in 1..CHOOSERS {
+            let Options { moves: options, count } = self.options[seat];
+            moves[seat] = options[usize::from(at[seat]) & 3];
+            let next = at[seat] + u8::from(carry | self.far[seat]);
+            at[seat] = if next == count { 0 } else { next };
+            carry &= self.far[seat] | (next == count);
         }
     }
-}
-
-/// Quotient and remainder for a `number` below 64 and a `count` of 1 to 4, without a division.
-#[inline(always)]
-fn divide(number: u8, count: u8) -> (u8, u8) {
-    let reciprocal: u16 = [64, 256, 128, 86][usize::from(count) & 3];
-    let quotient = ((u16::from(number) * reciprocal) >> 8) as u8;
-    (quotient, number - quotient * count)
 }

@@ -166,9 +166,9 @@ impl<const WORDS: usize> Root<'_, WORDS> {
             let mut shares = Vec::new();
             for candidate in &self.candidates {
                 self.moves[0] = candidate.direction;
-                let mut punishing = 0;
-                for number in 0..choices.replies {
-                    choices.write_reply(number, &mut self.moves);
+                let (mut punishing, mut at) = (0, [0; CHOOSERS]);
+                for _ in 0..choices.replies {
+                    choices.next_reply(&mut at, &mut self.moves);
                     let depth = (round as i32 - 1) * TURN;
                     let score =
                         self.tree.after_turn(&self.moves, depth, 0, Window::above(-PROVEN))?;
@@ -215,7 +215,7 @@ impl<const WORDS: usize> Root<'_, WORDS> {
             for seat in 1..CHOOSERS {
                 choices.options[seat].prefer(reply.direction(seat));
             }
-            choices.write_reply(0, moves);
+            choices.next_reply(&mut [0; CHOOSERS], moves);
             moves[0] = ours;
             let mut turn = vec![None; all_seats];
             tree.board.living().for_each(|(seat, _)| turn[seats[seat]] = Some(moves[seat]));

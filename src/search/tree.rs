@@ -224,7 +224,7 @@ impl<'a, const WORDS: usize> Tree<'a, WORDS> {
     }
 
     /// The score of our best move.
-    fn our_choice(&mut self, depth: i32, ply: usize, window: Window) -> Result<Score, Stopped> {
+    pub fn our_choice(&mut self, depth: i32, ply: usize, window: Window) -> Result<Score, Stopped> {
         let key = self.key();
         let mut hints = Hints::default();
         if let Some(entry) = self.table.probe(key, ply) {
@@ -320,9 +320,9 @@ impl<'a, const WORDS: usize> Tree<'a, WORDS> {
                 choices.options[seat].prefer(strongest.direction(seat));
             }
         }
-        let mut worst = INFINITE;
+        let (mut worst, mut at) = (INFINITE, [0; CHOOSERS]);
         for number in 0..choices.replies {
-            choices.write_reply(number, moves);
+            choices.next_reply(&mut at, moves);
             let beta = window.beta.min(worst);
             let mut score = beta - 1;
             if number > 0 && self.weights.x6 > 0 && depth > self.weights.x6 {

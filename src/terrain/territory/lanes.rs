@@ -12,12 +12,12 @@ use crate::rules;
 #[derive(Clone, Copy)]
 pub(crate) struct Lanes<S: Simd, const WORDS: usize>([u64x4<S>; WORDS]);
 
-/// Builds a [`Lanes`] word by word. Going through `vectorize` lets the compiler keep one copy of a
-/// wide operation, with the wide instructions, and still inline a narrow one.
+/// Builds a [`Lanes`] word by word.
 macro_rules! each_word {
     ($like:expr, |$word:ident| $value:expr) => {{
         let mut lanes = $like;
-        lanes.0[0].simd.vectorize(
+        inline_if_narrow::<S, WORDS, _>(
+            lanes.0[0].simd,
             #[inline(always)]
             || {
                 for $word in 0..WORDS {
@@ -27,6 +27,16 @@ macro_rules! each_word {
         );
         lanes
     }};
+}
+
+/// Narrow sets stay in registers. Inlining the loops of wide ones too would add minutes to a build.
+#[inline(always)]
+fn inline_if_narrow<S: Simd, const WORDS: usize, R>(simd: S, work: impl FnOnce() -> R) -> R {
+    #[inline(never)]
+    fn apart<S: Simd, R>(simd: S, work: impl FnOnce() -> R) -> R {
+        simd.vectorize(work)
+    }
+    if WORDS <= 2 { work() } else { apart(simd, work) }
 }
 
 impl<S: Simd, const WORDS: usize> Lanes<S, WORDS> {
@@ -56,20 +66,22 @@ impl<S: Simd, const WORDS: usize> Lanes<S, WORDS> {
     /// The number of cells in each lane.
     #[inline(always)]
     pub fn len(&self) -> u64x4<S> {
-        let mut count = self.0[0].count_ones();
-        for word in 1..WORDS {
-            count += self.0[word].count_ones();
-        }
-        count
+        inline_if_narrow::<S, WORDS, _>(
+            self.0[0].simd,
+            #[inline(always)]
+            || {
+                let mut count = self.0[0].count_ones();
+                for word in 1..WORDS {
+                    count += self.0[word].count_ones();
+                }
+                count
+            },
+        )
     }
 
     #[inline(always)]
     pub fn is_empty(&self) -> mask64x4<S> {
-        let mut any = self.0[0];
-        for word in 1..WORDS {
-            any |= self.0[word];
-        }
-        any.simd_eq(0)
+        if WORDS == 2 { (self.0[0] | self.0[WORDS - 1]).simd_eq(0) } else { self.len().simd_eq(0) }
     }
 
     /// Empties the lanes in which `keep` has no bits set, and keeps those in which it has all.
@@ -185,6 +197,15 @@ impl<const WORDS: usize> Spread<WORDS> {
     /// `cells` moved up, down, left and right. The sets may hold indices past the grid.
     #[inline(always)]
     pub fn steps<S: Simd>(&self, cells: Lanes<S, WORDS>) -> [Lanes<S, WORDS>; 4] {
+        inline_if_narrow::<S, WORDS, _>(
+            cells.0[0].simd,
+            #[inline(always)]
+            || self.all_four_ways(cells),
+        )
+    }
+
+    #[inline(always)]
+    fn all_four_ways<S: Simd>(&self, cells: Lanes<S, WORDS>) -> [Lanes<S, WORDS>; 4] {
         let simd = cells.0[0].simd;
         let (left_edge, right_edge) =
             (Lanes::splat(simd, &self.left_edge), Lanes::splat(simd, &self.right_edge));
