@@ -73,12 +73,17 @@ const LIMIT: f64 = 10_000.0;
 impl Weights {
     /// The defaults, with whatever `text` sets instead.
     pub fn from_toml(text: &str) -> Result<Self, WeightsError> {
+        Self::default().overridden(text)
+    }
+
+    /// These weights, with whatever `text` sets instead.
+    pub(crate) fn overridden(&self, text: &str) -> Result<Self, WeightsError> {
         let text = text.trim_start_matches('\u{feff}');
         let overrides: Table = text.parse().map_err(|error: toml::de::Error| {
             let line = text[..error.span().map_or(0, |span| span.start)].split('\n').count();
             WeightsError(format!("line {line}: {}", error.message().escape_debug()))
         })?;
-        let mut table = Self::default().to_table();
+        let mut table = self.to_table();
         merge(&mut table, overrides, "")?;
         let weights = Self::from_table(table)?;
         let brains = PRESETS.iter().map(|(_, build)| build(&weights));

@@ -1,20 +1,24 @@
 //! `kingsnake explain`
 
-use std::io::Read;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 
-use super::inputs::{preset, read_weights};
+use super::inputs::{preset, read_game, read_weights};
 use super::output::{show, show_json};
-use crate::board::TextBoard;
 use crate::brain::{Effort, STRONGEST};
-use crate::wire::{MAX_REQUEST_BYTES, MoveReply, Request};
+use crate::wire::MoveReply;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A /move request or a text board; - for standard input
+    /// A /move request, text board, recording or log; - for standard input
     file: PathBuf,
+    /// Whose move it is, by name, id or letter [default: the file's own, a Kingsnake, or the first]
+    #[arg(long, value_name = "NAME")]
+    you: Option<String>,
+    /// The turn of a log [default: that snake's last]
+    #[arg(long, value_name = "N")]
+    turn: Option<u32>,
     /// The preset to ask
     #[arg(long, value_name = "PRESET", default_value = STRONGEST)]
     snake: String,
@@ -31,7 +35,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let brain = preset(&args.snake, &read_weights(args.weights.as_deref())?)?;
-    let position = read_position(&args.file).with_context(|| format!("{:?}", args.file))?;
+    let position = read_game(&args.file)?.position(args.you.as_deref(), args.turn)?;
     let decision =
         brain.decide(&position.board, position.you, &mut Effort::nodes(args.nodes).explained());
     let (direction, why) = (decision.direction, decision.why(&position.board));
@@ -40,20 +44,4 @@ pub fn run(args: Args) -> Result<()> {
     } else {
         show(format_args!("{position}\n{why}\nmove: {direction}\n"))
     }
-}
-
-fn read_position(file: &std::path::Path) -> Result<TextBoard> {
-    let source: Box<dyn Read> = if file.as_os_str() == "-" {
-        Box::new(std::io::stdin())
-    } else {
-        Box::new(std::fs::File::open(file)?)
-    };
-    let mut text = String::new();
-    source.take(MAX_REQUEST_BYTES as u64).read_to_string(&mut text)?;
-    ensure!(text.len() < MAX_REQUEST_BYTES, "larger than 2 MB");
-    if !text.trim_start_matches('\u{feff}').trim_start().starts_with('{') {
-        return Ok(text.parse()?);
-    }
-    let request = Request::parse(text.as_bytes())?;
-    Ok(TextBoard::new(request.frame.board, request.you))
 }

@@ -1,4 +1,4 @@
-//! Arguments that several commands share: weights, snakes, the game and the thinking limit.
+//! Arguments that several commands share: games on file, weights, snakes, the game and the thinking limit.
 
 use std::io::Read;
 use std::path::Path;
@@ -10,6 +10,7 @@ use clap::value_parser;
 use crate::arena::{Entrant, Limit};
 use crate::brain::{Brain, PRESETS, Weights};
 use crate::client;
+use crate::record::{Game, read_bounded};
 use crate::rules::Setup;
 
 const MAX_WEIGHTS_BYTES: u64 = 8 << 20;
@@ -24,6 +25,18 @@ pub fn read_weights(path: Option<&Path>) -> Result<Weights> {
         Ok(Weights::from_toml(&text)?)
     };
     read().with_context(|| format!("weights file {path:?}"))
+}
+
+/// The game in a file, or on standard input for `-`. Its warnings go to standard error.
+pub fn read_game(path: &Path) -> Result<Game> {
+    let game = if path.as_os_str() == "-" {
+        read_bounded(std::io::stdin()).and_then(|bytes| Game::parse(&bytes))
+    } else {
+        Game::open(path)
+    };
+    let game = game.with_context(|| format!("{path:?}"))?;
+    game.warnings().iter().for_each(|warning| eprintln!("warning: {path:?}: {warning}"));
+    Ok(game)
 }
 
 pub fn preset(name: &str, weights: &Weights) -> Result<Brain> {

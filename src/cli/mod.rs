@@ -1,12 +1,16 @@
 //! The command line.
 
 mod bench;
+mod browser;
+mod check_rules;
 mod explain;
+mod import;
 mod inputs;
 mod logging;
 mod matches;
 mod output;
 mod play;
+mod replay;
 mod serve;
 mod train;
 mod tune;
@@ -34,6 +38,12 @@ enum Command {
     Serve(serve::Args),
     /// Show what the snake makes of a position
     Explain(explain::Args),
+    /// Review a game, or sum up how a folder of games was lost
+    Replay(replay::Args),
+    /// Save a game from the public arena
+    Import(import::Args),
+    /// Replay logs through our rules, and report any difference
+    CheckRules(check_rules::Args),
     /// Play one game on our own rules
     Play(play::Args),
     /// Play many games between two snakes
@@ -51,6 +61,9 @@ pub fn run() -> ExitCode {
     with_arguments(|cli: Cli| match cli.command.unwrap_or(Command::Serve(cli.serve)) {
         Command::Serve(args) => serve::run(args, Brain::strongest),
         Command::Explain(args) => explain::run(args),
+        Command::Replay(args) => replay::run(args),
+        Command::Import(args) => import::run(args),
+        Command::CheckRules(args) => check_rules::run(args),
         Command::Play(args) => play::run(args),
         Command::Match(args) => matches::run(args),
         Command::Tune(args) => tune::run(args),

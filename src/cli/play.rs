@@ -9,11 +9,13 @@ use std::time::{Duration, SystemTime};
 use anyhow::{Context, Result, ensure};
 use clap::value_parser;
 
+use super::browser::BrowserArgs;
 use super::inputs::{GameArgs, LimitArgs, entrant};
 use super::output::show;
 use crate::arena::Game;
 use crate::board::{letter, picture};
 use crate::brain::STRONGEST;
+use crate::wire::ViewerFeed;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -37,7 +39,7 @@ pub struct Args {
     /// Write the game's log here, as the official CLI does
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// Draw each turn, as is done anyway with no seats and no --output
+    /// Draw each turn, as is done anyway with no seats, --output or --browser
     #[arg(short, long)]
     viewmap: bool,
     /// Milliseconds between drawn turns [default: 80 on a terminal, else 0]
@@ -45,12 +47,15 @@ pub struct Args {
     delay: Option<u32>,
     #[command(flatten)]
     limit: LimitArgs,
+    #[command(flatten)]
+    browser: BrowserArgs,
 }
 
 pub fn run(args: Args) -> Result<()> {
     let setup = args.game.setup()?;
     let mut seats = [args.url, args.seats].concat();
-    let draw = args.viewmap || (seats.is_empty() && args.output.is_none());
+    let draw =
+        args.viewmap || (seats.is_empty() && args.output.is_none() && !args.browser.is_wanted());
     if seats.is_empty() {
         seats = [STRONGEST, "classic"].map(String::from).into();
         seats.truncate(if setup.mode.solo { 1 } else { 2 });
@@ -70,7 +75,12 @@ pub fn run(args: Args) -> Result<()> {
     let mut log = args.output.as_ref().map(create).transpose()?;
     let terminal = std::io::stdout().is_terminal();
     let delay = Duration::from_millis(args.delay.unwrap_or(if terminal { 80 } else { 0 }).into());
+    let (viewer, mut feed) =
+        (args.browser.start(&game.frame, "&autoplay=true")?, ViewerFeed::default());
     loop {
+        if let Some(viewer) = &viewer {
+            viewer.send(feed.message(&game.frame));
+        }
         if let Some(log) = &mut log {
             log.write_all(game.log_lines().as_bytes()).context("cannot write the log")?;
         }
@@ -79,7 +89,8 @@ pub fn run(args: Args) -> Result<()> {
             std::thread::sleep(delay);
         }
         if game.is_over() {
-            return show(result(&game, seed));
+            show(result(&game, seed))?;
+            return Ok(viewer.map_or(Ok(()), |viewer| viewer.finish())?);
         }
         game.step();
     }

@@ -2,16 +2,19 @@
 
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use clap::builder::BoolishValueParser;
 use clap::value_parser;
 
 use super::inputs::read_weights;
 use super::logging::LogArgs;
 use super::output::show;
 use crate::brain::{Brain, Weights};
-use crate::server::{Clock, Config, Machine, Server};
+use crate::record::recorder::Recorder;
+use crate::server::{Access, Clock, Config, Machine, Server};
 use crate::wire::{Customization, Info};
 
 /// Answer a game engine's webhooks
@@ -42,6 +45,18 @@ pub struct Args {
     /// The cores' worth of time that a throttled host gives, such as 0.0625 [default: the container's]
     #[arg(long, env = "KINGSNAKE_CPU_QUOTA", value_name = "CORES", value_parser = cpu_quota)]
     cpu_quota: Option<f64>,
+    /// Record each game in this folder
+    #[arg(long, env = "KINGSNAKE_RECORD", value_name = "DIR")]
+    record: Option<PathBuf>,
+    /// The most that recordings may take up; the oldest are deleted
+    #[arg(long, env = "KINGSNAKE_RECORD_MAX_MB", value_name = "MB", default_value_t = 500, value_parser = value_parser!(u32).range(1..))]
+    record_max_mb: u32,
+    /// Serve the replay page and its routes under /dev
+    #[arg(long, env = "KINGSNAKE_DEV", value_parser = BoolishValueParser::new())]
+    dev: bool,
+    /// The secret for /dev, which a public address must have
+    #[arg(long, env = "KINGSNAKE_DEV_TOKEN", hide_env_values = true, value_name = "TOKEN")]
+    dev_token: Option<String>,
     /// Your user name in the arena
     #[arg(long, env = "KINGSNAKE_AUTHOR", default_value = "", hide_default_value = true)]
     author: String,
@@ -62,7 +77,16 @@ pub fn run(args: Args, brain: impl FnOnce(&Weights) -> Brain) -> Result<()> {
     let weights = read_weights(args.weights.as_deref())?;
     let (address, path_prefix) =
         (SocketAddr::new(args.host, args.port), args.path_prefix.unwrap_or_default());
+    let dev = args.dev.then(|| Access::new(args.host, args.dev_token.as_deref()));
+    let dev = dev.transpose().map_err(anyhow::Error::msg)?;
+    args.log.start()?;
+    let start_recorder = |folder: &PathBuf| {
+        let recorder = Recorder::start(folder, u64::from(args.record_max_mb) << 20);
+        recorder.map(Arc::new).with_context(|| format!("cannot record in {folder:?}"))
+    };
     let config = Config {
+        recorder: args.record.as_ref().map(start_recorder).transpose()?,
+        dev,
         address,
         path_prefix: path_prefix.clone(),
         info: Info::new(
@@ -77,7 +101,6 @@ pub fn run(args: Args, brain: impl FnOnce(&Weights) -> Brain) -> Result<()> {
         },
         machine: Machine::detect(args.threads.map(usize::from), args.cpu_quota),
     };
-    args.log.start()?;
     let server = Server::bind(config).with_context(|| format!("cannot listen on {address}"))?;
     let mut local = server.address()?;
     if local.ip().is_unspecified() {
@@ -88,6 +111,10 @@ pub fn run(args: Args, brain: impl FnOnce(&Weights) -> Brain) -> Result<()> {
         "Kingsnake is at {url}\nStart a game with the official CLI, or with `kingsnake` in its place:\n  \
          battlesnake play -n kingsnake -u {url} -n classic -u {url}/classic -v\n"
     ))?;
+    if args.dev {
+        let token = if args.dev_token.is_some() { "?token=YOUR-TOKEN" } else { "" };
+        show(format_args!("Review games at {url}/dev{token}\n"))?;
+    }
     server.run();
     Ok(())
 }

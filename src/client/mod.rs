@@ -1,5 +1,7 @@
 //! Outgoing HTTP.
 
+mod arena;
 mod snake;
 
+pub(crate) use arena::ArenaApi;
 pub(crate) use snake::remote_entrant;

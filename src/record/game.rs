@@ -1,7 +1,7 @@
 //! A game that was read from a file.
 
 use super::turn::Turn;
-use crate::board::{Board, Direction, Grid, Mode, letter};
+use crate::board::{Board, Direction, Grid, Mode, TextBoard, letter};
 use crate::wire::{Frame, GameInfo, Identity};
 
 /// One or more turns of a game, from a log, a recording, a request or a text board.
@@ -121,6 +121,18 @@ impl Game {
             Some(_) => Err(ChoiceError::SeveralSnakes { asked, known }),
             None => Err(ChoiceError::NoSuchSnake { asked, known }),
         }
+    }
+
+    /// One turn from one seat, chosen as by [`Self::player`] and [`Self::index`].
+    pub(crate) fn position(
+        &self,
+        you: Option<&str>,
+        turn: Option<u32>,
+    ) -> Result<TextBoard, ChoiceError> {
+        let player = self.player(you)?;
+        let index = self.index(player, turn)?;
+        let seat = self.turns[index].seat(player).ok_or(ChoiceError::Deserted)?;
+        Ok(TextBoard::new(self.board(index), seat))
     }
 
     /// The index of turn `asked`, or of the last turn, in the life of `player`.

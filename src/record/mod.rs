@@ -12,7 +12,8 @@ mod infer;
 mod notes;
 mod read;
 pub(crate) mod recorder;
-pub(crate) mod timeline;
+pub(crate) mod review;
+mod timeline;
 mod turn;
 
 pub(crate) use decode::{MAX_GAME_BYTES, read_bounded};

@@ -1,12 +1,14 @@
 //! What our recordings add to the official log, under the `kingsnake` key of a line.
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::fate::Outcome;
-use crate::board::Direction;
+use crate::board::{Board, Direction};
+use crate::brain::Decision;
 
 /// Goes up only when an older reader would misread a newer file. New keys do not count.
 pub(super) const FORMAT: u32 = 1;
@@ -46,6 +48,17 @@ pub(crate) struct Answer {
     /// From the request's arrival to the answer.
     #[serde(default)]
     pub ms: u64,
+}
+
+impl Answer {
+    pub fn of(decision: &Decision, board: &Board, took: Duration) -> Self {
+        Self {
+            direction: decision.direction,
+            scores: serde_json::json!(decision.why(board))["scores"].take(),
+            depth: decision.search.as_ref().map_or(0, |search| search.depth),
+            ms: took.as_millis() as u64,
+        }
+    }
 }
 
 impl Notes {

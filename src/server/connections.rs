@@ -7,6 +7,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axum::Router;
+use axum::extract::OriginalUri;
 use axum::http::{Request, Uri};
 use hyper::server::conn::http1;
 use hyper::service::{Service, service_fn};
@@ -99,7 +100,8 @@ async fn converse(stream: TcpStream, router: Router, mut closed: watch::Receiver
     let router = TowerToHyperService::new(router);
     let service = service_fn(move |mut request: Request<_>| {
         if let Some(uri) = tidied(request.uri()) {
-            *request.uri_mut() = uri;
+            let original = std::mem::replace(request.uri_mut(), uri);
+            request.extensions_mut().insert(OriginalUri(original));
         }
         router.call(request)
     });

@@ -2,6 +2,7 @@
 
 mod clock;
 mod connections;
+mod dev;
 mod games;
 mod intake;
 mod machine;
@@ -11,6 +12,7 @@ mod pool;
 mod refusal;
 mod routes;
 mod throttle;
+mod viewer;
 
 use std::io;
 use std::net::SocketAddr;
@@ -21,10 +23,16 @@ use tokio::net::TcpListener;
 use tokio::runtime::Runtime;
 
 pub(crate) use clock::Clock;
+pub(crate) use dev::Access;
 pub(crate) use machine::Machine;
+pub(crate) use viewer::Viewer;
 
 use crate::brain::{Brain, Weights};
+use crate::record::recorder::Recorder;
 use crate::wire::Info;
+
+/// How long a slow disk may hold up the exit.
+const FLUSH_PATIENCE: Duration = Duration::from_secs(2);
 
 pub(crate) struct Config {
     pub address: SocketAddr,
@@ -36,6 +44,9 @@ pub(crate) struct Config {
     pub brain: Brain,
     pub clock: Clock,
     pub machine: Machine,
+    pub recorder: Option<Arc<Recorder>>,
+    /// Who may use the dev routes, if they are on.
+    pub dev: Option<Access>,
 }
 
 /// What all requests share.
@@ -46,6 +57,9 @@ struct App {
     intake: intake::Intake,
     metrics: metrics::Metrics,
     pool: pool::Pool,
+    recorder: Option<Arc<Recorder>>,
+    last_move: dev::LastMove,
+    is_dev: bool,
 }
 
 /// A server that has its port, and does not answer yet.
@@ -56,6 +70,7 @@ pub(crate) struct Server {
     router: axum::Router,
     /// How long a move in flight can still take at shutdown.
     grace: Duration,
+    recorder: Option<Arc<Recorder>>,
 }
 
 impl Server {
@@ -76,16 +91,20 @@ impl Server {
             intake: intake::Intake::default(),
             metrics: metrics::Metrics::new(),
             pool: pool::Pool::start(&config.machine)?,
+            recorder: config.recorder.clone(),
+            last_move: dev::LastMove::never(),
+            is_dev: config.dev.is_some(),
         });
         let grace = config.clock.think + Duration::from_millis(500);
-        Ok(Self { runtime, listener, shutdown, router: routes::router(&app, &config), grace })
+        let router = routes::router(&app, &config);
+        Ok(Self { runtime, listener, shutdown, router, grace, recorder: config.recorder })
     }
 
     pub fn address(&self) -> io::Result<SocketAddr> {
         self.listener.local_addr()
     }
 
-    /// Answers until SIGTERM or SIGINT, and then finishes the moves in flight.
+    /// Answers until SIGTERM or SIGINT, and then finishes the moves in flight and the recordings.
     pub fn run(self) {
         self.runtime.block_on(connections::serve(
             self.listener,
@@ -94,5 +113,8 @@ impl Server {
             self.grace,
         ));
         self.runtime.shutdown_background();
+        if let Some(recorder) = self.recorder {
+            recorder.flush(FLUSH_PATIENCE);
+        }
     }
 }

@@ -7,26 +7,35 @@ use std::time::{Duration, Instant};
 use axum::Json;
 use axum::body::Body;
 use axum::extract::State;
+use axum::http::HeaderMap;
 use tokio::time::timeout_at;
 
+use super::dev::sent_by_local_page;
 use super::pool::Job;
 use super::refusal::Refusal;
 use super::routes::Snake;
 use crate::brain::{Brain, Decision, Effort, Weights, Why};
-use crate::wire::{MoveReply, Request};
+use crate::record::Answer;
+use crate::wire::{MoveReply, Request, Seating};
 
 pub(super) async fn answer_move(
     State(snake): State<Arc<Snake>>,
+    headers: HeaderMap,
     body: Body,
 ) -> Result<Json<MoveReply<Why>>, Refusal> {
     let arrival = Instant::now();
     let brain = snake.brain.clone();
+    // A forked board wants thoughts without asking, and may not say whose move it is.
+    let from_board = snake.app.is_dev && sent_by_local_page(&headers);
+    let seating = if from_board { Seating::NamedOrFirst } else { Seating::Named };
     let prepare = move |json: &[u8]| {
-        let request = Request::parse(json)?;
+        let mut request = Request::read(json, seating)?;
+        request.wants_thoughts |= from_board;
         let decision = without_search(&brain, &request);
         Ok((Arc::new(request), decision))
     };
     let (request, ready) = snake.app.intake.digest(body, prepare).await?;
+    snake.app.last_move.was_at(arrival);
     let widening = snake.app.games.widening(&request, arrival);
     let (decision, source) = if !snake.brain.looks_ahead() {
         (ready, "priorities")
@@ -38,6 +47,9 @@ pub(super) async fn answer_move(
     };
     let why = request.wants_thoughts.then(|| decision.why(request.board()));
     observe(&snake, &request, &decision, source, arrival.elapsed());
+    if let Some(recorder) = snake.app.recorder.as_ref().filter(|_| !from_board) {
+        recorder.record_move(&request, Answer::of(&decision, request.board(), arrival.elapsed()));
+    }
     Ok(Json(MoveReply { direction: decision.direction, why }))
 }
 

@@ -14,7 +14,7 @@ use tower_http::catch_panic::CatchPanicLayer;
 
 use super::moves::answer_move;
 use super::refusal::Refusal;
-use super::{App, Config};
+use super::{App, Config, dev};
 use crate::board::Board;
 use crate::brain::{Brain, PRESETS};
 use crate::wire::{Info, Notice};
@@ -29,16 +29,21 @@ pub(super) struct Snake {
 pub(super) fn router(app: &Arc<App>, config: &Config) -> Router {
     let prefix = &config.path_prefix;
     let webhooks = |path: &str, preset, brain| {
+        let moves =
+            if app.is_dev { post(answer_move).layer(dev::local_cors()) } else { post(answer_move) };
         Router::new()
             .route(if path.is_empty() { "/" } else { path }, get(info))
             .route(&format!("{path}/start"), post(start))
-            .route(&format!("{path}/move"), post(answer_move))
+            .route(&format!("{path}/move"), moves)
             .route(&format!("{path}/end"), post(end))
             .with_state(Arc::new(Snake { app: app.clone(), preset, brain }))
     };
     let mut router = webhooks(prefix, crate::brain::STRONGEST, config.brain.clone());
     for (name, build) in PRESETS {
         router = router.merge(webhooks(&format!("{prefix}/{name}"), name, build(&config.weights)));
+    }
+    if let Some(access) = &config.dev {
+        router = router.merge(dev::router(app, config, access));
     }
     router
         .route(&format!("{prefix}/metrics"), get(metrics).with_state(app.clone()))
@@ -79,6 +84,9 @@ async fn start(State(snake): State<Arc<Snake>>, body: Body) -> Result<Json<Value
 async fn end(State(snake): State<Arc<Snake>>, body: Body) -> Result<Json<Value>, Refusal> {
     let app = &snake.app;
     let notice = app.intake.digest(body, |json| Ok(Notice::parse(json)?)).await?;
+    if let Some(recorder) = &app.recorder {
+        recorder.record_end(&notice);
+    }
     let (game, board) = (&notice.frame.game.id, &notice.frame.board);
     let result = match (notice.seat(), board.snakes.len()) {
         _ if board.mode.solo => "ended",

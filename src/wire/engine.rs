@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::write::hazard_list;
 use super::{Frame, Notice, WireError};
 use crate::board::{Cause, Cell, Direction};
 
@@ -145,9 +146,15 @@ impl ViewerFeed {
         }
     }
 
-    /// The message for the next frame.
+    /// The message for the next frame. Snakes that are dead on its board need no burying.
     pub fn message(&mut self, frame: &Frame) -> String {
         let board = &frame.board;
+        for (snake, identity) in board.snakes().iter().zip(&frame.snakes) {
+            if let Some(death) = snake.death() {
+                let by = death.by.map(|seat| &*frame.snakes[usize::from(seat)].id);
+                self.bury(&identity.id, Some(death.cause), by);
+            }
+        }
         let point = |cell: Cell| {
             let (x, y) = board.grid().xy(cell);
             json!({"X": x, "Y": y})
@@ -177,7 +184,7 @@ impl ViewerFeed {
             "Turn": self.frames_sent,
             "Snakes": self.snakes,
             "Food": board.food().iter().map(point).collect::<Value>(),
-            "Hazards": board.hazards.cells().iter().map(point).collect::<Value>(),
+            "Hazards": hazard_list(board).map(point).collect::<Value>(),
         });
         self.frames_sent += 1;
         json!({"Type": "frame", "Data": data}).to_string()

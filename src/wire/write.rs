@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::Frame;
-use crate::board::{Cell, Direction};
+use crate::board::{Board, Cell, Direction};
 
 /// How a snake looks in the viewer.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -57,6 +57,12 @@ pub(crate) fn move_in_reply(json: &[u8]) -> Option<Direction> {
     Direction::named(serde_json::from_slice::<Value>(json).ok()?["move"].as_str()?)
 }
 
+/// The engine lists a cell once for each hazard on it.
+pub(super) fn hazard_list(board: &Board) -> impl Iterator<Item = Cell> {
+    let cells = board.hazards.cells().iter();
+    cells.flat_map(|cell| std::iter::repeat_n(cell, board.hazards_at(cell).into()))
+}
+
 impl Frame {
     /// The `game` object, which is also the first line of a log.
     pub fn game_json(&self) -> Value {
@@ -87,8 +93,6 @@ impl Frame {
     /// The request for the seat `you`, which may be dead. The list holds the living.
     pub fn request_json(&self, you: usize) -> Value {
         let board = &self.board;
-        let hazards = board.hazards.cells().iter();
-        let hazards = hazards.flat_map(|cell| vec![cell; board.hazards_at(cell).into()]);
         json!({
             "game": self.game_json(),
             "turn": board.turn,
@@ -97,7 +101,7 @@ impl Frame {
                 "width": board.grid.width(),
                 "snakes": board.living().map(|(seat, _)| self.snake_json(seat)).collect::<Value>(),
                 "food": self.points_json(board.food.iter()),
-                "hazards": self.points_json(hazards),
+                "hazards": self.points_json(hazard_list(board)),
             },
             "you": (you < self.snakes.len()).then(|| self.snake_json(you)),
         })

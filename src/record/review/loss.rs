@@ -1,0 +1,117 @@
+//! How a snake died, and the last turn at which it could have been saved.
+
+use serde::Serialize;
+
+use super::{Watcher, Who, decide};
+use crate::board::{Cause, Direction};
+use crate::brain::{Brain, Opinion, Priority, Situation, Verdict, Weights};
+use crate::record::Game;
+use crate::record::fate::Demise;
+
+/// The few turns before a death get this many times the nodes of the others.
+const CLOSER_LOOK: u64 = 10;
+/// No search proves a loss further ahead than this.
+const MAX_TURNS_BACK: usize = 100;
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Loss {
+    /// The first turn that the snake did not see.
+    pub turn: u32,
+    pub cause: Option<Cause>,
+    pub by: Option<Who>,
+    /// The file does not hold the fatal move, so the cause is the likeliest that fits.
+    pub inferred: bool,
+    pub rescue: Option<Rescue>,
+    /// All of the above in words.
+    pub summary: String,
+}
+
+/// The last turn with a move that is not shown to lose.
+#[derive(Debug, Serialize)]
+pub(crate) struct Rescue {
+    pub turn: u32,
+    pub played: Option<Direction>,
+    #[serde(rename = "move")]
+    pub direction: Direction,
+    /// The move wins by force. Otherwise the search only found no loss within `depth`.
+    pub proven: bool,
+    /// 0 where there was no look-ahead.
+    pub depth: u32,
+    pub line: Vec<Course>,
+}
+
+/// One snake's moves in an expected line.
+#[derive(Debug, Serialize)]
+pub(crate) struct Course {
+    pub snake: Who,
+    pub moves: Vec<Direction>,
+}
+
+impl Loss {
+    pub(super) fn study(
+        game: &Game,
+        player: usize,
+        demise: Demise,
+        nodes: u64,
+        watcher: &dyn Watcher,
+    ) -> Self {
+        let mut loss = Self {
+            turn: demise.turn,
+            cause: demise.cause,
+            by: demise.by.map(|killer| Who::is(game, killer)),
+            inferred: demise.inferred,
+            rescue: rescue(game, player, demise, nodes.saturating_mul(CLOSER_LOOK), watcher),
+            summary: String::new(),
+        };
+        loss.summary = loss.in_words();
+        loss
+    }
+}
+
+/// Walks back from the death. Each move on the way lost, for it led to the death or to a turn on
+/// which every move does; so the first other move that is not lost is the rescue.
+fn rescue(
+    game: &Game,
+    player: usize,
+    demise: Demise,
+    nodes: u64,
+    watcher: &dyn Watcher,
+) -> Option<Rescue> {
+    // What could be saved is a fact about the game, whichever brain is under review.
+    let judge = Brain::strongest(&Weights::default());
+    let turns_back = game.life(player).rev().zip((0..demise.turn).rev()).take(MAX_TURNS_BACK);
+    let unbroken = turns_back.take_while(|&(index, number)| game.turns[index].number == number);
+    unbroken.take_while(|_| watcher.carry_on()).find_map(|(index, turn)| {
+        let (poses, seat) = (&game.turns[index].poses, game.turns[index].seat(player)?);
+        let played = game.move_played(index, player, Some(demise));
+        let judge = judge.clone().with(Avoid(played));
+        let decision = decide(&judge, &game.board(index), seat, nodes, watcher);
+        let proven = match decision.verdict(decision.direction) {
+            Verdict::ProvenWin { .. } => true,
+            Verdict::Points(_) => false,
+            _ => return None,
+        };
+        let (depth, line) = decision.search.map_or((0, Vec::new()), |it| (it.depth, it.line));
+        let courses = poses.iter().enumerate().map(|(seat, pose)| Course {
+            snake: Who::is(game, pose.player),
+            moves: line.iter().filter_map(|moves| moves[seat]).collect(),
+        });
+        let line = courses.filter(|course| !course.moves.is_empty()).collect();
+        Some(Rescue { turn, played, direction: decision.direction, proven, depth, line })
+    })
+}
+
+/// Rules out the move that is known to lose, so that the whole search goes to the others.
+struct Avoid(Option<Direction>);
+
+impl Priority for Avoid {
+    fn name(&self) -> &'static str {
+        "hindsight"
+    }
+
+    fn judge(&self, _: &Situation, opinion: &mut Opinion) {
+        if let Some(played) = self.0 {
+            opinion.rule_out(played);
+        }
+    }
+}

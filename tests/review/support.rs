@@ -1,0 +1,107 @@
+use std::io::{BufRead, BufReader, Read};
+use std::process::{Child, Command, Stdio};
+
+use serde_json::Value;
+use ureq::http::{Request, Response};
+
+/// A duel that `classic` lost, as `kingsnake play` logged it.
+pub const LOST_GAME: &str = "docs/lost-game.jsonl.gz";
+
+pub fn kingsnake(args: &[&str]) -> assert_cmd::Command {
+    let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_kingsnake"));
+    command.env_clear().args(args);
+    command
+}
+
+pub fn printed(command: &mut assert_cmd::Command) -> String {
+    String::from_utf8(command.assert().success().get_output().stdout.clone()).unwrap()
+}
+
+pub fn printed_json(command: &mut assert_cmd::Command) -> Value {
+    serde_json::from_str(&printed(command.arg("--json"))).unwrap()
+}
+
+pub fn complaint(command: &mut assert_cmd::Command) -> String {
+    String::from_utf8(command.assert().code(1).get_output().stderr.clone()).unwrap()
+}
+
+pub fn lost_game() -> String {
+    let mut log = String::new();
+    flate2::read::GzDecoder::new(std::fs::File::open(LOST_GAME).unwrap())
+        .read_to_string(&mut log)
+        .unwrap();
+    log
+}
+
+/// The lines of the lost game that are turns.
+pub fn lost_turns() -> Vec<Value> {
+    let log = lost_game();
+    let lines = log.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+    lines.filter(|line| line["board"].is_object()).collect()
+}
+
+/// A running `kingsnake`, which is killed when this is dropped.
+pub struct Running {
+    pub child: Child,
+    pub url: String,
+}
+
+impl Running {
+    pub fn server(flags: &[&str]) -> Self {
+        let mut child = Self::spawn(&[&["serve", "--port=0", "--think-ms=5"], flags].concat());
+        Self { url: first_url(child.stdout.as_mut().unwrap()), child }
+    }
+
+    /// A command with `--browser`. The URL is that of the engine in its link.
+    pub fn viewer(args: &[&str]) -> Self {
+        let mut child = Self::spawn(&[args, &["--browser"]].concat());
+        Self { url: first_url(child.stderr.as_mut().unwrap()), child }
+    }
+
+    fn spawn(args: &[&str]) -> Child {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_kingsnake"));
+        command
+            .env_clear()
+            .args(args)
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap()
+    }
+
+    pub fn call(
+        &self,
+        method: &str,
+        path: &str,
+        headers: &[(&str, &str)],
+        body: &[u8],
+    ) -> Response<String> {
+        let request = Request::builder().method(method).uri(format!("{}{path}", self.url));
+        let request =
+            headers.iter().fold(request, |request, &(name, value)| request.header(name, value));
+        let config =
+            ureq::Agent::config_builder().http_status_as_error(false).max_redirects(0).proxy(None);
+        let reply = config.build().new_agent().run(request.body(body).unwrap()).unwrap();
+        reply.map(|mut body| body.read_to_string().unwrap())
+    }
+
+    pub fn get(&self, path: &str) -> Response<String> {
+        self.call("GET", path, &[], b"")
+    }
+
+    pub fn post(&self, path: &str, body: impl AsRef<[u8]>) -> Value {
+        serde_json::from_str(self.call("POST", path, &[], body.as_ref()).body()).unwrap()
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        _ = self.child.kill();
+        _ = self.child.wait();
+    }
+}
+
+fn first_url(output: impl Read) -> String {
+    let line = BufReader::new(output).lines().next().unwrap().unwrap();
+    line[line.find("http://127").expect(&line)..].split('&').next().unwrap().into()
+}
