@@ -2,7 +2,7 @@
 
 use super::Game;
 use super::turn::Turn;
-use crate::board::{Board, Cause, Cell, Checkpoint, Direction, Snake};
+use crate::board::{ANY_SIZE, Board, Cause, Cell, Checkpoint, Direction, Snake};
 use crate::rules::play_turn;
 
 /// A way in which the board that our rules reach is not the one in the log.
@@ -50,12 +50,14 @@ pub(super) fn likeliest_moves(game: &Game, index: usize) -> Vec<Direction> {
     }
     let mut trial = Trial::new(game, index);
     let mut least = trial.cost(&moves);
-    // Trying every combination would take 4^32 turns. Heads meet in pairs, so changing two moves
-    // at a time finds the same answers.
+    // Trying every combination would take 4^32 turns. Heads meet in pairs, so it is enough to
+    // change one move, or those of two near heads, at a time.
     let mut improved = true;
     while std::mem::take(&mut improved) {
         for (place, &one) in open.iter().enumerate() {
-            for &other in &open[place..] {
+            let head = |seat: usize| turn.poses[seat].head();
+            let may_meet = |&&other: &&usize| game.grid.distance(head(one), head(other)) <= 2;
+            for &other in open[place..].iter().filter(may_meet) {
                 for choice in 0..16 {
                     let mut changed = moves.clone();
                     changed[one] = Direction::ALL[choice / 4];
@@ -78,7 +80,7 @@ struct Trial<'a> {
     /// For each seat, the move that it made last.
     headings: Vec<Option<Direction>>,
     board: Board,
-    start: Checkpoint<{ crate::board::ANY_SIZE }>,
+    start: Checkpoint<ANY_SIZE>,
 }
 
 impl<'a> Trial<'a> {

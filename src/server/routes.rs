@@ -29,8 +29,11 @@ pub(super) struct Snake {
 pub(super) fn router(app: &Arc<App>, config: &Config) -> Router {
     let prefix = &config.path_prefix;
     let webhooks = |path: &str, preset, brain| {
-        let moves =
-            if app.is_dev { post(answer_move).layer(dev::local_cors()) } else { post(answer_move) };
+        let moves = if app.is_dev {
+            post(answer_move).options(()).layer(dev::local_cors())
+        } else {
+            post(answer_move)
+        };
         Router::new()
             .route(if path.is_empty() { "/" } else { path }, get(info))
             .route(&format!("{path}/start"), post(start))

@@ -47,7 +47,7 @@ fn a_folder_is_summed_up_past_a_broken_file() {
 #[test]
 fn escape_codes_in_a_name_do_not_reach_the_terminal() {
     let log = lost_game().replace("classic", r"\u001b[2J\u009b").replace("seat-", r"\u009b");
-    for flag in ["--you=B", "--json", "--you=nobody", "--turn=9999"] {
+    for flag in ["--you=A", "--json", "--you=nobody", "--turn=9999"] {
         let output =
             kingsnake(&["replay", "-", "--nodes=100", flag]).write_stdin(&*log).output().unwrap();
         let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();

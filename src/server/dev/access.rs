@@ -9,6 +9,7 @@ use axum::http::uri::Authority;
 use axum::http::{HeaderMap, HeaderName, HeaderValue, Method, StatusCode};
 use axum::middleware::Next;
 use axum::response::Response;
+use subtle::ConstantTimeEq;
 use tower_http::cors::{AllowHeaders, AllowOrigin, CorsLayer};
 
 use crate::server::refusal::Refusal;
@@ -80,7 +81,7 @@ fn texts(headers: &HeaderMap, name: HeaderName) -> impl Iterator<Item = &str> {
 /// a guess was right.
 fn holds<'a>(items: impl Iterator<Item = &'a str>, prefix: &str, token: &str) -> bool {
     let mut guesses = items.filter_map(|item| item.trim().strip_prefix(prefix));
-    guesses.any(|guess| subtle::ConstantTimeEq::ct_eq(guess.as_bytes(), token.as_bytes()).into())
+    guesses.any(|guess| guess.as_bytes().ct_eq(token.as_bytes()).into())
 }
 
 /// `Host` stops a hostile name that resolves to us, and `Origin` a hostile page that calls us.

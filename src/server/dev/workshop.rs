@@ -14,6 +14,9 @@ use crate::server::refusal::Refusal;
 /// Jobs at once. Each may hold a whole game in memory.
 const BENCHES: usize = 2;
 const LONGEST_WAIT: Duration = Duration::from_secs(30);
+/// A tenth of the share of a live search. The lowest priority would starve beside a compiler.
+#[cfg(target_os = "linux")]
+const NICENESS: i32 = 10;
 /// With no move for this long, no game is on.
 const QUIET: Duration = Duration::from_millis(1500);
 
@@ -82,7 +85,7 @@ impl Bench {
         let _ = std::thread::Builder::new().name("dev".into()).spawn(move || {
             // Only on Linux does this apply to one thread and not to the whole process.
             #[cfg(target_os = "linux")]
-            let _ = rustix::process::nice(19);
+            let _ = rustix::process::nice(NICENESS);
             if shift.carry_on() {
                 let _ = sender.send(job(&*shift));
             }

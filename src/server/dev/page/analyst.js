@@ -26,8 +26,9 @@ export class Analyst {
       game.turns[index].snakes.some((snake) => snake.player === player),
     );
     const stride = Math.ceil(this.life.length / GRAPH_POINTS);
-    // From the end, where a lost game is decided.
-    this.samples = this.life.toReversed().filter((_, at) => at % stride === 0);
+    const fromTheEnd = this.life.toReversed().filter((_, at) => at % stride === 0);
+    // Coarse first, so that the graph has its shape early. A turn that comes again is skipped.
+    this.samples = [16, 4, 1].flatMap((step) => fromTheEnd.filter((_, at) => at % step === 0));
     if (!game.players[player].death) this.loss = null;
   }
 
