@@ -93,7 +93,11 @@ fn difference(game: &Game, before: &Turn, played: &Board, after: &Turn) -> Optio
         // Of all hazards, only a snail's trail follows from the moves.
         None => {
             let stacks = |cell| [&logged, played].map(|board| board.hazards_at(cell));
-            let differs = |&cell: &Cell| game.mode.snail && stacks(cell)[0] != stacks(cell)[1];
+            // On the board that the official CLI sends with `/end`, trails have faded once more.
+            let is_end = game.owner.is_some()
+                && game.turns.last().is_some_and(|last| last.number == after.number);
+            let differs =
+                |&cell: &Cell| game.mode.snail && !is_end && stacks(cell)[0] != stacks(cell)[1];
             let cell = game.grid.cells().find(differs)?;
             (format!("the trail at {}", place(cell)), stacks(cell).map(|stack| stack.to_string()))
         }

@@ -3,15 +3,17 @@
 use serde::Serialize;
 
 use super::{Watcher, Who, decide};
-use crate::board::{Cause, Direction};
-use crate::brain::{Brain, Opinion, Priority, Situation, Verdict, Weights};
+use crate::board::{Board, Cause, Direction};
+use crate::brain::{Brain, Decision, Opinion, Priority, Situation, Verdict, Weights};
 use crate::record::Game;
 use crate::record::fate::Demise;
+use crate::rules::{is_over, play_turn};
 
 /// The few turns before a death get this many times the nodes of the others.
 const CLOSER_LOOK: u64 = 10;
 /// No search proves a loss further ahead than this.
 const MAX_TURNS_BACK: usize = 100;
+const MAX_LINE: usize = 12;
 
 #[derive(Debug, Serialize)]
 pub(crate) struct Loss {
@@ -60,7 +62,7 @@ impl Loss {
             cause: demise.cause,
             by: demise.by.map(|killer| Who::is(game, killer)),
             inferred: demise.inferred,
-            rescue: rescue(game, player, demise, nodes.saturating_mul(CLOSER_LOOK), watcher),
+            rescue: rescue(game, player, demise, nodes, watcher),
             summary: String::new(),
         };
         loss.summary = loss.in_words();
@@ -84,14 +86,21 @@ fn rescue(
     unbroken.take_while(|_| watcher.carry_on()).find_map(|(index, turn)| {
         let (poses, seat) = (&game.turns[index].poses, game.turns[index].seat(player)?);
         let played = game.move_played(index, player, Some(demise));
-        let judge = judge.clone().with(Avoid(played));
-        let decision = decide(&judge, &game.board(index), seat, nodes, watcher);
+        let (board, hindsight) = (game.board(index), judge.clone().with(Avoid(played)));
+        let decision = decide(&hindsight, &board, seat, nodes.saturating_mul(CLOSER_LOOK), watcher);
         let proven = match decision.verdict(decision.direction) {
             Verdict::ProvenWin { .. } => true,
             Verdict::Points(_) => false,
             _ => return None,
         };
         let (depth, line) = decision.search.map_or((0, Vec::new()), |it| (it.depth, it.line));
+        let line = played_out(
+            board,
+            line,
+            depth,
+            |board| decide(&judge, board, seat, nodes, watcher),
+            seat,
+        );
         let courses = poses.iter().enumerate().map(|(seat, pose)| Course {
             snake: Who::is(game, pose.player),
             moves: line.iter().filter_map(|moves| moves[seat]).collect(),
@@ -99,6 +108,36 @@ fn rescue(
         let line = courses.filter(|course| !course.moves.is_empty()).collect();
         Some(Rescue { turn, played, direction: decision.direction, proven, depth, line })
     })
+}
+
+/// A search's line ends where its table forgot it. This asks again from there, up to `depth` turns.
+fn played_out(
+    mut board: Board,
+    mut part: Vec<Vec<Option<Direction>>>,
+    depth: u32,
+    ask: impl Fn(&Board) -> Decision,
+    seat: usize,
+) -> Vec<Vec<Option<Direction>>> {
+    let (mut line, wanted) = (Vec::new(), MAX_LINE.min(depth as usize));
+    while !part.is_empty() {
+        for moves in &part {
+            play_turn(
+                &mut board,
+                &Vec::from_iter(moves.iter().map(|it| it.unwrap_or(Direction::Up))),
+            );
+        }
+        line.append(&mut part);
+        if line.len() < wanted && board.snakes()[seat].is_alive() && !is_over(&board) {
+            let next = ask(&board);
+            let holds = matches!(
+                next.verdict(next.direction),
+                Verdict::Points(_) | Verdict::ProvenWin { .. }
+            );
+            part = next.search.filter(|_| holds).map(|search| search.line).unwrap_or_default();
+        }
+    }
+    line.truncate(MAX_LINE);
+    line
 }
 
 /// Rules out the move that is known to lose, so that the whole search goes to the others.

@@ -20,8 +20,7 @@ export function drawGraph({ count, turns, index, blunder }) {
     svg("line", { class: kind, x1: x(at), x2: x(at), y1: 0, y2: HEIGHT });
   const chance = turns.get(index)?.chance;
   const now = typeof chance === "number" ? ` ${Math.round(chance * 100)}%` : "";
-  const caption =
-    turns.size && !known.length ? "no look-ahead, so no evaluation" : `chance of winning${now}`;
+  const caption = chance === null ? "no look-ahead, so no evaluation" : `chance of winning${now}`;
   const isEarly = x(blunder) < WIDTH / 2;
   const flag = [
     upright(blunder, "blunder"),

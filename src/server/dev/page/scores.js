@@ -88,9 +88,7 @@ function expectedLine(game, moment, { search }) {
  */
 export function drawScores({ game, moment, you, analysis }, hidden, onSwitch) {
   const answer = you.player === game.you ? moment.answer : null;
-  const then = answer
-    ? ` It answered ${answer.move} at depth ${answer.depth} in ${answer.ms} ms.`
-    : "";
+  const then = answer ? ` Recorded: ${answer.move}, depth ${answer.depth}, ${answer.ms} ms.` : "";
   byId("choice").replaceChildren(
     you.played ? `▷ Played ${you.played}. ` : "",
     html("strong", {}, `▶ Now plays ${analysis.move}.`),
