@@ -3,14 +3,16 @@
 mod clearing;
 mod fill;
 mod routes;
+mod tail;
 mod territory;
 mod walk;
 
 pub(crate) use clearing::Clearing;
 pub(crate) use fill::{Room, room_after};
 pub(crate) use routes::{Measure, Route, route_to_food};
+pub(crate) use tail::way_to_tail;
 pub(crate) use territory::{Lanes, Spread, claims, nearest_first};
-pub(crate) use walk::{Walk, walk_out};
+pub(crate) use walk::walk_out;
 
 #[cfg(test)]
 mod tests;

@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::Clearing;
+use super::{Clearing, way_to_tail};
 use crate::board::{Board, Cell, CellSet};
 
 /// Finding the longest walk is NP-hard, so the search gives up after this many steps.
@@ -31,7 +31,9 @@ pub(crate) fn walk_out(board: &Board, clearing: &Clearing, you: usize, start: Ce
     if clearing.opens(start, None) <= 1 {
         walker.enter(start, None);
     }
-    walker.best
+    let gave_up = !walker.best.gets_out && walker.steps >= MOST_STEPS;
+    let way = gave_up.then(|| way_to_tail(board, clearing, you, start)).flatten();
+    way.map_or(walker.best, |cells| Walk { cells, gets_out: true })
 }
 
 struct Walker<'a> {

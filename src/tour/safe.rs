@@ -1,0 +1,70 @@
+//! Going for food only where the tail is in reach afterwards.
+
+use crate::board::{Board, Cell};
+use crate::rules::{self, classic};
+use crate::terrain::{Clearing, Measure, route_to_food, walk_out, way_to_tail};
+
+/// The most turns that a hungry snake keeps in hand, in case its body shuts the way to the food.
+const MOST_RESERVE: usize = 20;
+
+/// A safe route to food, or else one move after the tail. Empty if every move dies.
+pub(super) fn route(board: &Board, you: usize) -> Vec<Cell> {
+    let clearing = Clearing::new(board, you, true);
+    meal(board, &clearing, you).unwrap_or_else(|| Vec::from_iter(bide(board, &clearing, you)))
+}
+
+/// The cheapest route to food, if the snake can reach its tail from the end of it.
+pub(super) fn meal(board: &Board, clearing: &Clearing, you: usize) -> Option<Vec<Cell>> {
+    let snake = &board.snakes[you];
+    let may_start = |cell: Cell| snake.span() < 2 || cell != snake.segment(1);
+    let route = route_to_food(board, clearing, snake.head(), Measure::Health, may_start)?;
+    (route.cost < snake.health() && keeps_tail(board, you, &route.cells)).then_some(route.cells)
+}
+
+/// Whether the snake has health enough to put off `meal`.
+pub(super) fn can_wait(board: &Board, you: usize, meal: &[Cell]) -> bool {
+    let snake = &board.snakes[you];
+    let turns = meal.len() + (snake.length() + 2).min(MOST_RESERVE);
+    let dearest = board.hazards.cells().iter().map(|cell| rules::step_cost(board, cell)).max();
+    snake.health() > turns as i32 * dearest.unwrap_or(1).max(1)
+}
+
+/// Whether the snake has a way to its tail after `route`, or fills the board by it.
+///
+/// Classic growth holds the tail a move sooner than Battlesnake's, so it is a proof for both.
+pub(super) fn keeps_tail(board: &Board, you: usize, route: &[Cell]) -> bool {
+    let mut after = board.clone();
+    route.iter().for_each(|&cell| classic::advance(&mut after, you, cell));
+    let clearing = Clearing::new(&after, you, true);
+    let mut starts = after.grid.neighbours(after.snakes[you].head());
+    after.snakes[you].length() == after.grid.area()
+        || starts.any(|(_, start)| way_to_tail(&after, &clearing, you, start).is_some())
+}
+
+/// A move that keeps the tail in reach, or else the first of the longest walk.
+pub(super) fn bide(board: &Board, clearing: &Clearing, you: usize) -> Option<Cell> {
+    let mut starts: Vec<Cell> = open_moves(board, clearing, you).collect();
+    // The same choice on every lap would repeat the position, and with it the refusal of the food.
+    let turns = (board.turn.wrapping_mul(0x9E37_79B9) >> 16) as usize;
+    let first = turns.checked_rem(starts.len())?;
+    starts.rotate_left(first);
+    let keeps_tail = |&start: &Cell| way_to_tail(board, clearing, you, start).is_some();
+    starts.iter().copied().find(keeps_tail).or_else(|| {
+        starts.into_iter().max_by_key(|&start| {
+            let walk = walk_out(board, clearing, you, start);
+            (walk.gets_out, walk.cells.len())
+        })
+    })
+}
+
+/// The cells that the snake can move onto and live.
+pub(super) fn open_moves(
+    board: &Board,
+    clearing: &Clearing,
+    you: usize,
+) -> impl Iterator<Item = Cell> {
+    let snake = &board.snakes[you];
+    board.grid.neighbours(snake.head()).map(|(_, cell)| cell).filter(move |&cell| {
+        clearing.opens(cell, None) <= 1 && rules::health_after(board, snake.health(), cell) > 0
+    })
+}
