@@ -2,8 +2,11 @@
 
 use std::sync::Arc;
 
-use super::priorities::{Body, Chase, Equal, Food, LookAhead, Scary, Tunnel, Wall, Yummy};
+use super::priorities::{
+    Alone, Body, Chase, Equal, Food, LookAhead, Scary, Tour, Tunnel, Wall, Yummy,
+};
 use super::{Brain, Priority, Weights};
+use crate::tour::Player;
 
 /// The name of the preset that `/` serves.
 pub(crate) const STRONGEST: &str = "kingsnake";
@@ -11,8 +14,14 @@ pub(crate) const STRONGEST: &str = "kingsnake";
 type Build = fn(&Weights) -> Brain;
 
 /// Each preset is served under its name as a path.
-pub(crate) const PRESETS: &[(&str, Build)] =
-    &[(STRONGEST, Brain::strongest), ("classic", Brain::classic)];
+pub(crate) const PRESETS: &[(&str, Build)] = &[
+    (STRONGEST, Brain::strongest),
+    ("classic", Brain::classic),
+    ("tour", |weights| Brain::touring(Tour::Solo, weights)),
+    ("tour/zigzag", |weights| Brain::touring(Tour::Classic(Player::Zigzag), weights)),
+    ("tour/shortcut", |weights| Brain::touring(Tour::Classic(Player::Shortcut), weights)),
+    ("tour/safe", |weights| Brain::touring(Tour::Classic(Player::Safe), weights)),
+];
 
 impl Brain {
     /// One-move priorities alone: deterministic, with no look-ahead.
@@ -28,12 +37,18 @@ impl Brain {
             .then(Chase)
     }
 
-    /// Our strongest snake. Given no budget to look ahead, it plays the classic move.
+    /// Our strongest snake. Among rivals, with no budget to look ahead, it plays the classic move.
     pub fn strongest(weights: &Weights) -> Self {
         Self::classic(weights)
             .scaled(weights.instinct)
+            .then(Alone)
             // Last, so that it knows which moves the others leave worth searching.
             .then(LookAhead)
+    }
+
+    /// A player of the tour, which steps aside only for a rival's head.
+    fn touring(tour: Tour, weights: &Weights) -> Self {
+        Self::empty(weights).then(Wall).then(Body).then(Scary).then(Equal).then(tour)
     }
 
     /// The preset of that name, such as `classic` or `kingsnake`.

@@ -61,6 +61,11 @@ pub(crate) fn ending(board: &Board) -> Option<Ending> {
     }
 }
 
+/// The fruit eaten so far.
+pub(crate) fn score(board: &Board) -> usize {
+    board.snakes[0].length() - 1
+}
+
 fn place_fruit(board: &mut Board, rng: &mut impl Rng) {
     let taken = board.snakes[0].cells();
     let free = board.grid.area() - taken.len();

@@ -32,7 +32,8 @@ pub(super) struct Coil {
 
 /// The cheapest way onto a loop; with `must_eat`, the cheapest with a meal on it.
 pub(super) fn cheapest(board: &Board, you: usize, must_eat: bool) -> Option<Coil> {
-    if board.mode.constrictor {
+    // A constrictor's tail never moves on, and a snail's leaves hazards.
+    if board.mode.constrictor || board.mode.snail {
         return None;
     }
     let snake = &board.snakes[you];

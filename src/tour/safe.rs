@@ -41,13 +41,14 @@ pub(super) fn keeps_tail(board: &Board, you: usize, route: &[Cell]) -> bool {
         || starts.any(|(_, start)| way_to_tail(&after, &clearing, you, start).is_some())
 }
 
-/// A move that keeps the tail in reach, or else the first of the longest walk.
+/// The cheapest move that keeps the tail in reach, or else the first of the longest walk.
 pub(super) fn bide(board: &Board, clearing: &Clearing, you: usize) -> Option<Cell> {
     let mut starts: Vec<Cell> = open_moves(board, clearing, you).collect();
     // The same choice on every lap would repeat the position, and with it the refusal of the food.
     let turns = (board.turn.wrapping_mul(0x9E37_79B9) >> 16) as usize;
     let first = turns.checked_rem(starts.len())?;
     starts.rotate_left(first);
+    starts.sort_by_key(|&start| rules::step_cost(board, start));
     let keeps_tail = |&start: &Cell| way_to_tail(board, clearing, you, start).is_some();
     starts.iter().copied().find(keeps_tail).or_else(|| {
         starts.into_iter().max_by_key(|&start| {

@@ -10,7 +10,7 @@ use super::Player;
 use crate::board::{Board, Cell, Grid};
 use crate::rules::classic::{self, Ending};
 
-/// How a player did over many games. A game's score is the fruit eaten.
+/// How a player did over many games.
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Tally {
     pub player: &'static str,
@@ -39,7 +39,7 @@ pub(crate) fn tally(
         let head = Cell::from_index(rng.random_range(0..grid.area()));
         let mut board = classic::start(grid, head, rng);
         endings.push(play_out(player, &mut board, rng, &mut watch));
-        scores.push(board.snakes[0].length() - 1);
+        scores.push(classic::score(&board));
         moves += f64::from(board.turn);
     }
     let count = |ending: Ending| endings.iter().filter(|&&other| other == ending).count();

@@ -1,5 +1,6 @@
 //! The priorities, one to a file. `presets.rs` lists those that each snake uses.
 
+mod alone;
 mod body;
 mod chase;
 mod equal;
@@ -7,16 +8,19 @@ mod food;
 mod heads;
 mod look_ahead;
 mod scary;
+mod tour;
 mod tunnel;
 mod wall;
 mod yummy;
 
+pub(super) use alone::Alone;
 pub(super) use body::Body;
 pub(super) use chase::Chase;
 pub(super) use equal::Equal;
 pub(super) use food::Food;
 pub(super) use look_ahead::LookAhead;
 pub(super) use scary::Scary;
+pub(super) use tour::Tour;
 pub(super) use tunnel::Tunnel;
 pub(super) use wall::Wall;
 pub(super) use yummy::Yummy;

@@ -1,0 +1,42 @@
+//! Plays as the solo player does where no rival can get at us: there is none, or we are walled in.
+
+use super::tour::favour;
+use crate::board::CellSet;
+use crate::brain::{Opinion, Priority, Situation};
+use crate::terrain::Clearing;
+use crate::tour;
+
+/// More than any estimate. Being points, it still gives way to a proof.
+const POINTS: f32 = 100.0;
+
+pub struct Alone;
+
+impl Priority for Alone {
+    fn name(&self) -> &'static str {
+        "alone"
+    }
+
+    fn judge(&self, situation: &Situation, opinion: &mut Opinion) {
+        let no_rival = situation.rivals().next().is_none();
+        if no_rival || is_walled_in(situation) {
+            let next = tour::solo_move(situation.board(), situation.seat());
+            favour(next, POINTS, situation, opinion);
+            opinion.note(|| if no_rival { "no rival" } else { "walled in" }.into());
+        }
+    }
+}
+
+/// Whether no rival can enter our room, and its walls stand for longer than we can last in it.
+fn is_walled_in(situation: &Situation) -> bool {
+    let grid = situation.board().grid();
+    let room = situation.rooms().iter().fold(CellSet::EMPTY, |all, room| all | room.cells);
+    let mut walls = room.iter().flat_map(|cell| grid.neighbours(cell)).map(|(_, cell)| cell);
+    let beside_room = |head| grid.neighbours(head).any(|(_, cell)| room.contains(cell));
+    if situation.rivals().any(|rival| beside_room(rival.head())) {
+        return false;
+    }
+    situation.legal_moves().all(|(direction, _)| situation.is_tunnel(direction))
+        || walls.all(|cell| {
+            room.contains(cell) || situation.clearing.opens(cell, None) == Clearing::NEVER
+        })
+}
