@@ -1,7 +1,7 @@
 //! Plays as the solo player does where no rival can get at us: there is none, or we are walled in.
 
 use super::tour::favour;
-use crate::board::CellSet;
+use crate::board::{CellSet, Snake};
 use crate::brain::{Opinion, Priority, Situation};
 use crate::terrain::Clearing;
 use crate::tour;
@@ -30,13 +30,16 @@ impl Priority for Alone {
 fn is_walled_in(situation: &Situation) -> bool {
     let grid = situation.board().grid();
     let room = situation.rooms().iter().fold(CellSet::EMPTY, |all, room| all | room.cells);
-    let mut walls = room.iter().flat_map(|cell| grid.neighbours(cell)).map(|(_, cell)| cell);
-    let beside_room = |head| grid.neighbours(head).any(|(_, cell)| room.contains(cell));
-    if situation.rivals().any(|rival| beside_room(rival.head())) {
-        return false;
-    }
-    situation.legal_moves().all(|(direction, _)| situation.is_tunnel(direction))
-        || walls.all(|cell| {
-            room.contains(cell) || situation.clearing.opens(cell, None) == Clearing::NEVER
-        })
+    let inside = room.iter().chain([situation.you().head()]);
+    let beside = inside.flat_map(|cell| grid.neighbours(cell)).map(|(_, cell)| cell);
+    let walls = beside.collect::<CellSet>() - room;
+    // A rival's death takes its body off the board, and only in a duel does that end the game.
+    let crowded = situation.rivals().count() > 1;
+    let may_breach = |rival: &Snake| {
+        let reach = if crowded { rival.cells() } else { CellSet::single(rival.head()) };
+        !(reach & (room | walls)).is_empty()
+    };
+    let stands_for_good = |wall| situation.clearing.opens(wall, None) == Clearing::NEVER;
+    let trapped = || situation.legal_moves().all(|(direction, _)| situation.is_tunnel(direction));
+    !situation.rivals().any(may_breach) && (walls.iter().all(stands_for_good) || trapped())
 }
