@@ -27,7 +27,7 @@ fn bench(args: &str) -> assert_cmd::assert::Assert {
 fn with_no_rival_the_strongest_snake_puts_off_its_meal() {
     let drawn = "
         . . . .
-        v < . .
+        v . . .
         > A * .";
     assert_eq!(decide("classic", "", drawn).direction(), Direction::Right);
     assert_eq!(decide("kingsnake", "", drawn).direction(), Direction::Up);
