@@ -4,27 +4,20 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::inputs::{preset, read_game, read_weights};
+use super::inputs::{SeatArgs, read_game};
 use super::output::{show, show_json};
-use crate::brain::{Effort, STRONGEST};
+use crate::brain::Effort;
 use crate::wire::MoveReply;
 
 #[derive(clap::Args)]
 pub struct Args {
     /// A /move request, text board, recording or log; - for standard input
     file: PathBuf,
-    /// Whose move it is, by name, id or letter [default: the file's own, a Kingsnake, or the first]
-    #[arg(long, value_name = "NAME")]
-    you: Option<String>,
+    #[command(flatten)]
+    seat: SeatArgs,
     /// The turn of a log [default: that snake's last]
     #[arg(long, value_name = "N")]
     turn: Option<u32>,
-    /// The preset to ask
-    #[arg(long, value_name = "PRESET", default_value = STRONGEST)]
-    snake: String,
-    /// A TOML file that overrides weights
-    #[arg(long, value_name = "FILE")]
-    weights: Option<PathBuf>,
     /// The budget for looking ahead
     #[arg(long, value_name = "N", default_value_t = 1_000_000)]
     nodes: u64,
@@ -34,8 +27,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let brain = preset(&args.snake, &read_weights(args.weights.as_deref())?)?;
-    let position = read_game(&args.file)?.position(args.you.as_deref(), args.turn)?;
+    let brain = args.seat.brain()?;
+    let position = read_game(&args.file)?.position(args.seat.you.as_deref(), args.turn)?;
     let decision =
         brain.decide(&position.board, position.you, &mut Effort::nodes(args.nodes).explained());
     let (direction, why) = (decision.direction, decision.why(&position.board));

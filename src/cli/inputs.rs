@@ -1,7 +1,7 @@
 //! Arguments that several commands share: games on file, weights, snakes, the game and the thinking limit.
 
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
@@ -62,6 +62,26 @@ pub fn entrant(seat: &str, name: &str, limit: Limit) -> Result<Entrant> {
 pub fn use_threads(jobs: Option<u16>) -> Result<()> {
     // Rayon reads 0 as its default.
     Ok(rayon::ThreadPoolBuilder::new().num_threads(jobs.map_or(0, usize::from)).build_global()?)
+}
+
+/// Whose seat to take in a game on file, and the brain to ask there.
+#[derive(clap::Args)]
+pub struct SeatArgs {
+    /// Whose seat to take, by name, id or letter [default: the file's own, a Kingsnake, or the first]
+    #[arg(long, value_name = "NAME")]
+    pub you: Option<String>,
+    /// The preset to ask
+    #[arg(long, value_name = "PRESET", default_value = crate::brain::STRONGEST)]
+    pub snake: String,
+    /// A TOML file that overrides weights
+    #[arg(long, value_name = "FILE")]
+    weights: Option<PathBuf>,
+}
+
+impl SeatArgs {
+    pub fn brain(&self) -> Result<Brain> {
+        preset(&self.snake, &read_weights(self.weights.as_deref())?)
+    }
 }
 
 /// The official CLI's flags for the kind of game.

@@ -7,27 +7,19 @@ use anyhow::{Context, Result, ensure};
 use indicatif::ProgressBar;
 
 use super::browser::BrowserArgs;
-use super::inputs::{preset, read_game, read_weights};
+use super::inputs::{SeatArgs, read_game};
 use super::output::{progress_bar, show, show_json};
-use crate::brain::STRONGEST;
 use crate::record::review::{DEFAULT_NODES, Reviewer, Tally, Watcher};
 
 #[derive(clap::Args)]
 pub struct Args {
     /// A recording, log, /move request or text board; a folder of logs; - for standard input
     game: PathBuf,
-    /// Whose seat to take, by name, id or letter [default: the file's own, a Kingsnake, or the first]
-    #[arg(long, value_name = "NAME")]
-    you: Option<String>,
+    #[command(flatten)]
+    seat: SeatArgs,
     /// Show this turn alone, with its board and scores
     #[arg(long, value_name = "N")]
     turn: Option<u32>,
-    /// The preset to ask
-    #[arg(long, value_name = "PRESET", default_value = STRONGEST)]
-    snake: String,
-    /// A TOML file that overrides weights
-    #[arg(long, value_name = "FILE")]
-    weights: Option<PathBuf>,
     /// The budget for each turn
     #[arg(long, value_name = "N", default_value_t = DEFAULT_NODES)]
     nodes: u64,
@@ -46,11 +38,11 @@ impl Watcher for ProgressBar {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let brain = &preset(&args.snake, &read_weights(args.weights.as_deref())?)?;
+    let brain = &args.seat.brain()?;
     if args.game.is_dir() {
         return sum_up(&args);
     }
-    let (game, you) = (read_game(&args.game)?, args.you.as_deref());
+    let (game, you) = (read_game(&args.game)?, args.seat.you.as_deref());
     let index = game.index(game.player(you)?, args.turn)?;
     let opening = args.turn.map_or("&autoplay=true".into(), |_| format!("&turn={index}"));
     let viewer = args.browser.start(&game.frame(0), &opening)?;
@@ -60,7 +52,7 @@ pub fn run(args: Args) -> Result<()> {
     let bar = progress_bar(0, "turns");
     let in_full = args.json || args.turn.is_some() || game.turns.len() == 1;
     let reviewer =
-        Reviewer { snake: &args.snake, brain, nodes: args.nodes, in_full, watcher: &bar };
+        Reviewer { snake: &args.seat.snake, brain, nodes: args.nodes, in_full, watcher: &bar };
     let review = reviewer.review(&game, you, args.turn)?;
     drop(bar);
     print(&review, args.json)?;
@@ -73,7 +65,7 @@ fn sum_up(args: &Args) -> Result<()> {
         args.turn.is_none() && !args.browser.is_wanted(),
         "--turn and --browser need one game, not a folder"
     );
-    let tally = Tally::of(folder, args.you.as_deref(), args.nodes, &progress_bar(0, "games"));
+    let tally = Tally::of(folder, args.seat.you.as_deref(), args.nodes, &progress_bar(0, "games"));
     let tally = tally.with_context(|| format!("{folder:?}"))?;
     for (file, reason) in &tally.skipped {
         eprintln!("warning: skipped {file}: {reason}");
