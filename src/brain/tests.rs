@@ -1,1 +1,196 @@
+use proptest::prelude::*;
 
+use super::*;
+use crate::board::Direction::{self, Down, Left, Right, Up};
+use crate::rules;
+use crate::testing::{any_board, seeded, text};
+
+fn weights(toml: &str) -> Weights {
+    Weights::from_toml(toml).unwrap()
+}
+
+fn classic(drawn: &str, toml: &str) -> Decision {
+    Brain::classic(&weights(toml)).decide(&text(drawn).board, 0, &mut Effort::none().explained())
+}
+
+fn points(decision: &Decision, priority: &str) -> [Verdict; 4] {
+    decision.opinions.iter().find(|it| it.priority == priority).unwrap().verdicts
+}
+
+#[test]
+fn food_that_health_does_not_last_to_is_given_up_for_the_tail() {
+    let board = |health| {
+        format!(
+            "A: health {health}
+             . . . . . .
+             v . . . . .
+             > > A . . *"
+        )
+    };
+    assert_eq!(classic(&board(3), "").direction, Right, "health may reach 0 on the food");
+    let starving = classic(&board(2), "");
+    assert_eq!(points(&starving, "food"), [Verdict::Points(0.0); 4]);
+    assert_eq!(starving.direction, Up);
+}
+
+#[test]
+fn an_equal_snake_is_not_met_head_on_even_for_food() {
+    let board = "
+        . . . . . . .
+        > > A * B < <
+        . . . . . . .";
+    assert_ne!(classic(board, "").direction, Right);
+    assert_eq!(classic(board, "off = ['equal']").direction, Right);
+}
+
+#[test]
+fn a_hazard_that_would_starve_it_is_gone_around() {
+    let board = |health| {
+        format!(
+            "A: health {health}
+             . . . . . .
+             > > A ~ ~ *"
+        )
+    };
+    assert_eq!(classic(&board(31), "").direction, Right);
+    assert_eq!(classic(&board(30), "").direction, Up);
+}
+
+#[test]
+fn it_does_not_eat_where_the_resting_tail_would_shut_it_in() {
+    let board = "
+        v . . .
+        > v . .
+        * A . .";
+    assert_eq!(classic(board, "").direction, Right);
+    assert_eq!(classic(board, "padding = false").direction, Left);
+}
+
+#[test]
+fn a_rival_with_one_way_out_is_certain_to_take_it() {
+    let cornered = classic("> > A . B\n. . . > ^", "");
+    assert_eq!(points(&cornered, "equal")[Right.index()], Verdict::Points(-6.0));
+    let free = classic("B: length 4\n> > A . B <\n. . . . . ^", "");
+    assert_eq!(points(&free, "scary")[Right.index()], Verdict::Points(-6.0));
+    let shorter = classic("A: length 4\n> > A . B\n. . . > ^", "");
+    assert_eq!(points(&shorter, "yummy")[Right.index()], Verdict::Points(5.0));
+}
+
+#[test]
+fn with_no_move_that_survives_it_takes_the_one_that_a_death_could_free() {
+    let board = "
+        B: health 1
+        A B .
+        ^ ^ .
+        ^ ^ .";
+    assert_eq!(classic(board, "").direction, Right);
+}
+
+#[test]
+fn in_a_dead_end_it_fills_its_space_to_be_beside_the_first_cell_that_opens() {
+    let mut board = text(
+        "A: length 8
+         . . v <
+         . . v ^
+         . . A ^",
+    )
+    .board;
+    let brain = Brain::classic(&Weights::default());
+    for _ in 0..30 {
+        let direction = brain.decide(&board, 0, &mut Effort::none()).direction;
+        rules::play_turn(&mut board, &[direction]);
+    }
+    assert!(board.snakes[0].is_alive());
+}
+
+struct Favours(Direction, f32);
+
+impl Priority for Favours {
+    fn name(&self) -> &'static str {
+        "favours"
+    }
+
+    fn judge(&self, _: &Situation, opinion: &mut Opinion) {
+        opinion.add(self.0, self.1);
+    }
+}
+
+fn strongest(drawn: &str, favoured: Direction, points: f32) -> Decision {
+    let brain = Brain::strongest(&Weights::default()).with(Favours(favoured, points));
+    brain.decide(&text(drawn).board, 0, &mut Effort::nodes(5000))
+}
+
+#[test]
+fn a_users_points_change_an_estimated_move_of_the_strongest_snake() {
+    let open = "
+        . . . . . . .
+        . . . . . . .
+        > > A . * . .
+        . . . . . . .
+        . . . . . . .
+        . . . . . . .
+        . . . . B < <";
+    for direction in [Up, Down, Right] {
+        assert_eq!(strongest(open, direction, 20.0).direction, direction);
+    }
+}
+
+#[test]
+fn no_points_overrule_a_proof() {
+    let winning = ". . . . . . .\n. . . . . . .\n> > > > A . .\n. > > B . . .";
+    let decision = strongest(winning, Up, 1e9);
+    assert!(matches!(decision.verdict(decision.direction), Verdict::ProvenWin { .. }));
+    let losing =
+        "B: length 5\n. . . . . . .\n. . . . . . .\n> > A . B < <\n. . . . . . .\n. . . . . . .";
+    assert_ne!(strongest(losing, Right, 1e9).direction, Right);
+    assert_ne!(strongest(losing, Left, 1e9).direction, Left);
+}
+
+#[test]
+fn of_two_proven_losses_the_less_punished_wins_and_then_the_later() {
+    let loss = |turns, punished| Verdict::ProvenLoss { turns, punished };
+    let rising = [
+        Verdict::RuledOut,
+        loss(9, 1.0),
+        loss(1, 0.5),
+        loss(2, 0.5),
+        Verdict::Points(-1e9),
+        Verdict::Points(1e9),
+    ];
+    assert!(rising.is_sorted_by(|a, b| a < b) && rising[5] < Verdict::ProvenWin { turns: 99 });
+}
+
+#[test]
+fn a_weights_file_overrides_what_it_names_and_refuses_what_it_does_not_know() {
+    let changed = weights("\u{feff}food = 9\r\n[lookahead.duel]\r\nroom = 1\r\n");
+    assert_eq!((changed.food, changed.lookahead.duel.room, changed.tunnel), (9.0, 1.0, -5.0));
+    assert_eq!(weights(&changed.to_toml()), changed);
+    for (toml, message) in [
+        ("[scary]\nmaybe = 1", "unknown key scary.maybe"),
+        ("off = ['scarry']", "off: no priority is named \"scarry\""),
+        ("food = nan", "food: must be from -10000 to 10000"),
+        ("food = 'lots'", "food: invalid type"),
+        ("\nfood", "line 2: "),
+    ] {
+        let error = Weights::from_toml(toml).unwrap_err().to_string();
+        assert!(error.starts_with(message), "{error}");
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn no_preset_dies_at_once_where_it_need_not(board in any_board()) {
+        let survives = |direction| {
+            board.grid.step(board.snakes[0].head(), direction).is_some_and(|cell| {
+                let blocked = board.snakes.iter().any(|snake| rules::held_next_turn(snake).contains(cell));
+                !blocked && rules::health_after(&board, board.snakes[0].health(), cell) > 0
+            })
+        };
+        for (name, build) in PRESETS {
+            let decision = build(&Weights::default()).decide(&board, 0, &mut Effort::nodes(300).explained());
+            prop_assert_eq!(survives(decision.direction), Direction::ALL.into_iter().any(survives), "{}", name);
+        }
+    }
+}

@@ -67,7 +67,7 @@ impl<'a, const WORDS: usize> Evaluator<'a, WORDS> {
             .cells()
             .iter()
             .for_each(|cell| (cell, board.hazards_at(cell)).hash(&mut hasher));
-        (weights.horizon, weights.reach, weights.reach_per_turn).hash(&mut hasher);
+        (weights.horizon, weights.reach, weights.reach_per_turn, weights.clash_depth, weights.reduction).hash(&mut hasher);
         [weights.draw, weights.trade, weights.place, weights.learned]
             .map(f32::to_bits)
             .hash(&mut hasher);

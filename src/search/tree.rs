@@ -192,12 +192,16 @@ impl<'a, const WORDS: usize> Tree<'a, WORDS> {
     /// The depth that a turn with these choices uses up, so that narrow lines are followed further.
     #[inline(always)]
     pub fn cost(&self, choices: &Choices) -> i32 {
-        let by_width = match self.weights.x1 {
-            0 => [0, 1, 8, 8, 8, 8, 8, 8, 8, 8],
-            1 => [0, 1, 3, 4, 5, 6, 7, 7, 8, 8],
-            _ => [0, 2, 5, 6, 6, 7, 7, 7, 8, 8],
-        };
-        by_width[(choices.options[0].len() * choices.replies).min(9)]
+        const BY_WIDTH: [i32; 10] = [0, 1, 3, 4, 5, 6, 7, 7, 8, TURN];
+        BY_WIDTH[(choices.options[0].len() * choices.replies).min(9)]
+    }
+
+    /// The depth for a first look at a move or reply that comes after `tried` others. Most are
+    /// worse than those, and one that is not gets the full depth afterwards.
+    #[inline(always)]
+    fn glance(&self, depth: i32, tried: usize) -> Option<i32> {
+        let reduction = self.weights.reduction;
+        (tried > 0 && depth > 0 && reduction > 0).then(|| depth - reduction * (tried.min(3) as i32 + 1) / 2)
     }
 
     #[inline(always)]
@@ -247,16 +251,7 @@ impl<'a, const WORDS: usize> Tree<'a, WORDS> {
         let mut moves = [Direction::Up; MAX_SNAKES];
         let mut choices = self.choices(depth, &mut moves);
         choices.options[0].prefer(hints.best);
-        let mut below = depth - self.cost(&choices);
-        if self.weights.x2 > 0
-            && window.beta == window.alpha + 1
-            && window.alpha.abs() < 4000
-            && depth > self.weights.x4
-        {
-            let standing = self.evaluator.evaluate(&self.board);
-            let gap = (standing - window.beta).abs();
-            below -= (gap * TURN / self.weights.x2).min(self.weights.x3);
-        }
+        let below = depth - self.cost(&choices);
         self.save(ply);
         let mut best = -INFINITE;
         for (tried, &direction) in choices.options[0].as_slice().iter().enumerate() {
@@ -264,15 +259,9 @@ impl<'a, const WORDS: usize> Tree<'a, WORDS> {
             let reply = &mut hints.replies[direction.index()];
             let alpha = window.alpha.max(best);
             let mut score = alpha + 1;
-            if tried > 0 && self.weights.x5 > 0 && below > self.weights.x5 {
-                score = self.their_reply(
-                    choices,
-                    &mut moves,
-                    reply,
-                    below - self.weights.x5,
-                    ply,
-                    Window::above(alpha),
-                )?;
+            if let Some(depth) = self.glance(below * 13 / 16, tried) {
+                let window = Window::above(alpha);
+                score = self.their_reply(choices, &mut moves, reply, depth.max(0), ply, window)?;
             }
             if score > alpha && tried > 0 && window.beta > alpha + 1 && below > 0 {
                 score =
@@ -325,9 +314,8 @@ impl<'a, const WORDS: usize> Tree<'a, WORDS> {
             choices.next_reply(&mut at, moves);
             let beta = window.beta.min(worst);
             let mut score = beta - 1;
-            if number > 0 && self.weights.x6 > 0 && depth > self.weights.x6 {
-                score =
-                    self.after_turn(moves, depth - self.weights.x6, ply, Window::above(beta - 1))?;
+            if let Some(depth) = self.glance(depth, number) {
+                score = self.after_turn(moves, depth.max(0), ply, Window::above(beta - 1))?;
             }
             if score < beta && number > 0 && window.alpha < beta - 1 && depth > 0 {
                 score = self.after_turn(moves, depth, ply, Window::above(beta - 1))?;
@@ -361,7 +349,7 @@ impl<'a, const WORDS: usize> Tree<'a, WORDS> {
     fn remember(&mut self, seat: usize, direction: Direction, depth: i32) {
         let merits = &mut self.history[self.board.snakes[seat].head().index()][seat];
         for merit in merits.iter_mut() {
-            *merit -= *merit >> self.weights.x7;
+            *merit -= *merit >> 2;
         }
         merits[direction.index()] += 16 * depth.max(TURN / 2);
     }
