@@ -15,7 +15,9 @@ impl Priority for Centre {
 
     fn judge(&self, situation: &Situation, opinion: &mut Opinion) {
         let grid = situation.board().grid();
-        let Some(middle) = grid.cell(grid.width() as i64 / 2, grid.height() as i64 / 2) else { return };
+        let Some(middle) = grid.cell(grid.width() as i64 / 2, grid.height() as i64 / 2) else {
+            return;
+        };
         for (direction, cell) in situation.legal_moves() {
             opinion.add(direction, -0.25 * grid.distance(cell, middle) as f32);
         }

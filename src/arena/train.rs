@@ -58,6 +58,8 @@ impl Training {
         let mut player = self.weights.clone();
         // The label is the chance of winning alone.
         player.lookahead.place = 0.0;
+        // Guessing the rivals' moves would take most of so small a budget.
+        player.lookahead.trust = 0.0;
         let games = (0..self.games).into_par_iter().map(|game| {
             let seed = self.seed.wrapping_add(game);
             self.play(&player, seed).inspect(|_| on_game())

@@ -4,6 +4,7 @@ use std::io::IsTerminal;
 
 use anyhow::{Result, anyhow};
 use tracing::level_filters::LevelFilter;
+use tracing_appender::non_blocking::{NonBlockingBuilder, WorkerGuard};
 use tracing_subscriber::EnvFilter;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -23,7 +24,11 @@ pub struct LogArgs {
 }
 
 impl LogArgs {
-    pub fn start(&self) -> Result<()> {
+    /// Lines are written by a thread of their own, and dropped if it falls behind, so that a log
+    /// that nobody reads cannot stall a move. Dropping the guard flushes them.
+    pub fn start(&self) -> Result<WorkerGuard> {
+        let (writer, guard) =
+            NonBlockingBuilder::default().buffered_lines_limit(4096).finish(std::io::stderr());
         let filter = match self.log_level {
             Some(level) => EnvFilter::default().add_directive(level.into()),
             None => EnvFilter::builder()
@@ -33,11 +38,11 @@ impl LogArgs {
         let log = tracing_subscriber::fmt()
             .with_env_filter(filter)
             .with_target(false)
-            .with_writer(std::io::stderr);
+            .with_writer(writer);
         let started = match self.log_format {
             Format::Text => log.with_ansi(std::io::stderr().is_terminal()).try_init(),
             Format::Json => log.json().flatten_event(true).try_init(),
         };
-        started.map_err(|error| anyhow!("cannot start the log: {error}"))
+        started.map(|()| guard).map_err(|error| anyhow!("cannot start the log: {error}"))
     }
 }

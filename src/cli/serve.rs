@@ -79,7 +79,7 @@ pub fn run(args: Args, brain: impl FnOnce(&Weights) -> Brain) -> Result<()> {
         (SocketAddr::new(args.host, args.port), args.path_prefix.unwrap_or_default());
     let dev = args.dev.then(|| Access::new(args.host, args.dev_token.as_deref()));
     let dev = dev.transpose().map_err(anyhow::Error::msg)?;
-    args.log.start()?;
+    let _log = args.log.start()?;
     let start_recorder = |folder: &PathBuf| {
         let recorder = Recorder::start(folder, u64::from(args.record_max_mb) << 20);
         recorder.map(Arc::new).with_context(|| format!("cannot record in {folder:?}"))

@@ -35,8 +35,10 @@ impl<'a, const WORDS: usize> Evaluator<'a, WORDS> {
     pub fn new(board: &Board<WORDS>, weights: &'a SearchWeights, networks: &'a Networks) -> Self {
         let (grid, mode) = (&board.grid, &board.mode);
         let ladder = (grid.width(), grid.height(), grid.is_wrapped()) == (11, 11, false);
-        let [duel, crowd] = if mode.constrictor {
+        let [duel, crowd] = if ladder && mode.constrictor {
             [("constrictor_duel", weights.constrictor), ("constrictor", weights.constrictor)]
+        } else if mode.constrictor {
+            [("other_duel", weights.constrictor), ("other", weights.constrictor)]
         } else if ladder && mode.royale && mode.hazard_damage > 0 {
             [("royale_duel", weights.royale), ("royale", weights.royale)]
         } else if ladder && !mode.snail && board.hazards.cells().is_empty() {
@@ -46,7 +48,7 @@ impl<'a, const WORDS: usize> Evaluator<'a, WORDS> {
         }
         .map(|(name, terms)| {
             let network = networks.get(name).filter(|_| weights.learned != 0.0);
-            Judge { name, terms: terms.to_array(), network }
+            Judge { name, terms: terms.into_array(), network }
         });
         Self {
             level: Level::new(),
@@ -67,8 +69,15 @@ impl<'a, const WORDS: usize> Evaluator<'a, WORDS> {
             .cells()
             .iter()
             .for_each(|cell| (cell, board.hazards_at(cell)).hash(&mut hasher));
-        (weights.horizon, weights.reach, weights.reach_per_turn, weights.clash_depth, weights.reduction).hash(&mut hasher);
-        [weights.draw, weights.trade, weights.place, weights.learned]
+        (
+            weights.horizon,
+            weights.reach,
+            weights.reach_per_turn,
+            weights.clash_depth,
+            weights.reduction,
+        )
+            .hash(&mut hasher);
+        [weights.draw, weights.trade, weights.give_way, weights.place, weights.learned]
             .map(f32::to_bits)
             .hash(&mut hasher);
         for judge in [&self.duel, &self.crowd] {

@@ -127,7 +127,7 @@ impl<const WORDS: usize> Surveyor<WORDS> {
             even,
             apart: (one - float((self.spread.around(empty) & others).len())).max(zero),
         };
-        Measures { cells, terms: terms.to_array(), snakes: count, order }
+        Measures { cells, terms: terms.into_array(), snakes: count, order }
     }
 
     #[inline(always)]

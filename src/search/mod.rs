@@ -1,18 +1,23 @@
 //! Look-ahead: iterative deepening over simultaneous moves.
 //!
 //! In each turn of the tree we choose first and the rivals reply together, knowing our move. A
-//! value is therefore what we can guarantee, which is what makes a proof of it possible.
+//! value is therefore what we can guarantee, which is what makes a proof of it possible. Only at
+//! the root of a crowded game do replies count by how likely they are.
 
+mod crowd;
 mod eval;
+mod matrix;
 mod measure;
 mod network;
 mod options;
+mod outcome;
 mod root;
 mod score;
 mod table;
 mod terms;
 mod tree;
 mod weights;
+mod window;
 
 pub(crate) use eval::{Sample, Territory};
 pub(crate) use network::{HIDDEN, Network, Networks};
@@ -71,7 +76,7 @@ pub(crate) fn search(
     table: &mut Table,
     stop: &mut dyn FnMut(u64) -> bool,
 ) -> Option<Report> {
-    at_narrowest!(query.board, root::deepen(query, table, stop))
+    at_narrowest!(query.board, crowd::search(query, table, stop))
 }
 
 /// What the evaluation measures of `board` from the seat `you`.

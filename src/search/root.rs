@@ -1,16 +1,15 @@
 //! The root: deepening round by round, and the choice among moves that all lose.
 
+use super::matrix::{Matrix, Odds};
 use super::options::{CHOOSERS, Choices};
 use super::score::{INFINITE, LIKELY_WIN, PROVEN, Score, Value, WIN};
 use super::table::{Reply, Table};
-use super::tree::{Moves, Stopped, TURN, Tree, Window};
+use super::tree::{Moves, TURN, Tree};
+use super::window::{Stopped, Window};
 use super::{Query, Report};
 use crate::board::{Direction, MAX_SNAKES};
 use crate::{rules, terrain};
 
-const MAX_ROUNDS: u32 = 100;
-/// A round first looks this near the last round's score, which is quicker when it is right.
-const ASPIRATION: Score = 40;
 const MAX_LINE: usize = 16;
 
 /// One of our moves, and the latest that is known of it.
@@ -53,10 +52,24 @@ struct Root<'a, const WORDS: usize> {
     moves: Moves,
     exact: bool,
     settled_nodes: u64,
+    /// In a crowd.
+    matrix: Option<Matrix>,
+}
+
+/// How far to search, and against what.
+pub(super) struct Plan {
+    pub rounds: u32,
+    /// The rivals' likely first moves. Without them, we expect the worst.
+    pub odds: Option<Odds>,
+}
+
+impl Plan {
+    pub const UNLIMITED: Self = Self { rounds: 100, odds: None };
 }
 
 pub(super) fn deepen<const WORDS: usize>(
     query: &Query,
+    plan: Plan,
     table: &mut Table,
     stop: &mut dyn FnMut(u64) -> bool,
 ) -> Option<Report> {
@@ -72,10 +85,12 @@ pub(super) fn deepen<const WORDS: usize>(
         moves: [Direction::Up; MAX_SNAKES],
         exact: query.exact,
         settled_nodes: 0,
+        matrix: None,
     };
+    root.matrix = plan.odds.map(|odds| Matrix::new(&root.tree, &odds));
     root.tree.save(0);
     let mut depth = 0;
-    while depth < MAX_ROUNDS && !root.candidates.is_empty() && root.play_round(depth + 1).is_ok() {
+    while depth < plan.rounds && !root.candidates.is_empty() && root.play_round(depth + 1).is_ok() {
         depth += 1;
         root.settled_nodes = root.tree.nodes;
         let open = root.candidates.iter().filter(|candidate| !candidate.is_lost()).count();
@@ -121,11 +136,16 @@ impl<const WORDS: usize> Root<'_, WORDS> {
         round: u32,
         to_beat: Option<Score>,
     ) -> Result<(), Stopped> {
-        let Self { tree, candidates, moves, .. } = self;
+        let Self { tree, candidates, moves, matrix, .. } = self;
         let candidate = &mut candidates[index];
         moves[0] = candidate.direction;
         let depth = (round as i32 - 1) * TURN;
         let mut reply = candidate.reply;
+        if let Some(matrix) = matrix {
+            (candidate.score, candidate.reply) = matrix.row(tree, candidate.direction, depth)?;
+            (candidate.round, candidate.exact) = (round, true);
+            return Ok(());
+        }
         let mut probe = |window| tree.their_reply(choices, moves, &mut reply, depth, 0, window);
         let mut window = Window::FULL;
         if let Some(total) = to_beat.filter(|&total| total > -PROVEN) {
@@ -138,21 +158,9 @@ impl<const WORDS: usize> Root<'_, WORDS> {
             }
             window.alpha = bar;
         } else if candidate.exact && round > 2 {
-            window =
-                Window { alpha: candidate.score - ASPIRATION, beta: candidate.score + ASPIRATION };
+            window = Window::around(Some(candidate.score));
         }
-        let mut step = ASPIRATION;
-        let score = loop {
-            let score = probe(window)?;
-            step *= 4;
-            if score <= window.alpha {
-                window.alpha = (score - step).max(-INFINITE);
-            } else if score >= window.beta {
-                window.beta = (score + step).min(INFINITE);
-            } else {
-                break score;
-            }
-        };
+        let score = window.settle(probe)?;
         (candidate.score, candidate.exact) = (score, true);
         (candidate.round, candidate.reply) = (round, reply);
         Ok(())

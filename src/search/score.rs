@@ -49,9 +49,25 @@ impl Value {
         match self {
             Self::Win { .. } => 1.0,
             Self::Loss { .. } => 0.0,
-            Self::Estimate(score) | Self::AtMost(score) => {
-                1.0 / (1.0 + (-score as f32 / ODDS_SCALE).exp())
-            }
+            Self::Estimate(score) | Self::AtMost(score) => chance(score),
         }
     }
+}
+
+/// The chance of winning that a score stands for. Plain arithmetic stands in for `exp`, whose
+/// last digit differs between platforms, so that a node budget gives the same moves everywhere.
+pub(super) fn chance(score: Score) -> f32 {
+    let root = 1.0 + f64::from(score.abs().min(LIKELY_WIN)) / f64::from(ODDS_SCALE) / 65536.0;
+    let odds = (0..16).fold(root, |power, _| power * power);
+    (if score < 0 { 1.0 } else { odds } / (1.0 + odds)) as f32
+}
+
+/// The inverse of [`chance`].
+pub(super) fn score_of(wanted: f32) -> Score {
+    let (mut low, mut high) = (-LIKELY_WIN, LIKELY_WIN);
+    while low < high {
+        let middle = (low + high).div_euclid(2);
+        if chance(middle) < wanted { low = middle + 1 } else { high = middle }
+    }
+    low
 }

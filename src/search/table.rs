@@ -3,10 +3,23 @@
 use super::score::{PROVEN, Score};
 use crate::board::Direction;
 
-/// A table of fixed size, in which a new entry replaces the old. It may be kept from turn to
-/// turn and shared by games, since a key covers everything that a value depends on.
+/// A table of fixed size. It may be kept from turn to turn and shared by games, since a key covers
+/// everything that a value depends on.
 pub(crate) struct Table {
-    entries: Vec<Entry>,
+    /// The first slot of a pair keeps this search's deepest entry, and the second the latest.
+    pairs: Vec<[Slot; 2]>,
+    search: u8,
+}
+
+/// An entry, packed.
+#[derive(Clone, Copy, Default)]
+struct Slot {
+    check: u32,
+    score: i16,
+    depth: i16,
+    bound: Bound,
+    search: u8,
+    hints: Hints,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -18,11 +31,10 @@ pub(super) enum Bound {
     AtMost,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct Entry {
-    pub check: u32,
     pub score: Score,
-    pub depth: i16,
+    pub depth: i32,
     pub bound: Bound,
     pub hints: Hints,
 }
@@ -57,8 +69,8 @@ impl Table {
     pub const DEFAULT_BYTES: usize = 4 << 20;
 
     pub fn new(bytes: usize) -> Self {
-        let entries = (bytes / size_of::<Entry>()).max(1);
-        Self { entries: vec![Entry::default(); 1 << entries.ilog2()] }
+        let pairs = (bytes / size_of::<[Slot; 2]>()).max(1);
+        Self { pairs: vec![Default::default(); 1 << pairs.ilog2()], search: 0 }
     }
 
     /// A table no larger than a search of `nodes` can fill.
@@ -66,18 +78,32 @@ impl Table {
         Self::new(nodes.saturating_mul(16).min(Self::DEFAULT_BYTES as u64) as usize)
     }
 
+    pub(super) fn begin_search(&mut self) {
+        self.search = self.search.wrapping_add(1);
+    }
+
     #[inline(always)]
     pub(super) fn probe(&self, key: u64, ply: usize) -> Option<Entry> {
-        let entry = self.entries[key as usize & (self.entries.len() - 1)];
-        (entry.check == (key >> 32) as u32 && entry.bound != Bound::Unused)
-            .then(|| Entry { score: moved(entry.score, -(ply as Score)), ..entry })
+        let pair = &self.pairs[key as usize & (self.pairs.len() - 1)];
+        let holds = |slot: &&Slot| slot.check == (key >> 32) as u32 && slot.bound != Bound::Unused;
+        let &Slot { score, depth, bound, hints, .. } = pair.iter().find(holds)?;
+        Some(Entry {
+            score: moved(score.into(), -(ply as Score)),
+            depth: depth.into(),
+            bound,
+            hints,
+        })
     }
 
     #[inline(always)]
     pub(super) fn store(&mut self, key: u64, ply: usize, entry: Entry) {
-        let slot = key as usize & (self.entries.len() - 1);
-        let score = moved(entry.score, ply as Score);
-        self.entries[slot] = Entry { check: (key >> 32) as u32, score, ..entry };
+        let (index, check) = (key as usize & (self.pairs.len() - 1), (key >> 32) as u32);
+        let Entry { score, depth, bound, hints } = entry;
+        let (score, depth) = (moved(score, ply as Score) as i16, depth as i16);
+        let first = &self.pairs[index][0];
+        let keep_first = first.check != check && first.search == self.search && first.depth > depth;
+        self.pairs[index][usize::from(keep_first)] =
+            Slot { check, score, depth, bound, search: self.search, hints };
     }
 }
 

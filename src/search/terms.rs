@@ -11,11 +11,11 @@ macro_rules! terms {
             $($(#[$doc])* pub $name: T,)*
         }
 
-        pub(crate) const TERMS: usize = [$(stringify!($name)),*].len();
+        pub(crate) const TERMS: usize = size_of::<Terms<u8>>();
 
         impl<T> Terms<T> {
             #[inline(always)]
-            pub fn to_array(self) -> [T; TERMS] {
+            pub fn into_array(self) -> [T; TERMS] {
                 [$(self.$name),*]
             }
         }

@@ -1,7 +1,8 @@
 use proptest::prelude::*;
 
 use super::score::{INFINITE, Score};
-use super::tree::{TURN, Tree, Window};
+use super::tree::{TURN, Tree};
+use super::window::Window;
 use super::*;
 use crate::board::Direction::{Down, Left, Right, Up};
 use crate::board::MAX_SNAKES;
@@ -54,6 +55,37 @@ fn when_all_moves_lose_it_counts_the_replies_that_punish_each() {
     );
     assert_eq!(values[Up.index()], Value::Loss { turns: 1, punished: 1.0 / 3.0 });
     assert_eq!(values[Down.index()], Value::Loss { turns: 1, punished: 1.0 });
+}
+
+#[test]
+fn of_two_equal_snakes_only_the_one_from_the_lower_cell_risks_a_draw() {
+    let board = |left, right| {
+        format!(
+            ". . . . . . .\n. . . . . . .\n> > {left} . {right} < <\n. . . . . . .\n. . . . . . ."
+        )
+    };
+    let SearchWeights { draw, give_way, .. } = SearchWeights::default();
+    assert!(
+        values(&board("A", "B"))[Right.index()].chance()
+            > Value::Estimate((draw + give_way / 2.0) as i32).chance()
+    );
+    assert_eq!(values(&board("B", "A"))[Left.index()], Value::Estimate((draw + give_way) as i32));
+}
+
+#[test]
+fn in_a_crowd_a_longer_rivals_reach_is_still_a_proven_loss() {
+    let values = values(
+        "B: length 6
+         . . . . . . . . .
+         . . . . . . C < <
+         > > > B . . . . .
+         . . . . . . . . .
+         . . > A . . . . .
+         . . ^ . . . . . .
+         . . . . . . . . .",
+    );
+    assert!(matches!(values[Up.index()], Value::Loss { turns: 1, .. }));
+    assert!(matches!(values[Right.index()], Value::Estimate(_)), "{values:?}");
 }
 
 #[test]

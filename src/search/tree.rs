@@ -3,10 +3,11 @@
 use super::Query;
 use super::eval::Evaluator;
 use super::options::{CHOOSERS, Choices, Options};
-use super::score::{INFINITE, LIKELY_PER_TURN, LIKELY_WIN, PROVEN, Score, WIN};
+use super::score::{INFINITE, LIKELY_WIN, PROVEN, Score};
 use super::table::{Bound, Entry, Hints, Reply, Table};
 use super::weights::SearchWeights;
-use crate::board::{Board, Cause, CellSet, Checkpoint, Direction, MAX_SNAKES, MAX_UNDO, Snake};
+use super::window::{Stopped, Window};
+use crate::board::{Board, CellSet, Checkpoint, Direction, MAX_SNAKES, MAX_UNDO};
 use crate::rules;
 
 /// The depth that a turn with full choice uses up. One with less choice uses less.
@@ -15,32 +16,13 @@ const MAX_PLY: usize = MAX_UNDO - 8;
 
 pub(super) type Moves = [Direction; MAX_SNAKES];
 
-/// The budget ran out.
-pub(super) struct Stopped;
-
-/// The scores that still matter: above `alpha` and below `beta`.
-#[derive(Clone, Copy)]
-pub(super) struct Window {
-    pub alpha: Score,
-    pub beta: Score,
-}
-
-impl Window {
-    pub const FULL: Self = Self { alpha: -INFINITE, beta: INFINITE };
-
-    /// Asks only whether a score is above `score`.
-    pub fn above(score: Score) -> Self {
-        Self { alpha: score, beta: score + 1 }
-    }
-}
-
 pub(super) struct Tree<'a, const WORDS: usize> {
     pub board: Board<WORDS>,
     pub nodes: u64,
     /// Whether a line was cut short by depth since this was last cleared.
     pub hit_horizon: bool,
     pub evaluator: Evaluator<'a, WORDS>,
-    weights: &'a SearchWeights,
+    pub weights: &'a SearchWeights,
     table: &'a mut Table,
     stop: &'a mut dyn FnMut(u64) -> bool,
     /// A hash of what stays the same throughout the tree.
@@ -63,6 +45,7 @@ impl<'a, const WORDS: usize> Tree<'a, WORDS> {
         table: &'a mut Table,
         stop: &'a mut dyn FnMut(u64) -> bool,
     ) -> Self {
+        table.begin_search();
         let board: Board<WORDS> = query.board.reseated(seats);
         let evaluator = Evaluator::new(&board, query.weights, query.networks);
         let costs = board.hazards.cells().iter().map(|cell| rules::step_cost(&board, cell));
@@ -118,40 +101,12 @@ impl<'a, const WORDS: usize> Tree<'a, WORDS> {
         score
     }
 
-    #[inline(always)]
-    pub fn living_seats(&self) -> u32 {
-        self.board.living().fold(0, |seats, (seat, _)| seats | 1 << seat)
-    }
-
-    /// The score where the turn just played ended the game for us. `before` is who lived then.
-    #[inline(always)]
-    pub fn outcome(&self, before: u32, ply: usize) -> Option<Score> {
+    /// Whether `moves`, played at the root, kill us and leave a rival alive.
+    pub fn is_fatal(&mut self, moves: &Moves) -> bool {
+        rules::play_turn(&mut self.board, moves);
         let living = self.living_seats();
-        let over = living & 1 == 0 || (living == 1 && before != 1);
-        over.then(|| self.final_score(before, living, ply as Score))
-    }
-
-    fn final_score(&self, before: u32, living: u32, ply: Score) -> Score {
-        let snakes = &self.board.snakes;
-        // New food could save a snake from hunger, so its death by that proves nothing.
-        let starved = |snake: &Snake<WORDS>| {
-            let hungry = |cause| matches!(cause, Cause::OutOfHealth | Cause::Hazard);
-            snake.death().is_some_and(|death| hungry(death.cause))
-                && rules::step_cost(&self.board, snake.head()) <= 100
-        };
-        let likely = LIKELY_WIN - LIKELY_PER_TURN * ply;
-        match snakes[0].death() {
-            None if ply > 1 && snakes.iter().any(starved) => likely,
-            None => WIN - ply,
-            Some(_) if living == 0 && before != 1 => self.weights.draw as Score,
-            Some(_) if ply > 1 && starved(&snakes[0]) => -likely,
-            Some(death) => {
-                let killer = death.by.map(|seat| &snakes[usize::from(seat)]);
-                let traded = death.cause == Cause::HeadCollision
-                    && killer.is_some_and(|killer| killer.length() == snakes[0].length());
-                if traded { self.weights.trade as Score } else { ply - WIN }
-            }
-        }
+        self.board.restore(&self.checkpoints[0]);
+        living & 1 == 0 && living != 0
     }
 
     /// Past the depth, a line goes on for a little while heads are about to meet.
@@ -201,7 +156,8 @@ impl<'a, const WORDS: usize> Tree<'a, WORDS> {
     #[inline(always)]
     fn glance(&self, depth: i32, tried: usize) -> Option<i32> {
         let reduction = self.weights.reduction;
-        (tried > 0 && depth > 0 && reduction > 0).then(|| depth - reduction * (tried.min(3) as i32 + 1) / 2)
+        (tried > 0 && depth > 0 && reduction > 0)
+            .then(|| depth - reduction * (tried.min(3) as i32 + 1) / 2)
     }
 
     #[inline(always)]
@@ -237,12 +193,12 @@ impl<'a, const WORDS: usize> Tree<'a, WORDS> {
                 Bound::AtMost => entry.score <= window.alpha,
                 _ => true,
             };
-            let proven = match entry.bound {
-                Bound::AtLeast => entry.score >= PROVEN,
-                Bound::AtMost => entry.score <= -PROVEN,
-                _ => entry.score.abs() >= PROVEN,
+            // A shallower search's proof stands, though a deeper one may find a quicker end.
+            let proven = match entry.score {
+                PROVEN.. => entry.bound != Bound::AtMost && entry.score >= window.beta,
+                score => score <= -PROVEN && entry.bound != Bound::AtLeast && score <= window.alpha,
             };
-            if decides && (proven || i32::from(entry.depth) >= depth) {
+            if proven || (decides && entry.depth >= depth) {
                 self.hit_horizon |= !proven;
                 return Ok(entry.score);
             }
@@ -289,8 +245,7 @@ impl<'a, const WORDS: usize> Tree<'a, WORDS> {
         if let Some(direction) = hints.best.filter(|_| bound != Bound::AtMost) {
             self.remember(0, direction, depth);
         }
-        let entry = Entry { check: 0, score: best, depth: depth as i16, bound, hints };
-        self.table.store(key, ply, entry);
+        self.table.store(key, ply, Entry { score: best, depth, bound, hints });
         Ok(best)
     }
 

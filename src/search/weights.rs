@@ -13,6 +13,10 @@ pub(crate) struct SearchWeights {
     /// The value of dying head-on with an equal rival while others live. The rival dies too, so
     /// this is a risk and not a proven loss.
     pub trade: f32,
+    /// Added to `draw` or `trade` where heads meet and the rival has the right of way.
+    pub give_way: f32,
+    /// 0 to 1, in a crowd: how far the rivals' likely replies count, as against their strongest.
+    pub trust: f32,
     /// The value of one rival fewer, beyond its effect on winning: second beats third.
     pub place: f32,
     /// How much of the learned correction is added to the terms.
@@ -66,6 +70,8 @@ impl Default for SearchWeights {
         Self {
             draw: -100.0,
             trade: -1200.0,
+            give_way: -1000.0,
+            trust: 0.85,
             place: 100.0,
             learned: 1.0,
             horizon: 12,

@@ -17,6 +17,6 @@ impl Priority for Food {
             opinion.add(direction, situation.weights.food);
         }
         opinion.mark(route.cells.iter().copied(), "#16a34a", 3);
-        opinion.note(|| format!("{} moves away, for {} health", route.cells.len(), route.cost));
+        opinion.note(|| format!("distance {}, health cost {}", route.cells.len(), route.cost));
     }
 }

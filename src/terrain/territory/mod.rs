@@ -44,8 +44,10 @@ pub(crate) fn claims<S: Simd, const WORDS: usize>(
         heads = lane.select(u64x4::splat(simd, snake.head().index() as u64), heads);
         lengths = lane.select(u64x4::splat(simd, snake.length() as u64), lengths);
         snakes += 1;
-        for turn in snake.stacked()..horizon.min(snake.length()) {
-            clearing[turn].insert_in_memory(snake.segment(snake.length() - 1 - turn));
+        for (turn, cleared) in
+            clearing[..horizon.min(snake.length())].iter_mut().enumerate().skip(snake.stacked())
+        {
+            cleared.insert_in_memory(snake.segment(snake.length() - 1 - turn));
         }
     }
     let loses_to = [

@@ -1,7 +1,7 @@
 use std::io::{BufRead, BufReader, Read};
 use std::process::{Child, Command, Stdio};
 
-use serde_json::Value;
+use serde_json::{Value, json};
 use ureq::http::{Request, Response};
 
 /// A duel that `classic` lost, as `kingsnake play` logged it.
@@ -40,6 +40,15 @@ pub fn lost_turns() -> Vec<Value> {
     lines.filter(|line| line["board"].is_object()).collect()
 }
 
+/// A `/move` request on 11x11, for a snake on `body` whose rival is far away.
+pub fn duel(body: [(i32, i32); 3]) -> Value {
+    let snake = |id: &str, body: [(i32, i32); 3]| json!({"id": id, "health": 80, "body": body.map(|(x, y)| json!({"x": x, "y": y}))});
+    let (you, rival) = (snake("a", body), snake("b", [(7, 3), (7, 2), (7, 1)]));
+    let board =
+        json!({"width": 11, "height": 11, "food": [{"x": 5, "y": 5}], "snakes": [you, rival]});
+    json!({"game": {"id": "g", "timeout": 60_000}, "turn": 20, "board": board, "you": you})
+}
+
 /// A running `kingsnake`, which is killed when this is dropped.
 pub struct Running {
     pub child: Child,
@@ -48,7 +57,7 @@ pub struct Running {
 
 impl Running {
     pub fn server(flags: &[&str]) -> Self {
-        let mut child = Self::spawn(&[&["serve", "--port=0", "--think-ms=5"], flags].concat());
+        let mut child = Self::spawn(&[&["serve", "--port=0"], flags].concat());
         Self { url: first_url(child.stdout.as_mut().unwrap()), child }
     }
 
@@ -62,11 +71,20 @@ impl Running {
         let mut command = Command::new(env!("CARGO_BIN_EXE_kingsnake"));
         command
             .env_clear()
+            .env("KINGSNAKE_THINK_MS", "5")
             .args(args)
             .stdout(Stdio::piped())
             .stderr(Stdio::piped())
             .spawn()
             .unwrap()
+    }
+
+    #[cfg(unix)]
+    pub fn terminate(&self) {
+        assert_cmd::Command::new("sh")
+            .args(["-c", &format!("kill -TERM {}", self.child.id())])
+            .assert()
+            .success();
     }
 
     pub fn call(

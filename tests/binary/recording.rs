@@ -42,10 +42,7 @@ fn each_seat_of_a_game_has_a_whole_file_after_sigterm() {
     let mut server = Running::server(&["--record", folder.path().to_str().unwrap()]);
     let seat = format!("{}/classic", server.url);
     printed(&mut kingsnake(&["play", &seat, &seat, "-r=1", "-W=7", "-H=7", "-t=60000"]));
-    assert_cmd::Command::new("sh")
-        .args(["-c", &format!("kill -TERM {}", server.child.id())])
-        .assert()
-        .success();
+    server.terminate();
     assert!(server.child.wait().unwrap().success());
     let recordings = files(folder.path());
     assert_eq!(recordings.len(), 2);

@@ -1,9 +1,10 @@
 //! The tour's presets and `kingsnake bench tour`, as a user meets them.
 
-use assert_cmd::cargo::cargo_bin_cmd;
 use kingsnake::board::{Direction, TextBoard};
 use kingsnake::brain::{Brain, Decision, Effort, Weights};
 use serde_json::Value;
+
+use crate::support::kingsnake;
 
 const TOURS: [&str; 4] = ["tour", "tour/zigzag", "tour/shortcut", "tour/safe"];
 
@@ -20,7 +21,7 @@ fn plays_alone(drawn: &str) -> bool {
 }
 
 fn bench(args: &str) -> assert_cmd::assert::Assert {
-    cargo_bin_cmd!("kingsnake").args(["bench", "tour"]).args(args.split(' ')).assert()
+    kingsnake(&["bench", "tour"]).args(args.split(' ')).assert()
 }
 
 #[test]

@@ -1,0 +1,119 @@
+//! `play`, `match`, `tune` and `train`.
+
+use std::fs;
+
+use serde_json::Value;
+
+use crate::support::{Running, complaint, kingsnake, printed, printed_json};
+
+/// Quick games.
+const SMALL: [&str; 3] = ["-W7", "-H7", "--nodes=300"];
+
+fn small(args: &[&str]) -> assert_cmd::Command {
+    kingsnake(&[args, &SMALL].concat())
+}
+
+#[test]
+fn a_log_of_each_mode_is_repeatable_and_passes_the_rules_check() {
+    let folder = tempfile::tempdir().unwrap();
+    let log = folder.path().join("game.jsonl");
+    for mode in ["-gstandard", "-gconstrictor", "-gwrapped", "-mroyale", "-msnail_mode"] {
+        let play = || {
+            small(&["play", "kingsnake", "classic", "classic", "-r5", mode])
+                .arg("-o")
+                .arg(&log)
+                .assert()
+                .success();
+            fs::read_to_string(&log).unwrap()
+        };
+        assert_eq!(play(), play());
+        kingsnake(&["check-rules"]).arg(&log).assert().success();
+    }
+}
+
+#[test]
+fn a_snake_at_a_url_plays_as_it_does_built_in() {
+    let server = Running::server(&[]);
+    let play = |seat: &str| {
+        printed(&mut small(&[
+            "play",
+            "-r3",
+            "-t60000",
+            "-v",
+            "-na",
+            "-u",
+            seat,
+            "-nb",
+            "-uclassic",
+        ]))
+    };
+    assert_eq!(play(&format!("{}/classic/", server.url)), play("classic"));
+}
+
+#[test]
+fn a_map_that_cannot_be_generated_says_so() {
+    assert!(
+        complaint(&mut kingsnake(&["play", "-m", "arcade_maze"]))
+            .contains("cannot generate the map \"arcade_maze\"")
+    );
+}
+
+#[test]
+fn a_match_resumes_and_its_seed_ranges_add_up_whatever_the_cores() {
+    let folder = tempfile::tempdir().unwrap();
+    let kept = |args: &[&str]| {
+        let mut command = small(&["match", "classic", "kingsnake"]);
+        printed_json(command.args(args).arg("-o").arg(folder.path()))
+    };
+    let whole = printed_json(&mut small(&["match", "classic", "kingsnake", "--games=8", "-j1"]));
+    kept(&["--games=4", "--seed=3"]);
+    kept(&["--games=4", "--seed=1"]);
+    let results = folder.path().join("results.jsonl");
+    let text = fs::read_to_string(&results).unwrap();
+    fs::write(&results, &text[..text.len() - 20]).unwrap();
+    assert_eq!(kept(&["--games=8"]), whole);
+    let lost = fs::read_dir(folder.path().join("lost")).unwrap().count();
+    assert!(lost > 0 && whole["sides"][1]["wins"] == lost);
+    let other = complaint(small(&["match", "classic", "classic"]).arg("-o").arg(folder.path()));
+    assert!(other.contains("holds another match"), "{other}");
+}
+
+#[test]
+fn looking_ahead_passes_a_sequential_test_against_the_classic_snake() {
+    let report = printed_json(&mut small(&["match", "--games=1000", "--sprt=0,100"]));
+    assert!(
+        report["sprt"]["passed"] == true && report["games"].as_u64().unwrap() < 100,
+        "{report}"
+    );
+}
+
+#[test]
+fn tuning_moves_only_the_named_weights_and_carries_on_from_its_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("tuned.toml");
+    let tune = |rounds: &str| {
+        small(&["tune", "lookahead.other", rounds]).arg("-o").arg(&file).assert().success();
+        fs::read_to_string(&file).unwrap()
+    };
+    let first = tune("--rounds=3");
+    assert_eq!(tune("--rounds=3"), first);
+    assert!(tune("--rounds=4").starts_with("# tuned rounds: 4\n"));
+    let defaults = kingsnake::brain::Weights::default().to_toml();
+    let [tuned, defaults] =
+        [first, defaults].map(|text| toml::from_str::<Value>(&text).unwrap()["lookahead"].clone());
+    assert!(tuned["other"] != defaults["other"] && tuned["duel"] == defaults["duel"]);
+}
+
+#[test]
+fn training_writes_networks_that_change_the_evaluation() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("trained.toml");
+    small(&["train", "--games=4", "--generations=1"]).arg("-o").arg(&file).assert().success();
+    let explain = || kingsnake(&["explain", "-", "--nodes=500"]);
+    let board = "> > A . .\n. . . . .\n. . * . .\n. . . . .\n. . B < <";
+    let trained = printed_json(explain().write_stdin(board).arg("--weights").arg(&file));
+    assert_ne!(
+        trained["scores"]["lookahead"],
+        printed_json(explain().write_stdin(board))["scores"]["lookahead"]
+    );
+}

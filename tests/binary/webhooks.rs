@@ -1,0 +1,129 @@
+//! The webhooks, over a socket.
+
+use std::io::{Read, Write};
+use std::net::{TcpListener, TcpStream};
+
+use serde_json::{Value, json};
+
+use crate::support::{Running, duel, kingsnake};
+
+/// A duel in which only `right` survives.
+fn cornered() -> Value {
+    duel([(0, 10), (0, 9), (0, 8)])
+}
+
+fn json_of(text: &str) -> Value {
+    serde_json::from_str(text).unwrap()
+}
+
+#[test]
+fn each_preset_answers_with_or_without_a_trailing_slash() {
+    let server = Running::server(&["--author=ada", "--color=0f0"]);
+    for path in ["", "/", "/classic", "/classic/", "/tour/zigzag"] {
+        let info = json_of(server.get(path).body());
+        assert_eq!([&info["apiversion"], &info["author"], &info["color"]], ["1", "ada", "#0f0"]);
+        assert_eq!(
+            server.post(&format!("{path}/move"), cornered().to_string()),
+            json!({"move": "right"})
+        );
+    }
+}
+
+#[test]
+fn thoughts_bring_dots_and_each_prioritys_scores() {
+    let mut request = cornered();
+    request["thoughts"] = json!(true);
+    let reply = Running::server(&[]).post("/classic/move", request.to_string());
+    assert_eq!(reply["scores"]["food"], json!({"up": 0.0, "down": 0.0, "left": 0.0, "right": 4.0}));
+    assert_eq!(
+        [&reply["scores"]["wall"]["up"], &reply["scores"]["body"]["down"]],
+        ["ruled out"; 2]
+    );
+    let on_food =
+        |dot: &Value| dot["x"] == 5 && dot["y"] == 5 && dot["r"] == 3 && dot["color"].is_string();
+    assert!(reply["thoughts"].as_array().unwrap().iter().any(on_food));
+}
+
+#[test]
+fn an_unusable_request_is_refused_by_name_and_play_goes_on() {
+    let server = Running::server(&[]);
+    let mut narrow = cornered();
+    narrow["board"]["width"] = json!(0);
+    for (body, status, field) in [
+        (narrow.to_string(), 400, "board.width"),
+        ("move please".into(), 400, "request"),
+        (" ".repeat(2 * 1024 * 1024 + 1), 413, "request"),
+    ] {
+        let reply = server.call("POST", "/move", &[], body.as_bytes());
+        assert_eq!(reply.status(), status);
+        assert_eq!(json_of(reply.body())["field"], field);
+    }
+    assert_eq!(server.post("/move", cornered().to_string())["move"], "right");
+}
+
+#[test]
+fn with_no_time_to_think_the_classic_move_goes_out_and_is_counted() {
+    let server = Running::server(&["--think-ms=0"]);
+    let open = duel([(2, 5), (1, 5), (0, 5)]).to_string();
+    assert_eq!(server.post("/move", &open), server.post("/classic/move", &open));
+    let mut end = cornered();
+    end["game"]["ruleset"]["name"] = json!("a label of my own");
+    end["board"]["snakes"].as_array_mut().unwrap().pop();
+    server.post("/end", end.to_string());
+    let metrics = server.get("/metrics").into_body();
+    assert!(metrics.contains("kingsnake_fallback_moves_total 1\n"), "{metrics}");
+    assert!(
+        metrics.contains("kingsnake_games_total{mode=\"standard\",result=\"won\"} 1\n"),
+        "{metrics}"
+    );
+}
+
+#[test]
+fn a_path_prefix_hides_all_but_the_health_check() {
+    let mut server = Running::server(&["--path-prefix=s3cret/"]);
+    assert_eq!(server.post("/classic/move", cornered().to_string())["move"], "right");
+    server.url = server.url.strip_suffix("/s3cret").unwrap().into();
+    let statuses = ["/health", "/s3cret/metrics", "/", "/classic", "/metrics"]
+        .map(|path| server.get(path).status());
+    assert_eq!(statuses, [200, 200, 404, 404, 404]);
+}
+
+#[test]
+fn a_bad_value_or_a_taken_port_stops_the_start_with_one_line() {
+    let taken = TcpListener::bind("127.0.0.1:0").unwrap();
+    let port = taken.local_addr().unwrap().port().to_string();
+    for (variable, value, cause) in [
+        ("PORT", &*port, "cannot listen on 127.0.0.1:"),
+        ("KINGSNAKE_THREADS", "0", "--threads"),
+        ("KINGSNAKE_LOG_FORMAT", "xml", "--log-format"),
+        ("KINGSNAKE_WEIGHTS", "missing.toml", "missing.toml"),
+    ] {
+        let output =
+            kingsnake(&[]).env(variable, value).assert().failure().get_output().stderr.clone();
+        let message = String::from_utf8(output).unwrap();
+        assert!(message.contains(cause) && message.lines().count() == 1, "{message}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn sigterm_finishes_the_move_in_flight_and_flushes_the_log() {
+    let mut server = Running::server(&["--log-format=json", "--log-level=debug"]);
+    let body = cornered().to_string();
+    let mut stream = TcpStream::connect(server.url.trim_start_matches("http://")).unwrap();
+    let head = format!(
+        "POST /move HTTP/1.1\r\nHost: x\r\nExpect: 100-continue\r\nContent-Length: {}",
+        body.len()
+    );
+    write!(stream, "{head}\r\n\r\n").unwrap();
+    // The server asks for the body once it has begun on the request.
+    stream.read_exact(&mut [0; b"HTTP/1.1 100 Continue\r\n\r\n".len()]).unwrap();
+    server.terminate();
+    stream.write_all(body.as_bytes()).unwrap();
+    let (mut reply, mut log) = (String::new(), String::new());
+    stream.read_to_string(&mut reply).unwrap();
+    assert!(reply.ends_with(r#"{"move":"right"}"#), "{reply}");
+    server.child.stderr.take().unwrap().read_to_string(&mut log).unwrap();
+    assert!(log.lines().map(json_of).any(|line| line["direction"] == "right"), "{log}");
+    assert!(server.child.wait().unwrap().success());
+}
