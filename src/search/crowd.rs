@@ -14,6 +14,9 @@ const SHARPNESS: i32 = 3;
 /// What any move gets on top, where the best gets 1: rivals do not think as we do.
 const SURPRISE: f32 = 0.05;
 
+/// What a move gets by which an equal rival that counts on us to yield may meet our head.
+const RIGHT_OF_WAY: f32 = 2.0;
+
 pub(super) fn search<const WORDS: usize>(
     query: &Query,
     table: &mut Table,
@@ -50,11 +53,11 @@ fn guess(report: &Report, board: &Board, you: usize, rival: usize) -> [f32; 4] {
     let best = chances.into_iter().fold(f32::MIN_POSITIVE, f32::max);
     let mut odds = chances.map(|chance| (chance / best).powi(SHARPNESS) + SURPRISE);
     let (you, rival) = (&board.snakes[you], &board.snakes[rival]);
-    // An equal rival with the right of way may count on us to yield.
+
     if rival.length() == you.length() && rival.head() < you.head() {
         for (direction, cell) in board.grid.neighbours(rival.head()) {
             if board.grid.distance(cell, you.head()) == 1 {
-                odds[direction.index()] = 1.0 + SURPRISE;
+                odds[direction.index()] = RIGHT_OF_WAY;
             }
         }
     }

@@ -4,7 +4,7 @@
 //! need them to cooperate, so here each reply counts by how likely it is.
 
 use super::options::CHOOSERS;
-use super::score::{INFINITE, PROVEN, Score, WIN, chance, score_of};
+use super::score::{INFINITE, LIKELY_WIN, MOST_ESTIMATED, PROVEN, Score, WIN, chance, score_of};
 use super::table::Reply;
 use super::tree::{Moves, Tree};
 use super::window::{Stopped, Window};
@@ -15,6 +15,17 @@ pub(super) type Odds = [[f32; 4]; CHOOSERS];
 
 /// A kill that takes more turns than this tends to need help from the other rivals on the way.
 const SOON: Score = 3;
+
+/// Scores below the root expect the worst of every rival, which exaggerates how far apart they
+/// are. They are divided by this before they are averaged, or a gamble would look too good.
+const CAUTION: Score = 3;
+
+/// 0 to 1. A late loss is worth a little: it places higher, and the rivals may miss it.
+fn worth(score: Score) -> f32 {
+    const PER_TURN: Score = 100;
+    let delayed = (PER_TURN * (score + WIN) - LIKELY_WIN).min(-MOST_ESTIMATED);
+    chance(if score <= -PROVEN { delayed } else { score } / CAUTION)
+}
 
 struct Column {
     moves: Moves,
@@ -52,7 +63,7 @@ impl Matrix {
         ours: Direction,
         depth: i32,
     ) -> Result<(Score, Reply), Stopped> {
-        let (mut worst, mut mean) = (INFINITE, 0.0);
+        let (mut worst, mut mean, mut least) = (INFINITE, 0.0, 1.0f32);
         let likeliest = self.columns[0].likelihood;
         for column in &mut self.columns {
             column.moves[0] = ours;
@@ -68,14 +79,16 @@ impl Matrix {
             *known = Some(score);
             worst = worst.min(score);
             // The tree prices a trade of heads as a risk. Here the likelihood does that.
-            mean +=
-                if tree.is_fatal(&column.moves) { 0.0 } else { column.likelihood * chance(score) };
+            let worth = if tree.is_fatal(&column.moves) { 0.0 } else { worth(score) };
+            mean += column.likelihood * worth;
+            least = least.min(worth);
         }
         let trust = tree.weights.trust.min(1.0);
         let score = match self.proven_loss(ours) {
             Some(loss) => loss,
             None if worst >= PROVEN && self.complete => worst,
-            None => score_of(trust * mean + (1.0 - trust) * chance(worst)),
+            None => (CAUTION * score_of(trust * mean + (1.0 - trust) * least))
+                .clamp(-LIKELY_WIN, LIKELY_WIN),
         };
         Ok((score, Reply::of(&self.columns[0].moves)))
     }
