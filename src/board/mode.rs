@@ -68,6 +68,7 @@ impl Mode {
             (true, false) => "wrapped",
             (false, true) => "constrictor",
             (false, false) if self.solo => "solo",
+            (false, false) if self.royale && self.snail => "royale",
             (false, false) => "standard",
         };
         let map = match (self.snail, self.royale) {

@@ -30,6 +30,7 @@ impl Decision {
                 verdicts[direction.index()],
                 hope(&situation, direction),
                 -risk,
+                situation.sure_rooms()[direction.index()].size,
                 situation.room(direction),
             )
         };

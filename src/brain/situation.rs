@@ -7,7 +7,7 @@ use super::{Opinion, Verdict, Weights};
 use crate::board::{Board, Cell, Direction, Snake};
 use crate::rules;
 use crate::search::{self, Query, Report};
-use crate::terrain::{self, Clearing, Measure, Room, Route};
+use crate::terrain::{self, Clearing, Deadlines, Measure, Room, Route};
 
 /// Runs a search on the decision's budget.
 type Searcher<'a> = Box<dyn FnMut(&Query) -> Option<Report> + 'a>;
@@ -23,6 +23,7 @@ pub struct Situation<'a> {
     pub(super) thorough: bool,
     explained: bool,
     rooms: OnceCell<[Room; 4]>,
+    sure_rooms: OnceCell<[Room; 4]>,
     meal: OnceCell<Option<Route>>,
     searcher: RefCell<Option<Searcher<'a>>>,
     pub(super) report: OnceCell<Report>,
@@ -47,6 +48,7 @@ impl<'a> Situation<'a> {
             thorough: effort.thorough,
             explained: effort.explained,
             rooms: OnceCell::new(),
+            sure_rooms: OnceCell::new(),
             meal: OnceCell::new(),
             searcher: RefCell::new(searcher),
             report: OnceCell::new(),
@@ -124,12 +126,26 @@ impl<'a> Situation<'a> {
 
     pub(super) fn rooms(&self) -> &[Room; 4] {
         self.rooms.get_or_init(|| {
-            let mut rooms: [Room; 4] = Default::default();
-            for (direction, cell) in self.legal_moves() {
-                rooms[direction.index()] = terrain::room_after(self.board, &self.clearing, cell);
-            }
-            rooms
+            self.for_each_move(|cell| terrain::room_after(self.board, &self.clearing, cell))
         })
+    }
+
+    /// The parts of the rooms that no rival can get to first.
+    pub(super) fn sure_rooms(&self) -> &[Room; 4] {
+        self.sure_rooms.get_or_init(|| {
+            let deadlines = Deadlines::new(self.board, &self.clearing, self.you);
+            self.for_each_move(|cell| {
+                terrain::sure_room_after(self.board, &self.clearing, cell, &deadlines)
+            })
+        })
+    }
+
+    fn for_each_move(&self, room_after: impl Fn(Cell) -> Room) -> [Room; 4] {
+        let mut rooms: [Room; 4] = Default::default();
+        for (direction, cell) in self.legal_moves() {
+            rooms[direction.index()] = room_after(cell);
+        }
+        rooms
     }
 
     /// Whether the snake does not fit in the room after a move. A constrictor never does, so there

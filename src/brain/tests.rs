@@ -67,6 +67,20 @@ fn it_does_not_eat_where_the_resting_tail_would_shut_it_in() {
 }
 
 #[test]
+fn food_is_left_where_a_rival_can_close_the_way_behind_it() {
+    let board = "
+        . . . . . . .
+        . . . . . . .
+        . . . . . . .
+        . . . . . . .
+        . B < < < . .
+        . . v < < < .
+        * . A . . . .";
+    assert_eq!(classic(board, "").direction, Right);
+    assert_eq!(classic(board, "elbow_room = 0").direction, Left);
+}
+
+#[test]
 fn a_rival_with_one_way_out_is_certain_to_take_it() {
     let cornered = classic("> > A . B\n. . . > ^", "");
     assert_eq!(points(&cornered, "equal")[Right.index()], Verdict::Points(-6.0));

@@ -19,6 +19,8 @@ pub struct Weights {
     /// The factor for the classic priorities' points, where there is look-ahead too.
     pub(crate) instinct: f32,
     pub(crate) tunnel: f32,
+    /// The room, in its own lengths, that a snake wants to get to before any rival.
+    pub(crate) elbow_room: f32,
     pub(crate) food: f32,
     pub(crate) chase: f32,
     pub(crate) scary: Range,
@@ -51,6 +53,7 @@ impl Default for Weights {
             padding: true,
             instinct: 0.005,
             tunnel: -5.0,
+            elbow_room: 2.0,
             food: 4.0,
             chase: 3.0,
             scary: Range { unlikely: -5.0, certain: -7.0 },

@@ -1,7 +1,9 @@
 //! A flood fill in which bodies clear as their tails move on.
 
+use std::collections::VecDeque;
+
 use super::Clearing;
-use crate::board::{Board, Cell, CellSet};
+use crate::board::{Board, Cell, CellSet, Snake};
 
 /// The cells that a snake can get to after a move.
 #[derive(Clone, Debug, Default)]
@@ -15,6 +17,20 @@ pub(crate) struct Room {
 /// A snake can put off entering a cell by one move for each cell that it has, and no longer. So a
 /// body cell joins the room only if it clears before the room is used up.
 pub(crate) fn room_after(board: &Board, clearing: &Clearing, start: Cell) -> Room {
+    fill(board, clearing, start, None)
+}
+
+/// The part of [`room_after`] that takes no waiting, and that no rival can get to first.
+pub(crate) fn sure_room_after(
+    board: &Board,
+    clearing: &Clearing,
+    start: Cell,
+    deadlines: &Deadlines,
+) -> Room {
+    fill(board, clearing, start, Some(deadlines))
+}
+
+fn fill(board: &Board, clearing: &Clearing, start: Cell, deadlines: Option<&Deadlines>) -> Room {
     if clearing.opens(start, None) > 1 {
         return Room::default();
     }
@@ -30,7 +46,8 @@ pub(crate) fn room_after(board: &Board, clearing: &Clearing, start: Cell) -> Roo
             meal = Some(moves);
         }
         for (_, beside) in board.grid.neighbours(cell) {
-            if !seen.contains(beside) {
+            if !seen.contains(beside) && deadlines.is_none_or(|them| them.allow(beside, moves + 1))
+            {
                 seen.insert(beside);
                 if clearing.opens(beside, meal) <= moves + 1 {
                     reached.push((beside, moves + 1));
@@ -39,15 +56,44 @@ pub(crate) fn room_after(board: &Board, clearing: &Clearing, start: Cell) -> Roo
                 }
             }
         }
-        if next == reached.len() {
+        if next == reached.len() && deadlines.is_none() {
             shut.retain(|&cell| {
                 let opens = clearing.opens(cell, meal);
-                let in_time = opens <= next + 1;
-                reached.extend(in_time.then_some((cell, opens)));
-                !in_time
+                let clears = opens <= next + 1;
+                reached.extend(clears.then_some((cell, opens)));
+                !clears
             });
         }
     }
     shut.into_iter().for_each(|cell| seen.remove(cell));
     Room { cells: seen, size: reached.len() }
+}
+
+/// For each cell, the last of our moves on which we get there before any rival can deny it to us.
+pub(crate) struct Deadlines(Vec<u16>);
+
+impl Deadlines {
+    pub fn new(board: &Board, clearing: &Clearing, you: usize) -> Self {
+        let mut deadlines = vec![u16::MAX; board.grid.area()];
+        let mut rivals: Vec<_> = board.rivals(you).collect();
+        // The longest go first, since they also deny a cell that we reach on the same move.
+        rivals.sort_by_key(|rival| std::cmp::Reverse(rival.length()));
+        let wins_ties = |rival: &Snake| rival.length() >= board.snakes[you].length();
+        let mut queue: VecDeque<_> =
+            rivals.iter().map(|rival| (rival.head(), 1, wins_ties(rival))).collect();
+        while let Some((cell, moves, wins_ties)) = queue.pop_front() {
+            for (_, next) in board.grid.neighbours(cell) {
+                if deadlines[next.index()] == u16::MAX && clearing.opens(next, None) <= moves.into()
+                {
+                    deadlines[next.index()] = moves - u16::from(wins_ties);
+                    queue.push_back((next, moves + 1, wins_ties));
+                }
+            }
+        }
+        Self(deadlines)
+    }
+
+    fn allow(&self, cell: Cell, moves: usize) -> bool {
+        moves <= self.0[cell.index()].into()
+    }
 }

@@ -33,6 +33,12 @@ fn a_body_with_a_gap_is_listed() {
 }
 
 #[test]
+fn a_royale_on_the_snail_map_keeps_both() {
+    let both = "ruleset: royale\nmap: snail_mode\nA .\n";
+    assert_eq!(text(both).to_string(), both);
+}
+
+#[test]
 fn errors_name_the_line_and_the_cause() {
     for (input, message) in [
         ("", "line 1: no rows of cells"),

@@ -1,5 +1,6 @@
-//! Avoids moves into a space that the snake does not fit in.
+//! Avoids moves into a space that the snake does not fit in, or where a rival can cut it off.
 
+use crate::board::Direction;
 use crate::brain::{Opinion, Priority, Situation};
 
 pub struct Tunnel;
@@ -10,18 +11,25 @@ impl Priority for Tunnel {
     }
 
     fn judge(&self, situation: &Situation, opinion: &mut Opinion) {
-        let tunnels = || situation.legal_moves().filter(|&(way, _)| situation.is_tunnel(way));
-        let roomiest = tunnels().map(|(way, _)| situation.room(way)).max().unwrap_or(0);
-        for (direction, _) in tunnels() {
-            // A tunnel that is smaller than another costs up to twice as much.
-            let shortfall = 1.0 - situation.room(direction) as f32 / roomiest as f32;
-            opinion.add(direction, situation.weights.tunnel * (1.0 + shortfall));
-            opinion.mark(situation.rooms()[direction.index()].cells.iter(), "#f97316", 2);
+        let length = situation.you().length();
+        let ways = || situation.legal_moves().map(|(way, _)| way);
+        let sure = |way: Direction| &situation.sure_rooms()[way.index()];
+        // Never ask for more than a safe move has, or a meeting of heads would look better than it.
+        let safe = situation.legal_moves().filter(|&(_, cell)| situation.risk(cell) == 0.0);
+        let on_offer = safe.map(|(way, _)| sure(way).size).max().unwrap_or(0);
+        let wanted = on_offer.min((length as f32 * situation.weights.elbow_room) as usize);
+        let may_be_cut_off = |way| situation.rivals().next().is_some() && sure(way).size < wanted;
+
+        let size = |way| (sure(way).size.min(wanted) + situation.room(way).min(length)) as f32;
+        let roomiest = ways().map(size).fold(0.0, f32::max);
+        for way in ways().filter(|&way| situation.is_tunnel(way) || may_be_cut_off(way)) {
+            // The less room than the roomiest move, the nearer to twice the weight.
+            opinion.add(way, situation.weights.tunnel * (2.0 - size(way) / roomiest));
+            opinion.mark(sure(way).cells.iter(), "#f97316", 2);
         }
         opinion.note(|| {
-            let room = |(way, _)| format!("{way} {}", situation.room(way));
-            let rooms: Vec<_> = situation.legal_moves().map(room).collect();
-            format!("room for length {}: {}", situation.you().length(), rooms.join(", "))
+            let room = |way| format!("{way} {} ({} sure)", situation.room(way), sure(way).size);
+            format!("room for length {length}: {}", ways().map(room).collect::<Vec<_>>().join(", "))
         });
     }
 }
