@@ -40,7 +40,9 @@ fn an_equal_snake_is_not_met_head_on_even_for_food() {
         > > A * B < <
         . . . . . . .";
     assert_ne!(classic(board, "").direction, Right);
-    assert_eq!(classic(board, "off = ['equal']").direction, Right);
+    // On so small a board `tunnel` objects as well, so it is taken out to leave the one remedy.
+    assert_ne!(classic(board, "off = ['tunnel']").direction, Right);
+    assert_eq!(classic(board, "off = ['tunnel', 'equal']").direction, Right);
 }
 
 #[test]

@@ -198,7 +198,10 @@ impl<'a, const WORDS: usize> Tree<'a, WORDS> {
                 PROVEN.. => entry.bound != Bound::AtMost && entry.score >= window.beta,
                 score => score <= -PROVEN && entry.bound != Bound::AtLeast && score <= window.alpha,
             };
-            if proven || (decides && entry.depth >= depth) {
+            // Without reductions a value is that of exactly this depth, so a deeper one will not do.
+            let deep_enough =
+                entry.depth == depth || (entry.depth > depth && self.weights.reduction > 0);
+            if proven || (decides && deep_enough) {
                 self.hit_horizon |= !proven;
                 return Ok(entry.score);
             }

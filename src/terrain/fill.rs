@@ -51,12 +51,15 @@ fn fill(board: &Board, clearing: &Clearing, start: Cell, deadlines: Option<&Dead
                 seen.insert(beside);
                 if clearing.opens(beside, meal) <= moves + 1 {
                     reached.push((beside, moves + 1));
+                } else if deadlines.is_some() {
+                    // A longer way round may come to it once it has cleared.
+                    seen.remove(beside);
                 } else {
                     shut.push(beside);
                 }
             }
         }
-        if next == reached.len() && deadlines.is_none() {
+        if next == reached.len() {
             shut.retain(|&cell| {
                 let opens = clearing.opens(cell, meal);
                 let clears = opens <= next + 1;
