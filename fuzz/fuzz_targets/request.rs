@@ -6,8 +6,9 @@ use std::sync::LazyLock;
 use kingsnake::brain::{Brain, Effort, Weights};
 use kingsnake::wire::Request;
 
-static BRAINS: LazyLock<[Brain; 2]> =
-    LazyLock::new(|| ["kingsnake", "tour"].map(|name| Brain::preset(name, &Weights::default()).unwrap()));
+static BRAINS: LazyLock<[Brain; 2]> = LazyLock::new(|| {
+    ["kingsnake", "tour"].map(|name| Brain::preset(name, &Weights::default()).unwrap())
+});
 
 libfuzzer_sys::fuzz_target!(|json: &[u8]| {
     if let Ok(request) = Request::parse(json) {
