@@ -2,6 +2,7 @@
 
 use super::matrix::Odds;
 use super::options::CHOOSERS;
+use super::outcome::has_right_of_way;
 use super::root::{Plan, deepen};
 use super::{Query, Report, Table, Value};
 use crate::board::Board;
@@ -54,7 +55,7 @@ fn guess(report: &Report, board: &Board, you: usize, rival: usize) -> [f32; 4] {
     let mut odds = chances.map(|chance| (chance / best).powi(SHARPNESS) + SURPRISE);
     let (you, rival) = (&board.snakes[you], &board.snakes[rival]);
 
-    if rival.length() == you.length() && rival.head() < you.head() {
+    if rival.length() == you.length() && has_right_of_way(rival.head(), you.head()) {
         for (direction, cell) in board.grid.neighbours(rival.head()) {
             if board.grid.distance(cell, you.head()) == 1 {
                 odds[direction.index()] = RIGHT_OF_WAY;

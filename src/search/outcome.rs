@@ -2,8 +2,14 @@
 
 use super::score::{LIKELY_PER_TURN, LIKELY_WIN, Score, WIN};
 use super::tree::Tree;
-use crate::board::{Cause, Snake};
+use crate::board::{Cause, Cell, Snake};
 use crate::rules;
+
+/// Two bold snakes of one length would always collide, as ours would in two seats of one game.
+/// So the one whose head comes from the lower cell has the right of way.
+pub(super) fn has_right_of_way(head: Cell, other_head: Cell) -> bool {
+    head < other_head
+}
 
 impl<const WORDS: usize> Tree<'_, WORDS> {
     #[inline(always)]
@@ -36,10 +42,9 @@ impl<const WORDS: usize> Tree<'_, WORDS> {
                 let traded = killer.filter(|killer| {
                     death.cause == Cause::HeadCollision && killer.length() == snakes[0].length()
                 });
-                // Two bold snakes would always collide, as ours would in two seats of one game.
-                // So the one that comes from the lower cell has the right of way.
-                let ought_to_yield =
-                    traded.is_some_and(|rival| rival.segment(1) < snakes[0].segment(1));
+
+                let ought_to_yield = traded
+                    .is_some_and(|rival| has_right_of_way(rival.segment(1), snakes[0].segment(1)));
                 let blame = if ought_to_yield { self.weights.give_way } else { 0.0 };
                 match traded {
                     _ if living == 0 && before != 1 => (self.weights.draw + blame) as Score,
