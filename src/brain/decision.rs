@@ -56,6 +56,11 @@ impl Decision {
     pub fn verdict(&self, direction: Direction) -> Verdict {
         self.verdicts[direction.index()]
     }
+
+    /// The chance of winning after a move, from 0 to 1, where the brain looked ahead at it.
+    pub fn chance(&self, direction: Direction) -> Option<f32> {
+        Some(self.search.as_ref()?.values[direction.index()]?.chance())
+    }
 }
 
 /// Orders moves that are all ruled out. A rival that starves or leaves the board blocks nobody,

@@ -87,6 +87,18 @@ impl Brain {
         crc.sum()
     }
 
+    /// A short name for all that decides this brain's moves: priorities, weights and networks.
+    pub fn fingerprint(&self) -> String {
+        let mut crc = flate2::Crc::new();
+        for (priority, factor) in &self.priorities {
+            crc.update(priority.name().as_bytes());
+            crc.update(&factor.to_le_bytes());
+        }
+        crc.update(self.weights.to_toml().as_bytes());
+        crc.update(crate::search::SHIPPED_TEXT.as_bytes());
+        format!("{:08x}", crc.sum())
+    }
+
     /// Whether a budget could change this brain's move.
     pub(crate) fn looks_ahead(&self) -> bool {
         let name = priorities::LookAhead.name();

@@ -20,7 +20,7 @@ mod weights;
 mod window;
 
 pub(crate) use eval::{Sample, Territory};
-pub(crate) use network::{HIDDEN, Network, Networks};
+pub(crate) use network::{HIDDEN, Network, Networks, SHIPPED_TEXT};
 pub(crate) use score::Value;
 pub(crate) use table::Table;
 pub(crate) use terms::TERMS;

@@ -91,9 +91,10 @@ struct Shipped {
     networks: Networks,
 }
 
-static SHIPPED: LazyLock<Shipped> = LazyLock::new(|| {
-    toml::from_str(include_str!("networks.toml")).expect("the shipped networks are tested")
-});
+pub(crate) const SHIPPED_TEXT: &str = include_str!("networks.toml");
+
+static SHIPPED: LazyLock<Shipped> =
+    LazyLock::new(|| toml::from_str(SHIPPED_TEXT).expect("the shipped networks are tested"));
 
 impl Networks {
     pub fn is_empty(&self) -> bool {
