@@ -7,7 +7,7 @@ use rand::SeedableRng;
 use rand::seq::IteratorRandom;
 use rand_chacha::ChaCha8Rng;
 
-use super::{ArenaError, Entrant, Player};
+use super::{ArenaError, Controller, Entrant};
 use crate::board::{Cell, Direction};
 use crate::rules::{self, Setup, Spawner};
 use crate::wire::{Frame, GameInfo, Identity};
@@ -15,11 +15,11 @@ use crate::wire::{Frame, GameInfo, Identity};
 /// The public arena stops a game here, and so do we.
 const MAX_TURNS: u32 = 5000;
 
-pub(crate) struct Game {
+pub(crate) struct LocalGame {
     pub frame: Frame,
     /// Late or bad replies, by seat.
     pub late: Vec<u32>,
-    players: Vec<Box<dyn Player>>,
+    players: Vec<Box<dyn Controller>>,
     /// A late reply repeats the last move.
     moves: Vec<Direction>,
     /// The last turn on which each snake was alive.
@@ -28,7 +28,7 @@ pub(crate) struct Game {
     rng: ChaCha8Rng,
 }
 
-impl Game {
+impl LocalGame {
     /// The same seed gives the same start, and the same food for the same moves.
     pub fn start(
         setup: &Setup,

@@ -13,7 +13,7 @@ const FORMAT: u32 = 1;
 
 /// One game. Each pair of values is the first side's, then the second's.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Outcome {
+pub(crate) struct GameResult {
     pub seed: u64,
     /// Whether the second side had the first seat.
     pub swapped: bool,
@@ -35,7 +35,7 @@ struct Header {
 pub(crate) struct Ledger {
     folder: PathBuf,
     file: File,
-    pub earlier: Vec<Outcome>,
+    pub earlier: Vec<GameResult>,
 }
 
 impl Ledger {
@@ -74,7 +74,7 @@ impl Ledger {
         Ok(Self { folder: folder.into(), file, earlier })
     }
 
-    pub fn add(&mut self, outcome: &Outcome, log: &str) -> Result<(), ArenaError> {
+    pub fn add(&mut self, outcome: &GameResult, log: &str) -> Result<(), ArenaError> {
         if outcome.score == 0.0 {
             let name = format!("{}{}.jsonl", outcome.seed, if outcome.swapped { "b" } else { "a" });
             super::replace_file(&self.folder.join("lost").join(name), log)?;

@@ -6,9 +6,9 @@ use std::sync::Mutex;
 
 use rayon::prelude::*;
 
-use super::ledger::Outcome;
+use super::ledger::GameResult;
 use super::stats::Summary;
-use super::{ArenaError, Entrant, Game, Ledger, Sprt};
+use super::{ArenaError, Entrant, Ledger, LocalGame, Sprt};
 use crate::rules::Setup;
 
 /// Constrictor has no chance in it but a few dozen starts. Without a random opening, a match would
@@ -45,11 +45,11 @@ impl Pairing {
         seed: u64,
         swapped: bool,
         mut log: Option<&mut String>,
-    ) -> Result<Outcome, ArenaError> {
+    ) -> Result<GameResult, ArenaError> {
         let side_of = |seat: usize| (seat + usize::from(swapped)) % 2;
         let seats: Vec<_> =
             (0..2 * self.seats_each).map(|seat| &self.sides[side_of(seat)]).collect();
-        let mut game = Game::start(&self.setup, &seats, seed, self.timeout_ms)?;
+        let mut game = LocalGame::start(&self.setup, &seats, seed, self.timeout_ms)?;
         loop {
             log.iter_mut().for_each(|log| log.push_str(&game.log_lines()));
             if game.is_over() {
@@ -66,7 +66,7 @@ impl Pairing {
         let seats_of = |side| (0..seats.len()).filter(move |&seat| side_of(seat) == side);
         let places = |side| seats_of(side).map(|seat| game.place(seat) as f64).sum::<f64>();
         let deaths = |side| seats_of(side).filter_map(|seat| board.snakes[seat].death());
-        Ok(Outcome {
+        Ok(GameResult {
             seed,
             swapped,
             turns: board.turn,
@@ -85,7 +85,7 @@ pub(crate) struct Match {
 }
 
 struct Progress {
-    outcomes: BTreeMap<(u64, bool), Outcome>,
+    outcomes: BTreeMap<(u64, bool), GameResult>,
     ledger: Option<Ledger>,
     /// The first seed whose pair of games the test has not seen.
     untested: u64,

@@ -1,19 +1,19 @@
 //! Games on our own rules: one at a time, as matches, and to tune and train the snake.
 
+mod entrant;
 mod fit;
 mod game;
 mod ledger;
 mod matches;
-mod player;
 mod speed;
 mod stats;
 mod train;
 mod tune;
 
-pub(crate) use game::Game;
+pub(crate) use entrant::{Controller, Entrant, Limit};
+pub(crate) use game::LocalGame;
 pub(crate) use ledger::Ledger;
 pub(crate) use matches::{Match, Pairing};
-pub(crate) use player::{Entrant, Limit, Player};
 pub(crate) use speed::Speed;
 pub(crate) use stats::Sprt;
 pub(crate) use train::Training;

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
-use super::{ArenaError, Entrant, Game, Limit};
+use super::{ArenaError, Entrant, Limit, LocalGame};
 use crate::board::{Board, Checkpoint, Direction};
 use crate::brain::{Brain, Effort, Weights};
 use crate::rules::{self, Setup};
@@ -106,7 +106,7 @@ fn positions(brain: &Brain, snakes: usize) -> Result<Vec<Board>, ArenaError> {
     let (mut positions, mut seed) = (Vec::new(), 0);
     while positions.len() < POSITIONS {
         seed += 1;
-        let mut game = Game::start(&setup, &vec![&entrant; snakes], seed, u64::MAX)?;
+        let mut game = LocalGame::start(&setup, &vec![&entrant; snakes], seed, u64::MAX)?;
         while game.frame.board.living().count() == snakes && !game.is_over() {
             if game.frame.board.turn % 20 == 10 {
                 positions.push(game.frame.board.clone());

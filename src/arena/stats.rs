@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::ledger::Outcome;
+use super::ledger::GameResult;
 use crate::board::Cause;
 
 /// Standard deviations in a 95% interval.
@@ -51,8 +51,8 @@ pub(crate) struct Summary {
 
 impl Summary {
     /// `outcomes` are in the order of their seeds.
-    pub fn of(names: [String; 2], outcomes: &[&Outcome], sprt: Option<Sprt>) -> Self {
-        let mean = |of: &dyn Fn(&Outcome) -> f64| {
+    pub fn of(names: [String; 2], outcomes: &[&GameResult], sprt: Option<Sprt>) -> Self {
+        let mean = |of: &dyn Fn(&GameResult) -> f64| {
             outcomes.iter().map(|it| of(it)).sum::<f64>() / outcomes.len().max(1) as f64
         };
         let score = mean(&|outcome| outcome.score);
@@ -144,7 +144,7 @@ mod tests {
 
     /// Pairs of games, each with the same score in both.
     fn summary(won: u64, lost: u64, sprt: Option<Sprt>) -> Summary {
-        let game = |number: u64| Outcome {
+        let game = |number: u64| GameResult {
             seed: number / 2,
             swapped: number % 2 == 1,
             turns: 1,

@@ -7,6 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::value_parser;
 
+use super::output::warn;
 use crate::arena::{Entrant, Limit};
 use crate::brain::{Brain, PRESETS, Weights};
 use crate::client;
@@ -35,7 +36,7 @@ pub fn read_game(path: &Path) -> Result<Game> {
         Game::open(path)
     };
     let game = game.with_context(|| format!("{path:?}"))?;
-    game.warnings().iter().for_each(|warning| eprintln!("warning: {path:?}: {warning}"));
+    game.warnings().iter().for_each(|warning| warn(format_args!("{path:?}: {warning}")));
     Ok(game)
 }
 

@@ -86,14 +86,14 @@ fn with_arguments<Args: Parser>(command: impl FnOnce(Args) -> anyhow::Result<()>
         {
             let message = error.to_string();
             let reason = message.split("\n\n").next().unwrap_or_default();
-            eprintln!("{}", reason.split_whitespace().collect::<Vec<_>>().join(" "));
+            output::remark(reason.split_whitespace().collect::<Vec<_>>().join(" "));
             return ExitCode::from(2);
         }
         Err(error) => error.exit(),
     };
     match command(args) {
         Err(error) if !output::is_closed_pipe(&error) => {
-            eprintln!("error: {error:#}");
+            output::remark(format_args!("error: {error:#}"));
             ExitCode::FAILURE
         }
         _ => ExitCode::SUCCESS,

@@ -17,6 +17,15 @@ pub fn show_json(value: &impl serde::Serialize) -> Result<()> {
     show(serde_json::to_string_pretty(value)? + "\n")
 }
 
+/// Prints a line on standard error. Unlike `eprintln!`, this does not panic if nobody reads it.
+pub fn remark(line: impl Display) {
+    _ = writeln!(io::stderr().lock(), "{line}");
+}
+
+pub fn warn(warning: impl Display) {
+    remark(format_args!("warning: {warning}"));
+}
+
 /// Whether the reader of our output has gone, as `head` does. That is no failure.
 pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
     error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)

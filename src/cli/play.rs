@@ -12,7 +12,7 @@ use clap::value_parser;
 use super::browser::BrowserArgs;
 use super::inputs::{GameArgs, LimitArgs, entrant};
 use super::output::show;
-use crate::arena::Game;
+use crate::arena::LocalGame;
 use crate::board::{letter, picture};
 use crate::brain::STRONGEST;
 use crate::wire::ViewerFeed;
@@ -69,7 +69,7 @@ pub fn run(args: Args) -> Result<()> {
         .seed
         .unwrap_or_else(|| SystemTime::UNIX_EPOCH.elapsed().map_or(0, |it| it.as_millis() as u64));
     let mut game =
-        Game::start(&setup, &entrants.iter().collect::<Vec<_>>(), seed, args.timeout.into())?;
+        LocalGame::start(&setup, &entrants.iter().collect::<Vec<_>>(), seed, args.timeout.into())?;
     let create =
         |path: &PathBuf| File::create(path).with_context(|| format!("cannot write {path:?}"));
     let mut log = args.output.as_ref().map(create).transpose()?;
@@ -97,7 +97,7 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 /// On a terminal, in colour and in place of the last turn.
-fn drawing(game: &Game, terminal: bool) -> String {
+fn drawing(game: &LocalGame, terminal: bool) -> String {
     let paint = |seat: Option<usize>, text: String| match seat {
         Some(seat) if terminal => format!("\x1b[1;{}m{text}\x1b[0m", 31 + seat % 6),
         _ => text,
@@ -114,7 +114,7 @@ fn drawing(game: &Game, terminal: bool) -> String {
     text + "\n"
 }
 
-fn result(game: &Game, seed: u64) -> String {
+fn result(game: &LocalGame, seed: u64) -> String {
     let board = &game.frame.board;
     let mut seats: Vec<_> = (0..board.snakes.len()).collect();
     seats.sort_by_key(|&seat| game.place(seat));

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use ureq::Agent;
 
-use crate::arena::{ArenaError, Entrant, Player};
+use crate::arena::{ArenaError, Controller, Entrant};
 use crate::board::Direction;
 use crate::wire::{self, Frame};
 
@@ -16,7 +16,7 @@ const GREETING_TIMEOUT: Duration = Duration::from_secs(5);
 
 pub(crate) fn remote_entrant(name: &str, url: &str) -> Entrant {
     let address = url.to_owned();
-    let seat = move || -> Box<dyn Player> {
+    let seat = move || -> Box<dyn Controller> {
         Box::new(Remote {
             url: address.clone(),
             agent: Agent::config_builder().max_redirects(0).build().into(),
@@ -42,7 +42,7 @@ impl Remote {
     }
 }
 
-impl Player for Remote {
+impl Controller for Remote {
     fn start(&mut self, frame: &Frame, seat: usize) -> Result<(), ArenaError> {
         let greeting =
             self.agent.get(&self.url).config().timeout_global(Some(GREETING_TIMEOUT)).build();

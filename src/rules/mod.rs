@@ -1,10 +1,12 @@
 //! What a turn does, exactly as the official engine plays it.
 
 pub(crate) mod classic;
+mod ladder;
 mod setup;
 mod spawn;
 mod turn;
 
+pub use ladder::Ladder;
 pub(crate) use setup::{Setup, SetupError};
 pub(crate) use spawn::Spawner;
 pub use turn::{health_after, is_over, play_turn};

@@ -10,7 +10,7 @@ use crate::search::Table;
 use crate::wire::Frame;
 
 /// One seat of one game.
-pub(crate) trait Player: Send {
+pub(crate) trait Controller: Send {
     fn start(&mut self, _frame: &Frame, _seat: usize) -> Result<(), ArenaError> {
         Ok(())
     }
@@ -40,13 +40,13 @@ pub(crate) struct Entrant {
     pub name: String,
     /// Differs between entrants that play differently, so that their results are not mixed.
     pub signature: String,
-    pub seat: Arc<dyn Fn() -> Box<dyn Player> + Send + Sync>,
+    pub seat: Arc<dyn Fn() -> Box<dyn Controller> + Send + Sync>,
 }
 
 impl Entrant {
     pub fn built_in(name: &str, brain: Brain, limit: Limit) -> Self {
         let signature = format!("{name} {limit:?} {:08x}", brain.checksum());
-        let seat = move || -> Box<dyn Player> {
+        let seat = move || -> Box<dyn Controller> {
             match limit {
                 Limit::Nodes(nodes) => Box::new(ByNodes(brain.clone(), Effort::nodes(nodes))),
                 Limit::Time(time) => Box::new(ByTime { brain: brain.clone(), time, table: None }),
@@ -58,7 +58,7 @@ impl Entrant {
 
 struct ByNodes(Brain, Effort<'static>);
 
-impl Player for ByNodes {
+impl Controller for ByNodes {
     fn choose(&mut self, frame: &Frame, seat: usize) -> Option<Direction> {
         Some(self.0.decide(&frame.board, seat, &mut self.1).direction)
     }
@@ -70,7 +70,7 @@ struct ByTime {
     table: Option<Table>,
 }
 
-impl Player for ByTime {
+impl Controller for ByTime {
     fn choose(&mut self, frame: &Frame, seat: usize) -> Option<Direction> {
         let table = self.table.take().unwrap_or_else(|| Table::new(Table::DEFAULT_BYTES));
         let (start, time) = (Instant::now(), self.time);
