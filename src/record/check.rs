@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::infer::{Mismatch, likeliest_moves, mismatches};
 use super::turn::Turn;
-use super::{Game, ReadError, decode, printable, read_bounded};
+use super::{Game, ReadError, decode, decode_text, printable, read_bounded};
 use crate::board::{Board, Cell, Direction};
 use crate::rules::play_turn;
 
@@ -30,7 +30,7 @@ pub(crate) fn move_list_beside(log: &Path) -> Option<PathBuf> {
 
 pub(crate) fn read_move_list(path: &Path) -> Result<MoveList, ReadError> {
     let bytes = read_bounded(File::open(path)?)?;
-    serde_json::from_str(decode::text(&bytes)?.trim_start_matches('\u{feff}')).map_err(|error| {
+    serde_json::from_str(&decode_text(&decode::unpacked(&bytes)?)).map_err(|error| {
         ReadError::Line { line: error.line(), cause: printable(&error.to_string()) }
     })
 }

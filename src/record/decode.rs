@@ -1,4 +1,4 @@
-//! From the bytes of a file to text: unpacking, and the encodings that shells write.
+//! From the bytes of a file to text.
 
 use std::borrow::Cow;
 use std::io::{ErrorKind, Read};
@@ -12,6 +12,11 @@ pub(crate) const MAX_GAME_BYTES: usize = 256 * 1024 * 1024;
 
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 
+/// `bytes` as UTF-8, or as the UTF-16 that a byte order mark announces. The mark is dropped.
+pub(crate) fn decode_text(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
+}
+
 /// Reads `source` to its end, or until it is clear that it is too large.
 pub(crate) fn read_bounded(source: impl Read) -> Result<Vec<u8>, ReadError> {
     let mut bytes = Vec::new();
@@ -19,31 +24,18 @@ pub(crate) fn read_bounded(source: impl Read) -> Result<Vec<u8>, ReadError> {
     if bytes.len() > MAX_GAME_BYTES { Err(ReadError::TooLarge) } else { Ok(bytes) }
 }
 
-/// The text in `bytes`. An archive that was cut off gives the text up to the cut.
-pub(super) fn text(bytes: &[u8]) -> Result<Cow<'_, str>, ReadError> {
-    if !bytes.starts_with(&GZIP_MAGIC) {
-        return unpacked_text(bytes);
+/// `bytes`, unpacked if they are gzip. An archive that was cut off gives what precedes the cut.
+pub(super) fn unpacked(bytes: &[u8]) -> Result<Cow<'_, [u8]>, ReadError> {
+    let mut content = Cow::from(bytes);
+    if bytes.starts_with(&GZIP_MAGIC) {
+        let mut unpacked = Vec::new();
+        let mut archive = MultiGzDecoder::new(bytes).take(MAX_GAME_BYTES as u64 + 1);
+        match archive.read_to_end(&mut unpacked) {
+            Err(error) if error.kind() != ErrorKind::UnexpectedEof => {
+                return Err(ReadError::Archive(error));
+            }
+            _ => content = unpacked.into(),
+        }
     }
-    let mut unpacked = Vec::new();
-    let mut archive = MultiGzDecoder::new(bytes).take(MAX_GAME_BYTES as u64 + 1);
-    match archive.read_to_end(&mut unpacked) {
-        Err(error) if error.kind() != ErrorKind::UnexpectedEof => Err(ReadError::Archive(error)),
-        _ => Ok(unpacked_text(&unpacked)?.into_owned().into()),
-    }
-}
-
-fn unpacked_text(bytes: &[u8]) -> Result<Cow<'_, str>, ReadError> {
-    match bytes {
-        _ if bytes.len() > MAX_GAME_BYTES => Err(ReadError::TooLarge),
-        // Every form starts with an ASCII character, so a zero gives away UTF-16 with no mark.
-        [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => Ok(utf16(bytes, u16::from_le_bytes).into()),
-        [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => Ok(utf16(bytes, u16::from_be_bytes).into()),
-        // Checking first is several times faster than the lossy conversion.
-        _ => Ok(str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::from)),
-    }
-}
-
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
-    let units = bytes.as_chunks().0.iter().copied().map(unit);
-    char::decode_utf16(units).map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
+    if content.len() > MAX_GAME_BYTES { Err(ReadError::TooLarge) } else { Ok(content) }
 }

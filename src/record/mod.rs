@@ -16,7 +16,7 @@ pub(crate) mod review;
 mod timeline;
 mod turn;
 
-pub(crate) use decode::{MAX_GAME_BYTES, read_bounded};
+pub(crate) use decode::{MAX_GAME_BYTES, decode_text, read_bounded};
 pub use game::Game;
 pub(crate) use game::{ChoiceError, printable};
 pub(crate) use notes::Answer;

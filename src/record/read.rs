@@ -7,7 +7,7 @@ use std::path::Path;
 use super::game::enrolled;
 use super::notes::{FORMAT, Notes};
 use super::turn::Turn;
-use super::{Game, MAX_GAME_BYTES, decode, printable, read_bounded};
+use super::{Game, MAX_GAME_BYTES, decode, decode_text, printable, read_bounded};
 use crate::board::{MAX_SNAKES, TextBoard, TextError};
 use crate::wire::{Frame, LogEntry, LogFault, LogLine, Request, Seating, log_lines};
 
@@ -47,11 +47,12 @@ pub enum ReadError {
 
 impl Game {
     /// Reads a recording, a log of the official CLI, a `/move` request or a text board, plain or
-    /// gzipped, in UTF-8 or UTF-16.
+    /// gzipped, in UTF-8 or in UTF-16 with a byte order mark.
     pub fn parse(bytes: &[u8]) -> Result<Self, ReadError> {
-        let text = decode::text(bytes)?;
+        let bytes = decode::unpacked(bytes)?;
+        let text = decode_text(&bytes);
         // A power cut can leave zeros at the end of a file.
-        let text = text.trim_start_matches('\u{feff}').trim_end_matches(['\0', '\u{1a}']);
+        let text = text.trim_end_matches(['\0', '\u{1a}']);
         match text.trim_start().chars().next() {
             None => Err(ReadError::Empty),
             Some('{' | '[') => LogReader { text, ..LogReader::default() }.read(),

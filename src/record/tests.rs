@@ -98,7 +98,7 @@ fn the_way_a_file_was_saved_changes_nothing() {
         let marked = format!("\u{feff}{}", plain.replace('\n', "\r\n\r\n"));
         let forms = [
             gzipped(plain.as_bytes()),
-            utf16(&plain, u16::to_le_bytes),
+            utf16(&marked, u16::to_le_bytes),
             utf16(&marked, u16::to_be_bytes),
             gzipped(&utf16(&marked, u16::to_le_bytes)),
             marked.into_bytes(),
