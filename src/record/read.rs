@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io;
 use std::path::Path;
 
+use super::fate::numbers_end_late;
 use super::game::enrolled;
 use super::notes::{FORMAT, Notes};
 use super::turn::Turn;
@@ -235,6 +236,7 @@ fn final_turn(game: &Game, before: &Turn, mut end: Turn) -> Option<Turn> {
     };
     match end.number - before.number {
         1 if end.poses.len() == before.poses.len() && all_moved(0) => return None,
+        2 if end.poses.is_empty() => end.number -= u32::from(numbers_end_late(&game.info)),
         2 if all_moved(1) => end.number -= 1,
         _ => {}
     }

@@ -186,7 +186,9 @@ fn inferred_moves_explain_every_turn_in_every_mode() {
         let boards = random_game(ruleset, map, seed);
         let game = game_of(&boards);
         assert_eq!(check_rules(&game, &MoveList::new()), Ok(boards.len() - 1), "seed {seed}");
-        assert!(game.demises().iter().flatten().all(|demise| demise.cause.is_some()));
+        assert!(
+            game.eliminations().iter().flatten().all(|elimination| elimination.cause.is_some())
+        );
     }
 }
 
@@ -211,9 +213,9 @@ fn an_altered_log_is_caught_at_its_turn() {
 fn four_heads_that_meet_are_inferred_to_have_met() {
     let drawn = ". . v . .\n. . A . .\n> B * C <\n. . D . .\n. . ^ . .";
     let game = game_of(&played(drawn, "drlu"));
-    for (player, demise) in game.demises().into_iter().enumerate() {
+    for (player, elimination) in game.eliminations().into_iter().enumerate() {
         assert_eq!(
-            demise.map(|it| (it.cause, it.inferred)),
+            elimination.map(|it| (it.cause, it.inferred)),
             Some((Some(Cause::HeadCollision), true))
         );
         assert_eq!(game.outcome(player), Outcome::Drawn);
@@ -253,9 +255,9 @@ fn a_recording_outlasts_a_torn_line_and_knows_its_own_death() {
     let game = Game::open(&path).unwrap();
     assert_eq!((game.owner, game.warnings.len(), game.outcome(0)), (Some(0), 0, Outcome::Lost));
     assert_eq!(game.turns[1].answer.as_ref().map(|answer| (answer.depth, answer.ms)), Some((3, 7)));
-    let demise = game.demises()[0].unwrap();
+    let elimination = game.eliminations()[0].unwrap();
     assert_eq!(
-        (demise.turn, demise.cause, demise.inferred),
+        (elimination.turn, elimination.cause, elimination.inferred),
         (3, Some(Cause::WallCollision), false)
     );
     assert_eq!(check_rules(&game, &MoveList::new()), Ok(3));
@@ -283,8 +285,9 @@ fn a_folder_that_fails_in_mid_game_costs_only_the_turns_it_missed() {
     let folder = parent.path().join("games");
     let recorder = Recorder::start(&folder, 1 << 20).unwrap();
     std::fs::remove_dir(&folder).unwrap();
+    std::fs::write(&folder, "a file in the way").unwrap();
     record(&recorder, "game", &boards[..1]);
-    std::fs::create_dir(&folder).unwrap();
+    std::fs::remove_file(&folder).unwrap();
     record(&recorder, "game", &boards[1..]);
     assert_eq!(Game::open(&games_in(&folder).unwrap()[0].path).unwrap().turns.len(), 2);
 }

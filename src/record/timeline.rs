@@ -40,7 +40,7 @@ struct Stance<'a> {
 
 impl Game {
     pub(crate) fn timeline(&self) -> Timeline<'_> {
-        let demises = self.demises();
+        let eliminations = self.eliminations();
         let indices = |cells: &[Cell]| cells.iter().map(|cell| cell.index()).collect();
         let players = self.roster.iter().enumerate().map(|(player, snake)| {
             json!({
@@ -48,7 +48,7 @@ impl Game {
                 "name": snake.name,
                 "letter": letter(player),
                 "color": snake.look.color_for(player),
-                "death": demises[player],
+                "death": eliminations[player],
             })
         });
         let turns = self.turns.iter().enumerate().map(|(index, turn)| Moment {
@@ -58,7 +58,7 @@ impl Game {
             snakes: Vec::from_iter(turn.poses.iter().map(|pose| Stance {
                 pose,
                 cells: indices(&pose.cells),
-                played: self.move_played(index, pose.player, demises[pose.player]),
+                played: self.move_played(index, pose.player, eliminations[pose.player]),
             })),
             answer: &turn.answer,
         });
@@ -75,12 +75,14 @@ impl Game {
 
     /// The official viewer's message for each turn.
     pub(crate) fn viewer_messages(&self) -> impl Iterator<Item = String> {
-        let (demises, mut feed) = (self.demises(), ViewerFeed::default());
+        let (eliminations, mut feed) = (self.eliminations(), ViewerFeed::default());
         let id = |player: usize| &*self.roster[player].id;
         self.turns.iter().enumerate().map(move |(index, turn)| {
-            for (player, demise) in demises.iter().enumerate() {
-                if let Some(demise) = demise.filter(|demise| demise.turn <= turn.number) {
-                    feed.bury(id(player), demise.cause, demise.by.map(id));
+            for (player, elimination) in eliminations.iter().enumerate() {
+                if let Some(elimination) =
+                    elimination.filter(|elimination| elimination.turn <= turn.number)
+                {
+                    feed.bury(id(player), elimination.cause, elimination.by.map(id));
                 }
             }
             feed.message(&self.frame(index))

@@ -6,7 +6,7 @@ use super::{Watcher, Who, decide};
 use crate::board::{Board, Cause, Direction};
 use crate::brain::{Brain, Decision, Opinion, Priority, Situation, Verdict, Weights};
 use crate::record::Game;
-use crate::record::fate::Demise;
+use crate::record::fate::Elimination;
 use crate::rules::{is_over, play_turn};
 
 /// The few turns before a death get this many times the nodes of the others.
@@ -53,16 +53,16 @@ impl Loss {
     pub(super) fn study(
         game: &Game,
         player: usize,
-        demise: Demise,
+        elimination: Elimination,
         nodes: u64,
         watcher: &dyn Watcher,
     ) -> Self {
         let mut loss = Self {
-            turn: demise.turn,
-            cause: demise.cause,
-            by: demise.by.map(|killer| Who::is(game, killer)),
-            inferred: demise.inferred,
-            rescue: rescue(game, player, demise, nodes, watcher),
+            turn: elimination.turn,
+            cause: elimination.cause,
+            by: elimination.by.map(|killer| Who::is(game, killer)),
+            inferred: elimination.inferred,
+            rescue: rescue(game, player, elimination, nodes, watcher),
             summary: String::new(),
         };
         loss.summary = loss.in_words();
@@ -75,17 +75,17 @@ impl Loss {
 fn rescue(
     game: &Game,
     player: usize,
-    demise: Demise,
+    elimination: Elimination,
     nodes: u64,
     watcher: &dyn Watcher,
 ) -> Option<Rescue> {
     // What could be saved is a fact about the game, whichever brain is under review.
     let judge = Brain::strongest(&Weights::default());
-    let turns_back = game.life(player).rev().zip((0..demise.turn).rev()).take(MAX_TURNS_BACK);
+    let turns_back = game.life(player).rev().zip((0..elimination.turn).rev()).take(MAX_TURNS_BACK);
     let unbroken = turns_back.take_while(|&(index, number)| game.turns[index].number == number);
     unbroken.take_while(|_| watcher.carry_on()).find_map(|(index, turn)| {
         let (poses, seat) = (&game.turns[index].poses, game.turns[index].seat(player)?);
-        let played = game.move_played(index, player, Some(demise));
+        let played = game.move_played(index, player, Some(elimination));
         let (board, hindsight) = (game.board(index), judge.clone().with(Avoid(played)));
         let decision = decide(&hindsight, &board, seat, nodes.saturating_mul(CLOSER_LOOK), watcher);
         let proven = match decision.verdict(decision.direction) {

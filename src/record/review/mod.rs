@@ -9,7 +9,7 @@ use serde::Serialize;
 pub(crate) use loss::Loss;
 pub(crate) use tally::Tally;
 
-use super::fate::{Demise, Outcome};
+use super::fate::{Elimination, Outcome};
 use super::{ChoiceError, Game};
 use crate::board::{Board, Direction, TextBoard, letter};
 use crate::brain::{Brain, Decision, Effort, Verdict, Why};
@@ -106,10 +106,10 @@ impl Reviewer<'_> {
             Some(_) => vec![game.index(player, turn)?],
             None => game.life(player).collect(),
         };
-        let demise = game.demises()[player];
+        let elimination = game.eliminations()[player];
         let mut turns = Vec::new();
         for &index in indices.iter().take_while(|_| self.watcher.carry_on()) {
-            turns.extend(self.review_turn(game, index, player, demise));
+            turns.extend(self.review_turn(game, index, player, elimination));
             self.watcher.progress(turns.len(), indices.len());
         }
         Ok(Review {
@@ -120,7 +120,9 @@ impl Reviewer<'_> {
             outcome: game.outcome(player),
             warnings: game.warnings.clone(),
             turns,
-            loss: demise.map(|demise| Loss::study(game, player, demise, self.nodes, self.watcher)),
+            loss: elimination.map(|elimination| {
+                Loss::study(game, player, elimination, self.nodes, self.watcher)
+            }),
         })
     }
 
@@ -129,11 +131,11 @@ impl Reviewer<'_> {
         game: &Game,
         index: usize,
         player: usize,
-        demise: Option<Demise>,
+        elimination: Option<Elimination>,
     ) -> Option<TurnReview> {
         let (board, seat) = (game.board(index), game.turns[index].seat(player)?);
         let decision = decide(self.brain, &board, seat, self.nodes, self.watcher);
-        let played = game.move_played(index, player, demise);
+        let played = game.move_played(index, player, elimination);
         let answer = game.turns[index].answer.as_ref().filter(|_| game.owner == Some(player));
         Some(TurnReview {
             turn: board.turn(),

@@ -38,6 +38,7 @@ impl fmt::Display for Review {
             Outcome::Won => "won",
             Outcome::Drawn => "drew",
             Outcome::Lost => "lost",
+            Outcome::Ended => "played a solo game to its end",
             Outcome::Unfinished => "is alive where the file ends",
         };
         writeln!(

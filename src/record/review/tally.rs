@@ -58,11 +58,13 @@ impl Tally {
     fn add(&mut self, file: String, game: &Game, player: usize, nodes: u64) {
         let outcome = game.outcome(player);
         *self.outcomes.entry(outcome).or_default() += 1;
-        let demise = game.demises()[player].filter(|_| outcome == Outcome::Lost);
-        if let Some(demise) = demise {
-            *self.causes.entry(demise.cause.map_or("unknown", Cause::name)).or_default() += 1;
+        let elimination = game.eliminations()[player]
+            .filter(|_| matches!(outcome, Outcome::Lost | Outcome::Ended));
+        if let Some(elimination) = elimination {
+            *self.causes.entry(elimination.cause.map_or("unknown", Cause::name)).or_default() += 1;
         }
-        let loss = demise.map(|demise| Loss::study(game, player, demise, nodes, &()));
+        let loss =
+            elimination.map(|elimination| Loss::study(game, player, elimination, nodes, &()));
         self.games.push(Entry { file, you: Who::is(game, player), outcome, loss });
     }
 }
@@ -78,7 +80,12 @@ impl fmt::Display for Tally {
             [Outcome::Won, Outcome::Drawn, Outcome::Lost, Outcome::Unfinished]
                 .map(|outcome| self.outcomes.get(&outcome).unwrap_or(&0));
         let games = self.games.len();
-        writeln!(f, "\n{games} games: {won} won, {drawn} drawn, {lost} lost, {open} unfinished")?;
+        write!(f, "\n{games} games: {won} won, {drawn} drawn, {lost} lost, {open} unfinished")?;
+        self.outcomes
+            .get(&Outcome::Ended)
+            .iter()
+            .try_for_each(|solo| write!(f, ", {solo} solo"))?;
+        writeln!(f)?;
         let mut causes = Vec::from_iter(&self.causes);
         causes.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
         causes.iter().try_for_each(|(cause, count)| writeln!(f, "{count:>5}  {cause}"))?;

@@ -2,15 +2,19 @@
 //!
 //! Nothing is kept per game: each line opens its file, is appended, and closes it again.
 
+mod files;
+
 use std::fs::{self, File};
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
+use files::{Slots, whole_length};
+
 use super::fate::Outcome;
-use super::folder::{GameFile, games_in, recording_name};
+use super::folder::{GameFile, games_in};
 use super::notes::Notes;
 use super::{Answer, Game};
 use crate::wire::{Notice, Request};
@@ -128,36 +132,38 @@ impl Writer {
     fn write_move(&mut self, turn: &Game, answer: Answer) -> io::Result<()> {
         let (frame, you) = (turn.frame(0), turn.owner.unwrap_or_default());
         let snake_id = &frame.snakes[you].id;
-        let path = self.folder.join(recording_name(&turn.info.id, snake_id));
+        let slots = Slots::new(&self.folder, &turn.info.id, snake_id);
+        let path = match slots.continued_by(&frame, false) {
+            Some(recording) => recording.path,
+            None => {
+                // Someone may have cleared the folder away since the start.
+                fs::create_dir_all(&self.folder)?;
+                slots.vacant()?
+            }
+        };
         let header = || Notes::header(Some(snake_id.clone())).line(frame.game_json());
         let notes = Notes { answer: Some(answer), ..Notes::default() };
         self.append(&path, header, &notes.line(frame.request_json(you)))
     }
 
     fn write_end(&mut self, turn: &Game, snake_id: &str) -> io::Result<()> {
-        let path = self.folder.join(recording_name(&turn.info.id, snake_id));
-        if !path.exists() {
-            return Ok(());
-        }
-        let frame = turn.frame(0);
-        let outcome = match (turn.owner, frame.snakes.len()) {
-            (Some(_), 1) => Some(Outcome::Won),
-            (Some(_), _) => Some(Outcome::Drawn),
-            // This board does not show whether we were among the last.
-            (None, 0) => None,
-            (None, _) => Some(Outcome::Lost),
-        };
+        let end = Notice { frame: turn.frame(0), you_id: Some(snake_id.into()) };
+        let slots = Slots::new(&self.folder, &turn.info.id, snake_id);
+        let Some(recording) = slots.continued_by(&end.frame, true) else { return Ok(()) };
+        let (frame, outcome) =
+            (&end.frame, Some(Outcome::at_end(Some(recording.last_seen()), &end)));
         let board = frame.request_json(turn.owner.unwrap_or(0));
         let lines = Notes { end: true, ..Notes::default() }.line(board)
             + &Notes { outcome, ..Notes::default() }.line(frame.result_json());
         let header = || Notes::header(Some(snake_id.into())).line(frame.game_json());
-        self.append(&path, header, &lines)
+        self.append(&recording.path, header, &lines)
     }
 
     fn append(&mut self, path: &Path, header: impl Fn() -> String, lines: &str) -> io::Result<()> {
         let mut file =
             File::options().read(true).write(true).create(true).truncate(false).open(path)?;
-        let length = drop_torn_line(&mut file)?;
+        let length = whole_length(&mut file)?;
+        file.set_len(length)?;
         let text = if length == 0 { header() + lines } else { lines.into() };
         file.seek(SeekFrom::Start(length))?;
         let written = file.write_all(text.as_bytes());
@@ -186,23 +192,5 @@ impl Writer {
     }
 }
 
-/// Cuts off what a crash left of a line, and returns the length that remains.
-fn drop_torn_line(file: &mut File) -> io::Result<u64> {
-    let length = file.metadata()?.len();
-    let (mut end, mut buffer) = (length, [0; 256]);
-    while end > 0 {
-        let start = end.saturating_sub(buffer.len() as u64);
-        let block = &mut buffer[..(end - start) as usize];
-        file.seek(SeekFrom::Start(start))?;
-        file.read_exact(block)?;
-        let newline = block.iter().rposition(|&byte| byte == b'\n');
-        end = start + newline.map_or(0, |at| at as u64 + 1);
-        if newline.is_some() {
-            break;
-        }
-    }
-    if end < length {
-        file.set_len(end)?;
-    }
-    Ok(end)
-}
+#[cfg(test)]
+mod tests;
