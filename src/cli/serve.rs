@@ -1,5 +1,6 @@
 //! `kingsnake serve`
 
+use std::iter::{once, repeat_n};
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -14,8 +15,8 @@ use super::logging::LogArgs;
 use super::output::show;
 use crate::brain::{Brain, Weights};
 use crate::record::recorder::Recorder;
-use crate::server::{Access, Clock, Config, Machine, Server};
-use crate::wire::{Customization, Info};
+use crate::server::{Access, Clock, Config, Limit, Machine, Server};
+use crate::wire::Customization;
 
 /// Answer a game engine's webhooks
 #[derive(clap::Parser)]
@@ -27,18 +28,24 @@ pub struct Args {
     /// The port to listen on; 0 takes a free one
     #[arg(long, env = "PORT", default_value_t = 8000)]
     port: u16,
+    /// Also serve /metrics on this port, with no path prefix; keep it private
+    #[arg(long, env = "KINGSNAKE_METRICS_PORT", value_name = "PORT")]
+    metrics_port: Option<u16>,
     /// Serve under this secret path, so that strangers cannot spend the CPU
     #[arg(long, env = "KINGSNAKE_PATH_PREFIX", hide_env_values = true, value_name = "PATH", value_parser = path_prefix)]
     path_prefix: Option<String>,
     /// A TOML file that overrides weights
     #[arg(long, env = "KINGSNAKE_WEIGHTS", value_name = "FILE")]
     weights: Option<PathBuf>,
-    /// Kept back from the timeout for the network; at most half of it
+    /// Kept back from the timeout for the network, up to half of it; a slow link widens it
     #[arg(long, env = "KINGSNAKE_MARGIN_MS", value_name = "MS", default_value_t = 120)]
     margin_ms: u32,
     /// The longest that a move thinks, whatever the timeout
     #[arg(long, env = "KINGSNAKE_THINK_MS", value_name = "MS", default_value_t = 1000)]
     think_ms: u32,
+    /// Think for this many nodes instead of by time, and so play the moves that `explain` shows
+    #[arg(long, env = "KINGSNAKE_NODES", value_name = "N", conflicts_with_all = ["think_ms", "cpu_quota"])]
+    nodes: Option<u64>,
     /// The cores that search [default: all that the container has]
     #[arg(long, env = "KINGSNAKE_THREADS", value_name = "N", value_parser = value_parser!(u16).range(1..=256))]
     threads: Option<u16>,
@@ -84,39 +91,47 @@ pub fn run(args: Args, brain: impl FnOnce(&Weights) -> Brain) -> Result<()> {
         let recorder = Recorder::start(folder, u64::from(args.record_max_mb) << 20);
         recorder.map(Arc::new).with_context(|| format!("cannot record in {folder:?}"))
     };
+    let think = Duration::from_millis(args.think_ms.into());
     let config = Config {
         recorder: args.record.as_ref().map(start_recorder).transpose()?,
         dev,
         address,
         path_prefix: path_prefix.clone(),
-        info: Info::new(
-            args.author,
-            Customization { color: args.color, head: args.head, tail: args.tail },
-        ),
+        metrics_port: args.metrics_port,
+        author: args.author,
+        look: Customization { color: args.color, head: args.head, tail: args.tail },
         brain: brain(&weights),
         weights,
         clock: Clock {
             margin: Duration::from_millis(args.margin_ms.into()),
-            think: Duration::from_millis(args.think_ms.into()),
+            limit: args.nodes.map_or(Limit::Time(think), Limit::Nodes),
         },
         machine: Machine::detect(args.threads.map(usize::from), args.cpu_quota),
     };
-    let server = Server::bind(config).with_context(|| format!("cannot listen on {address}"))?;
-    let mut local = server.address()?;
-    if local.ip().is_unspecified() {
-        local.set_ip(Ipv4Addr::LOCALHOST.into());
-    }
-    let url = format!("http://{local}{path_prefix}");
-    show(format_args!(
+    let server = Server::bind(config)?;
+    let url = local_url(server.address()?) + &path_prefix;
+    let mut greeting = format!(
         "Kingsnake is at {url}\nStart a game with the official CLI, or with `kingsnake` in its place:\n  \
          battlesnake play -n kingsnake -u {url} -n classic -u {url}/classic -v\n"
-    ))?;
+    );
     if args.dev {
         let token = if args.dev_token.is_some() { "?token=YOUR-TOKEN" } else { "" };
-        show(format_args!("Review games at {url}/dev{token}\n"))?;
+        greeting += &format!("Review games at {url}/dev{token}\n");
     }
+    if let Some(address) = server.metrics_address()? {
+        greeting += &format!("Metrics are at {}/metrics\n", local_url(address));
+    }
+    // Games do not need anyone to read this.
+    let _ = show(greeting);
     server.run();
     Ok(())
+}
+
+fn local_url(mut address: SocketAddr) -> String {
+    if address.ip().is_unspecified() {
+        address.set_ip(Ipv4Addr::LOCALHOST.into());
+    }
+    format!("http://{address}")
 }
 
 fn host(text: &str) -> Result<IpAddr, &'static str> {
@@ -142,8 +157,10 @@ fn cpu_quota(text: &str) -> Result<f64, &'static str> {
         .ok_or("expected a number from 0.001 to 256")
 }
 
+/// Always six digits, since the arena drops any other form.
 fn color(text: &str) -> Result<String, &'static str> {
     let digits = text.strip_prefix('#').unwrap_or(text);
     let valid = [3, 6].contains(&digits.len()) && digits.chars().all(|c| c.is_ascii_hexdigit());
-    valid.then(|| format!("#{digits}")).ok_or("expected a colour such as #c2272d")
+    let widened = || digits.chars().flat_map(|digit| repeat_n(digit, 6 / digits.len()));
+    valid.then(|| once('#').chain(widened()).collect()).ok_or("expected a colour such as #c2272d")
 }

@@ -4,10 +4,27 @@ use std::time::Duration;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Clock {
-    /// Kept back from the timeout for the network.
+    /// The least that is kept back from the timeout for the network.
     pub margin: Duration,
-    /// The longest that one move thinks, whatever the timeout.
-    pub think: Duration,
+    pub limit: Limit,
+}
+
+/// What ends a search before its deadline.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Limit {
+    /// This long, or its fair share of the threads and the CPU quota.
+    Time(Duration),
+    /// This many nodes on a fresh table, so that a position always gets the same move.
+    Nodes(u64),
+}
+
+/// What is known of one move's way back to the engine.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Delivery {
+    /// The part of the round trip that is not ours.
+    pub overhead: Duration,
+    /// A late reply repeats our last move, and that would kill us.
+    pub late_is_fatal: bool,
 }
 
 /// Both are counted from the request's arrival.
@@ -23,49 +40,64 @@ pub(super) struct Allowance {
 const LONGEST_WAIT: Duration = Duration::from_secs(1);
 
 impl Clock {
-    /// `widening` is what this game's latencies have added to the margin.
-    pub(super) fn allowance(&self, timeout: Duration, widening: Duration) -> Allowance {
+    pub(super) fn allowance(&self, timeout: Duration, delivery: Delivery) -> Allowance {
         let margin = self.margin.min(timeout / 2);
-        let search = (timeout - margin).saturating_sub(widening).max(timeout / 10);
-        let search = search.min(self.think + LONGEST_WAIT);
+        // A slower link also varies more.
+        let jitter = (margin / 2).max(delivery.overhead / 4);
+        let mut search = timeout.saturating_sub(margin.max(delivery.overhead + jitter));
+        if delivery.late_is_fatal {
+            search -= search / 5;
+        }
+        search = search.max(timeout / 10);
+        if let Limit::Time(think) = self.limit {
+            search = search.min(think + LONGEST_WAIT);
+        }
         Allowance {
             search,
             reply: search + (margin / 4).clamp(Duration::from_millis(2), Duration::from_millis(15)),
         }
     }
+
+    /// How long a move in flight can still take at shutdown.
+    pub(super) fn grace(&self) -> Duration {
+        match self.limit {
+            Limit::Time(think) => think + LONGEST_WAIT / 2,
+            Limit::Nodes(_) => 3 * LONGEST_WAIT,
+        }
+    }
 }
 
-/// The widening for a move whose predecessor had `earlier`, and came back in `latency`.
-///
-/// A reply that used nine tenths of the timeout widens the margin by a tenth of it. That wears
-/// off slowly, since a slow network tends to stay slow.
-pub(super) fn widened(earlier: Duration, latency: Option<Duration>, timeout: Duration) -> Duration {
-    match latency {
-        Some(latency) if latency >= timeout * 9 / 10 => (earlier + timeout / 10).min(timeout),
-        _ => earlier.saturating_sub(timeout / 500),
-    }
+#[cfg(test)]
+impl Clock {
+    /// The defaults of `serve`.
+    pub(super) const USUAL: Self =
+        Self { margin: Duration::from_millis(120), limit: Limit::Time(Duration::from_secs(1)) };
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn ms(ms: u64) -> Duration {
-        Duration::from_millis(ms)
+    fn search_ms(clock: Clock, timeout: u64, overhead: u64) -> u128 {
+        let delivery = Delivery { overhead: Duration::from_millis(overhead), late_is_fatal: false };
+        clock.allowance(Duration::from_millis(timeout), delivery).search.as_millis()
     }
 
     #[test]
     fn the_margin_is_at_most_half_the_timeout_and_no_timeout_buys_unlimited_time() {
-        let clock = Clock { margin: ms(120), think: ms(1000) };
-        let search = |timeout, widening| clock.allowance(ms(timeout), ms(widening)).search;
-        assert_eq!([search(500, 0), search(60, 0), search(500, 50)], [ms(380), ms(30), ms(330)]);
-        assert_eq!([search(500, 500), search(u32::MAX.into(), 0)], [ms(50), ms(2000)]);
+        let search = |timeout| search_ms(Clock::USUAL, timeout, 0);
+        assert_eq!([500, 60, u32::MAX.into()].map(search), [380, 30, 2000]);
     }
 
     #[test]
-    fn a_close_call_widens_the_margin_and_calm_narrows_it_slowly() {
-        assert_eq!(widened(ms(50), Some(ms(470)), ms(500)), ms(100));
-        assert_eq!(widened(ms(50), Some(ms(400)), ms(500)), ms(49));
-        assert_eq!(widened(ms(0), None, ms(500)), ms(0));
+    fn a_slow_link_widens_the_margin_but_always_leaves_a_tenth() {
+        let search = |overhead| search_ms(Clock::USUAL, 500, overhead);
+        assert_eq!([60, 100, 300, 500].map(search), [380, 340, 125, 50]);
+    }
+
+    #[test]
+    fn a_search_by_nodes_is_bounded_by_the_timeout_alone() {
+        let clock = Clock { limit: Limit::Nodes(1000), ..Clock::USUAL };
+        assert_eq!([500, 60_000].map(|timeout| search_ms(clock, timeout, 0)), [380, 59_880]);
     }
 }

@@ -12,7 +12,7 @@ const MAX_TABLE_BYTES: usize = 32 << 20;
 pub(crate) struct Machine {
     /// Threads that search.
     pub threads: usize,
-    /// The cores' worth of time that we get, where that is less than the threads could use.
+    /// The cores' worth of time that we get, where that leaves nothing beyond the threads' use.
     pub cpu_quota: Option<f64>,
     /// For each thread.
     pub table_bytes: usize,
@@ -25,6 +25,11 @@ impl Machine {
         let own = groups.lines().find_map(|line| line.strip_prefix("0::/")).unwrap_or_default();
         let threads = threads.unwrap_or_else(|| available_parallelism().map_or(1, usize::from));
         Self::within(Path::new("/sys/fs/cgroup"), own, threads, cpu_quota)
+    }
+
+    /// The quota, where the search threads alone could overspend it.
+    pub fn throttling_quota(&self) -> Option<f64> {
+        self.cpu_quota.filter(|&quota| quota < self.threads as f64)
     }
 
     /// `own` is our group below `root`. The tightest limit of it and its ancestors holds.

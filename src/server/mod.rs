@@ -3,17 +3,21 @@
 mod clock;
 mod connections;
 mod dev;
+mod endpoint;
 mod games;
 mod intake;
+mod link;
 mod machine;
 mod metrics;
 mod moves;
 mod pool;
 mod refusal;
 mod routes;
+mod signals;
 mod throttle;
 mod viewer;
 
+use std::future::pending;
 use std::io;
 use std::net::SocketAddr;
 use std::sync::Arc;
@@ -22,23 +26,35 @@ use std::time::Duration;
 use tokio::net::TcpListener;
 use tokio::runtime::Runtime;
 
-pub(crate) use clock::Clock;
+pub(crate) use clock::{Clock, Limit};
 pub(crate) use dev::Access;
 pub(crate) use machine::Machine;
 pub(crate) use viewer::Viewer;
 
 use crate::brain::{Brain, Weights};
 use crate::record::recorder::Recorder;
-use crate::wire::Info;
+use crate::wire::Customization;
 
 /// How long a slow disk may hold up the exit.
 const FLUSH_PATIENCE: Duration = Duration::from_secs(2);
+const MAX_SCRAPERS: usize = 16;
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum StartError {
+    #[error("cannot listen on {0}: {1}")]
+    Listen(SocketAddr, io::Error),
+    #[error("cannot start the server")]
+    System(#[from] io::Error),
+}
 
 pub(crate) struct Config {
     pub address: SocketAddr,
+    /// A port on the same host that serves `/metrics` alone.
+    pub metrics_port: Option<u16>,
     /// Empty, or a path such as `/secret`.
     pub path_prefix: String,
-    pub info: Info,
+    pub author: String,
+    pub look: Customization,
     pub weights: Weights,
     /// The snake at `/`.
     pub brain: Brain,
@@ -51,7 +67,6 @@ pub(crate) struct Config {
 
 /// What all requests share.
 struct App {
-    info: Info,
     clock: Clock,
     games: games::Games,
     intake: intake::Intake,
@@ -65,27 +80,31 @@ struct App {
 /// A server that has its port, and does not answer yet.
 pub(crate) struct Server {
     runtime: Runtime,
-    listener: TcpListener,
-    shutdown: connections::Shutdown,
-    router: axum::Router,
+    webhooks: (TcpListener, axum::Router),
+    metrics: Option<(TcpListener, axum::Router)>,
+    shutdown: signals::Shutdown,
     /// How long a move in flight can still take at shutdown.
     grace: Duration,
     recorder: Option<Arc<Recorder>>,
 }
 
 impl Server {
-    pub fn bind(config: Config) -> io::Result<Self> {
+    pub fn bind(config: Config) -> Result<Self, StartError> {
         // One thread moves all the bytes. Parsing and the classic move run on the blocking pool.
         let runtime = tokio::runtime::Builder::new_current_thread()
             .max_blocking_threads(config.machine.threads + 3)
             .enable_all()
             .build()?;
-        let (listener, shutdown) = {
-            let _context = runtime.enter();
-            (connections::listen(config.address)?, connections::Shutdown::on_signals()?)
+        let context = runtime.enter();
+        let listen = |port| {
+            let address = SocketAddr::new(config.address.ip(), port);
+            connections::listen(address).map_err(|error| StartError::Listen(address, error))
         };
+        let listener = listen(config.address.port())?;
+        let metrics = config.metrics_port.map(listen).transpose()?;
+        let shutdown = signals::Shutdown::on_signals()?;
+        drop(context);
         let app = Arc::new(App {
-            info: config.info.clone(),
             clock: config.clock,
             games: games::Games::default(),
             intake: intake::Intake::default(),
@@ -95,21 +114,36 @@ impl Server {
             last_move: dev::LastMove::never(),
             is_dev: config.dev.is_some(),
         });
-        let grace = config.clock.think + Duration::from_millis(500);
-        let router = routes::router(&app, &config);
-        Ok(Self { runtime, listener, shutdown, router, grace, recorder: config.recorder })
+        Ok(Self {
+            runtime,
+            webhooks: (listener, routes::router(&app, &config)),
+            metrics: metrics.map(|listener| (listener, routes::metrics_router(&app, ""))),
+            shutdown,
+            grace: config.clock.grace(),
+            recorder: config.recorder,
+        })
     }
 
     pub fn address(&self) -> io::Result<SocketAddr> {
-        self.listener.local_addr()
+        self.webhooks.0.local_addr()
+    }
+
+    pub fn metrics_address(&self) -> io::Result<Option<SocketAddr>> {
+        self.metrics.as_ref().map(|(listener, _)| listener.local_addr()).transpose()
     }
 
     /// Answers until SIGTERM or SIGINT, and then finishes the moves in flight and the recordings.
     pub fn run(self) {
-        self.runtime.block_on(connections::serve(
-            self.listener,
-            self.router,
-            self.shutdown,
+        use connections::{capacity, serve};
+        if let Some((listener, router)) = self.metrics {
+            self.runtime.spawn(serve(listener, router, MAX_SCRAPERS, pending(), Duration::ZERO));
+        }
+        let (listener, router) = self.webhooks;
+        self.runtime.block_on(serve(
+            listener,
+            router,
+            capacity(),
+            self.shutdown.asked(),
             self.grace,
         ));
         self.runtime.shutdown_background();

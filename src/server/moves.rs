@@ -4,22 +4,29 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use axum::Json;
 use axum::body::Body;
 use axum::extract::State;
 use axum::http::HeaderMap;
+use axum::{Extension, Json};
 use tokio::time::timeout_at;
 
+use super::clock::Allowance;
+use super::connections::Activity;
 use super::dev::sent_by_local_page;
+use super::endpoint::Endpoint;
+use super::link::timeout;
 use super::pool::Job;
 use super::refusal::Refusal;
-use super::routes::Snake;
 use crate::brain::{Brain, Decision, Effort, Weights, Why};
 use crate::record::Answer;
 use crate::wire::{MoveReply, Request, Seating};
 
+/// An engine comes back to its connection for the next turn, so for this long it is not idle.
+const NEXT_TURN: Duration = Duration::from_secs(2);
+
 pub(super) async fn answer_move(
-    State(snake): State<Arc<Snake>>,
+    State(snake): State<Arc<Endpoint>>,
+    Extension(connection): Extension<Activity>,
     headers: HeaderMap,
     body: Body,
 ) -> Result<Json<MoveReply<Why>>, Refusal> {
@@ -36,13 +43,15 @@ pub(super) async fn answer_move(
     };
     let (request, ready) = snake.app.intake.digest(body, prepare).await?;
     snake.app.last_move.was_at(arrival);
-    let widening = snake.app.games.widening(&request, arrival);
+    let delivery = snake.app.games.asked(&request, arrival);
+    let allowance = snake.app.clock.allowance(timeout(&request), delivery);
+    connection.lasts_until(arrival + allowance.reply + NEXT_TURN);
     let (decision, source) = if !snake.brain.looks_ahead() {
         (ready, "priorities")
     } else if ready.forced {
         (ready, "forced")
     } else {
-        let searched = search(&snake, &request, arrival, widening).await;
+        let searched = search(&snake, &request, arrival, allowance).await;
         searched.map_or((ready, "fallback"), |decision| (decision, "search"))
     };
     let why = request.wants_thoughts.then(|| decision.why(request.board()));
@@ -50,6 +59,7 @@ pub(super) async fn answer_move(
     if let Some(recorder) = snake.app.recorder.as_ref().filter(|_| !from_board) {
         recorder.record_move(&request, Answer::of(&decision, request.board(), arrival.elapsed()));
     }
+    snake.app.games.answered(&request, decision.direction, arrival.elapsed());
     Ok(Json(MoveReply { direction: decision.direction, why }))
 }
 
@@ -67,25 +77,23 @@ fn without_search(brain: &Brain, request: &Request) -> Decision {
 }
 
 async fn search(
-    snake: &Snake,
+    snake: &Endpoint,
     request: &Arc<Request>,
     arrival: Instant,
-    widening: Duration,
+    allowance: Allowance,
 ) -> Option<Decision> {
-    let clock = snake.app.clock;
-    let allowance = clock.allowance(Duration::from_millis(request.frame.game.timeout_ms), widening);
     let job = Job {
         brain: snake.brain.clone(),
         request: request.clone(),
         deadline: arrival + allowance.search,
-        think: clock.think,
+        limit: snake.app.clock.limit,
     };
     let decision = timeout_at((arrival + allowance.reply).into(), snake.app.pool.submit(job)).await;
     decision.ok()?.ok().filter(|decision| decision.search.is_some())
 }
 
 fn observe(
-    snake: &Snake,
+    snake: &Endpoint,
     request: &Request,
     decision: &Decision,
     source: &'static str,

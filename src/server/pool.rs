@@ -11,8 +11,8 @@ use std::time::{Duration, Instant};
 
 use tokio::sync::oneshot;
 
-use super::Machine;
 use super::throttle::Throttle;
+use super::{Limit, Machine};
 use crate::brain::{Brain, Decision, Effort};
 use crate::search::Table;
 use crate::wire::Request;
@@ -24,8 +24,22 @@ pub(super) struct Job {
     pub brain: Brain,
     pub request: Arc<Request>,
     pub deadline: Instant,
-    /// The longest that it thinks once it has a thread.
-    pub think: Duration,
+    /// Counted from when it has a thread.
+    pub limit: Limit,
+}
+
+impl Job {
+    /// There is no decision if a priority panics. The table comes back for the next job.
+    fn decide(
+        &self,
+        table: Table,
+        stop: impl FnMut(u64) -> bool + Send,
+    ) -> (Option<Decision>, Option<Table>) {
+        let Request { frame, you, wants_thoughts } = &*self.request;
+        let mut effort = Effort::until(table, stop).with_thoughts(*wants_thoughts);
+        let decide = AssertUnwindSafe(|| self.brain.decide(&frame.board, *you, &mut effort));
+        (catch_unwind(decide).ok(), effort.into_table())
+    }
 }
 
 pub(super) struct Pool(Arc<Shared>);
@@ -51,7 +65,7 @@ struct Queue {
 impl Pool {
     pub fn start(machine: &Machine) -> std::io::Result<Self> {
         let epoch = Instant::now();
-        let throttle = machine.cpu_quota.map(|quota| Throttle::new(quota, epoch));
+        let throttle = machine.throttling_quota().map(|quota| Throttle::new(quota, epoch));
         let shared = Arc::new(Shared {
             queue: Mutex::new(Queue { jobs: BTreeMap::new(), arrivals: 0, running: 0, throttle }),
             arrived: Condvar::new(),
@@ -103,7 +117,7 @@ impl Shared {
     }
 
     fn work(&self, table_bytes: usize) {
-        let mut table = Some(Table::new(table_bytes));
+        let mut kept_table = Some(Table::new(table_bytes));
         let mut queue = self.lock();
         loop {
             let Some((_, (job, sender))) = queue.jobs.pop_first() else {
@@ -117,21 +131,31 @@ impl Shared {
             let quota = queue.throttle.as_mut().map(|throttle| throttle.take(start, sharers));
             drop(queue);
 
-            let think = quota.map_or(job.think, |quota| quota.min(job.think));
-            let stop = |_| {
-                let spent = start.elapsed();
-                spent >= think || spent >= self.share(start, job.deadline) || sender.is_closed()
+            let is_out_of_time = || {
+                let allowed = match job.limit {
+                    Limit::Time(think) => {
+                        think.min(self.share(start, job.deadline)).min(quota.unwrap_or(think))
+                    }
+                    Limit::Nodes(_) => job.deadline.saturating_duration_since(start),
+                };
+                start.elapsed() >= allowed || sender.is_closed()
             };
-            let decision = (!stop(0)).then(|| {
-                let own = table.take().unwrap_or_else(|| Table::new(table_bytes));
-                let Request { frame, you, wants_thoughts } = &*job.request;
-                let mut effort = Effort::until(own, stop).with_thoughts(*wants_thoughts);
-                let decision = catch_unwind(AssertUnwindSafe(|| {
-                    job.brain.decide(&frame.board, *you, &mut effort)
-                }));
-                table = effort.into_table();
-                decision
-            });
+            let decision = match job.limit {
+                _ if is_out_of_time() => None,
+                Limit::Time(_) => {
+                    let table = kept_table.take().unwrap_or_else(|| Table::new(table_bytes));
+                    let decision;
+                    (decision, kept_table) = job.decide(table, |_| is_out_of_time());
+                    decision
+                }
+                Limit::Nodes(nodes) => {
+                    let stop = |searched| searched >= nodes || is_out_of_time();
+                    job.decide(Table::for_nodes(nodes), stop).0
+                }
+            };
+            if matches!(job.limit, Limit::Nodes(_)) && is_out_of_time() {
+                tracing::warn!("the deadline came before --nodes: this move may not repeat");
+            }
 
             queue = self.lock();
             queue.running -= 1;
@@ -139,7 +163,7 @@ impl Shared {
                 throttle.give_back(quota.saturating_sub(start.elapsed()));
             }
             self.publish(&queue);
-            if let Some(Ok(decision)) = decision {
+            if let Some(decision) = decision {
                 let _ = sender.send(decision);
             }
         }
@@ -178,6 +202,16 @@ mod tests {
         assert_eq!([share(30, 0), share(400, 1), share(400, 70), share(30, 1)], [360, 180, 10, 15]);
     }
 
+    #[test]
+    fn a_quota_throttles_only_where_the_threads_could_overspend_it() {
+        let is_throttled = |(threads, quota)| {
+            let machine = Machine { threads, cpu_quota: Some(quota), table_bytes: 1024 };
+            Pool::start(&machine).unwrap().0.lock().throttle.is_some()
+        };
+        let machines = [(1, 1.0), (2, 2.0), (1, 0.5), (2, 1.5)];
+        assert_eq!(machines.map(is_throttled), [false, false, true, true]);
+    }
+
     fn submit(pool: &Pool, brain: Brain, think: Duration) -> oneshot::Receiver<Decision> {
         let board = text(&format!(
             "A: length 3\nB: length 3\nA . . . . . . . B\n{}",
@@ -190,7 +224,7 @@ mod tests {
             brain,
             request,
             deadline: Instant::now() + Duration::from_secs(86_400),
-            think,
+            limit: Limit::Time(think),
         })
     }
 

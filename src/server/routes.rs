@@ -12,6 +12,7 @@ use axum::{Json, Router};
 use serde_json::{Value, json};
 use tower_http::catch_panic::CatchPanicLayer;
 
+use super::endpoint::Endpoint;
 use super::moves::answer_move;
 use super::refusal::Refusal;
 use super::{App, Config, dev};
@@ -19,27 +20,21 @@ use crate::board::Board;
 use crate::brain::{Brain, PRESETS};
 use crate::wire::{Info, Notice};
 
-/// One of the snakes that the server plays.
-pub(super) struct Snake {
-    pub app: Arc<App>,
-    pub preset: &'static str,
-    pub brain: Brain,
-}
-
 pub(super) fn router(app: &Arc<App>, config: &Config) -> Router {
     let prefix = &config.path_prefix;
-    let webhooks = |path: &str, preset, brain| {
+    let webhooks = |path: &str, preset, brain: Brain| {
+        let info = Info::new(config.author.clone(), config.look.clone(), &brain.fingerprint());
         let moves = if app.is_dev {
             post(answer_move).options(()).layer(dev::local_cors())
         } else {
             post(answer_move)
         };
         Router::new()
-            .route(if path.is_empty() { "/" } else { path }, get(info))
+            .route(if path.is_empty() { "/" } else { path }, get(describe))
             .route(&format!("{path}/start"), post(start))
             .route(&format!("{path}/move"), moves)
             .route(&format!("{path}/end"), post(end))
-            .with_state(Arc::new(Snake { app: app.clone(), preset, brain }))
+            .with_state(Arc::new(Endpoint { app: app.clone(), preset, brain, info }))
     };
     let mut router = webhooks(prefix, crate::brain::STRONGEST, config.brain.clone());
     for (name, build) in PRESETS {
@@ -49,7 +44,7 @@ pub(super) fn router(app: &Arc<App>, config: &Config) -> Router {
         router = router.merge(dev::router(app, config, access));
     }
     router
-        .route(&format!("{prefix}/metrics"), get(metrics).with_state(app.clone()))
+        .merge(metrics_router(app, prefix))
         // Outside the secret prefix, so that a host's configuration need not hold the secret.
         .route("/health", get(async || Json(json!({"status": "ok"}))))
         .fallback(async || Refusal::new(StatusCode::NOT_FOUND, "path", "no such route"))
@@ -59,8 +54,12 @@ pub(super) fn router(app: &Arc<App>, config: &Config) -> Router {
         .layer(CatchPanicLayer::new())
 }
 
-async fn info(State(snake): State<Arc<Snake>>) -> Json<Info> {
-    Json(snake.app.info.clone())
+pub(super) fn metrics_router(app: &Arc<App>, prefix: &str) -> Router {
+    Router::new().route(&format!("{prefix}/metrics"), get(metrics).with_state(app.clone()))
+}
+
+async fn describe(State(snake): State<Arc<Endpoint>>) -> Json<Info> {
+    Json(snake.info.clone())
 }
 
 async fn metrics(State(app): State<Arc<App>>) -> impl IntoResponse {
@@ -68,9 +67,10 @@ async fn metrics(State(app): State<Arc<App>>) -> impl IntoResponse {
     ([(header::CONTENT_TYPE, format)], app.metrics.text(app.games.running(Instant::now())))
 }
 
-async fn start(State(snake): State<Arc<Snake>>, body: Body) -> Result<Json<Value>, Refusal> {
-    let Notice { frame, you_id } =
-        snake.app.intake.digest(body, |json| Ok(Notice::parse(json)?)).await?;
+async fn start(State(snake): State<Arc<Endpoint>>, body: Body) -> Result<Json<Value>, Refusal> {
+    let notice = snake.app.intake.digest(body, |json| Ok(Notice::parse(json)?)).await?;
+    snake.app.games.start(&notice, Instant::now());
+    let Notice { frame, you_id } = notice;
     tracing::info!(
         game = frame.game.id,
         you = you_id,
@@ -84,21 +84,14 @@ async fn start(State(snake): State<Arc<Snake>>, body: Body) -> Result<Json<Value
     Ok(Json(json!({})))
 }
 
-async fn end(State(snake): State<Arc<Snake>>, body: Body) -> Result<Json<Value>, Refusal> {
+async fn end(State(snake): State<Arc<Endpoint>>, body: Body) -> Result<Json<Value>, Refusal> {
     let app = &snake.app;
     let notice = app.intake.digest(body, |json| Ok(Notice::parse(json)?)).await?;
     if let Some(recorder) = &app.recorder {
         recorder.record_end(&notice);
     }
     let (game, board) = (&notice.frame.game.id, &notice.frame.board);
-    let result = match (notice.seat(), board.snakes.len()) {
-        _ if board.mode.solo => "ended",
-        (Some(_), 1) => "won",
-        (Some(_), _) | (None, 0) => "drawn",
-        (None, _) => "lost",
-    };
-    let mode = mode_label(board);
-    app.games.forget(game, notice.you_id.as_deref().unwrap_or_default());
+    let (mode, result) = (mode_label(board), app.games.end(&notice).name());
     app.metrics.results.get_or_create(&[("mode", mode), ("result", result)]).inc();
     tracing::info!(
         game,

@@ -31,15 +31,16 @@ impl Customization {
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Info {
     apiversion: &'static str,
-    version: &'static str,
+    version: String,
     author: String,
     #[serde(flatten)]
     look: Customization,
 }
 
 impl Info {
-    pub fn new(author: String, look: Customization) -> Self {
-        Self { apiversion: "1", version: env!("CARGO_PKG_VERSION"), author, look }
+    pub fn new(author: String, look: Customization, fingerprint: &str) -> Self {
+        let version = format!("{}+{fingerprint}", env!("CARGO_PKG_VERSION"));
+        Self { apiversion: "1", version, author, look }
     }
 }
 

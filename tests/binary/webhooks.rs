@@ -21,7 +21,7 @@ fn each_preset_answers_with_or_without_a_trailing_slash() {
     let server = Running::server(&["--author=ada", "--color=0f0"]);
     for path in ["", "/", "/classic", "/classic/", "/tour/zigzag"] {
         let info = json_of(server.get(path).body());
-        assert_eq!([&info["apiversion"], &info["author"], &info["color"]], ["1", "ada", "#0f0"]);
+        assert_eq!([&info["apiversion"], &info["author"], &info["color"]], ["1", "ada", "#00ff00"]);
         assert_eq!(
             server.post(&format!("{path}/move"), cornered().to_string()),
             json!({"move": "right"})
