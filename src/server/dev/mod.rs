@@ -1,10 +1,11 @@
 //! The routes under `/dev`: the review of a game, the recorded games, and the page that shows them.
 
 mod access;
+mod input;
+mod jobs;
 mod page;
 mod recordings;
 mod replay;
-mod workshop;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -16,10 +17,13 @@ use serde_json::{Value, json};
 
 pub(crate) use access::Access;
 pub(super) use access::{local_cors, sent_by_local_page};
-pub(super) use workshop::LastMove;
+pub(super) use jobs::LastMove;
 
+use super::refusal::Refusal;
 use super::{App, Config};
-use crate::brain::{Brain, PRESETS, Weights};
+use crate::brain::{Brain, PRESETS, STRONGEST, Weights};
+use input::{BrainChoice, invalid};
+use jobs::JobQueue;
 
 /// What the dev routes share.
 struct Dev {
@@ -27,16 +31,33 @@ struct Dev {
     /// The snake at `/`, which may be a user's own.
     brain: Brain,
     folder: Option<PathBuf>,
-    workshop: workshop::Workshop,
+    /// Whole games, which can take minutes.
+    reviews: JobQueue,
+    /// All else, so that the turn on show never waits for a review.
+    short_jobs: JobQueue,
+}
+
+impl Dev {
+    /// Every brain that a dev route asks comes from here.
+    fn brain(&self, choice: &BrainChoice) -> Result<Brain, Refusal> {
+        let weights = match &*choice.weights {
+            "" if choice.snake() == STRONGEST => return Ok(self.brain.clone()),
+            changes => {
+                self.weights.overridden(changes).map_err(|error| invalid("weights", error))?
+            }
+        };
+        Brain::preset(choice.snake(), &weights).ok_or_else(|| invalid("snake", "no such preset"))
+    }
 }
 
 pub(super) fn router(app: &App, config: &Config, access: &Access) -> Router {
-    let throttled = config.machine.cpu_quota.is_some();
+    let yields_to = config.machine.cpu_quota.map(|_| app.last_move.clone());
     let dev = Dev {
         weights: config.weights.clone(),
         brain: config.brain.clone(),
         folder: app.recorder.as_ref().map(|recorder| recorder.folder().into()),
-        workshop: workshop::Workshop::new(throttled.then(|| app.last_move.clone())),
+        reviews: JobQueue::new(yields_to.clone()),
+        short_jobs: JobQueue::new(yields_to),
     };
     let at = |path: &str| format!("{}/dev{path}", config.path_prefix);
     Router::new()

@@ -22,9 +22,9 @@ pub(super) async fn list(State(dev): State<Arc<Dev>>) -> Result<Json<Value>, Ref
         let modified = file.modified.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
         json!({"name": file.name, "bytes": file.bytes, "modified": modified.as_secs(), "outcome": file.outcome()})
     };
-    let bench = dev.workshop.bench().await?;
-    let games = bench
-        .run(move |_| Ok(Value::from_iter(files(&dev)?.iter().take(MAX_LISTED).map(describe))));
+    let slot = dev.short_jobs.slot().await?;
+    let games =
+        slot.run(move |_| Ok(Value::from_iter(files(&dev)?.iter().take(MAX_LISTED).map(describe))));
     Ok(Json(json!({"games": games.await?})))
 }
 
@@ -33,8 +33,8 @@ pub(super) async fn fetch(
     State(dev): State<Arc<Dev>>,
     Path(name): Path<String>,
 ) -> Result<impl IntoResponse, Refusal> {
-    let bench = dev.workshop.bench().await?;
-    let bytes = bench.run(move |_| {
+    let slot = dev.short_jobs.slot().await?;
+    let bytes = slot.run(move |_| {
         let missing = || Refusal::new(StatusCode::NOT_FOUND, "game", "no such recording");
         let file = files(&dev)?.into_iter().find(|file| file.name == name).ok_or_else(missing)?;
         read_bounded(File::open(file.path).map_err(unreadable)?).map_err(unreadable)

@@ -11,8 +11,8 @@ use tokio::time::timeout;
 use crate::record::review::Watcher;
 use crate::server::refusal::Refusal;
 
-/// Jobs at once. Each may hold a whole game in memory.
-const BENCHES: usize = 2;
+/// Jobs at once in each queue. Each may hold a whole game in memory.
+const SLOTS: usize = 2;
 const LONGEST_WAIT: Duration = Duration::from_secs(30);
 /// A tenth of the share of a live search. The lowest priority would starve beside a compiler.
 #[cfg(target_os = "linux")]
@@ -41,68 +41,73 @@ impl LastMove {
     }
 }
 
-pub(super) struct Workshop {
-    benches: Arc<Semaphore>,
+pub(super) struct JobQueue {
+    slots: Arc<Semaphore>,
     yields_to: Option<LastMove>,
 }
 
 /// The right to run one job. The job stops when this is dropped, as it is if the caller hangs up.
-pub(super) struct Bench(Arc<Shift>);
+pub(super) struct Slot(Arc<Job>);
 
-struct Shift {
+struct Job {
     abandoned: AtomicBool,
     yields_to: Option<LastMove>,
-    _place: OwnedSemaphorePermit,
+    _permit: OwnedSemaphorePermit,
 }
 
-impl Workshop {
+impl JobQueue {
     /// A low priority is no help under a CPU quota, which any thread uses up for all. There, work
     /// `yields_to` live games altogether.
     pub fn new(yields_to: Option<LastMove>) -> Self {
-        Self { benches: Arc::new(Semaphore::new(BENCHES)), yields_to }
+        Self { slots: Arc::new(Semaphore::new(SLOTS)), yields_to }
     }
 
-    pub async fn bench(&self) -> Result<Bench, Refusal> {
-        let place = timeout(LONGEST_WAIT, self.benches.clone().acquire_owned()).await;
-        let busy =
-            || Refusal::new(StatusCode::TOO_MANY_REQUESTS, "request", "other reviews are running");
-        let _place = place.ok().and_then(Result::ok).ok_or_else(busy)?;
-        Ok(Bench(Arc::new(Shift {
+    pub async fn slot(&self) -> Result<Slot, Refusal> {
+        let permit = timeout(LONGEST_WAIT, self.slots.clone().acquire_owned()).await;
+        let busy = || {
+            Refusal::new(
+                StatusCode::TOO_MANY_REQUESTS,
+                "request",
+                "the server is busy with other analyses",
+            )
+        };
+        let _permit = permit.ok().and_then(Result::ok).ok_or_else(busy)?;
+        Ok(Slot(Arc::new(Job {
             abandoned: false.into(),
             yields_to: self.yields_to.clone(),
-            _place,
+            _permit,
         })))
     }
 }
 
-impl Bench {
+impl Slot {
     pub async fn run<T: Send + 'static>(
         self,
-        job: impl FnOnce(&dyn Watcher) -> Result<T, Refusal> + Send + 'static,
+        work: impl FnOnce(&dyn Watcher) -> Result<T, Refusal> + Send + 'static,
     ) -> Result<T, Refusal> {
-        let (shift, (sender, result)) = (self.0.clone(), oneshot::channel());
+        let (job, (sender, result)) = (self.0.clone(), oneshot::channel());
         // A thread that does not start, or that panics, drops the sender.
         let _ = std::thread::Builder::new().name("dev".into()).spawn(move || {
             // Only on Linux does this apply to one thread and not to the whole process.
             #[cfg(target_os = "linux")]
             let _ = rustix::process::nice(NICENESS);
-            if shift.carry_on() {
-                let _ = sender.send(job(&*shift));
+            if job.carry_on() {
+                let _ = sender.send(work(&*job));
             }
         });
         let failed =
-            |_| Refusal::new(StatusCode::INTERNAL_SERVER_ERROR, "request", "the review failed");
+            |_| Refusal::new(StatusCode::INTERNAL_SERVER_ERROR, "request", "the analysis failed");
         result.await.map_err(failed)?
     }
 }
 
-impl Drop for Bench {
+impl Drop for Slot {
     fn drop(&mut self) {
         self.0.abandoned.store(true, Relaxed);
     }
 }
 
-impl Watcher for Shift {
+impl Watcher for Job {
     fn carry_on(&self) -> bool {
         while !self.abandoned.load(Relaxed) {
             if !self.yields_to.as_ref().is_some_and(LastMove::is_recent) {
@@ -119,17 +124,17 @@ mod tests {
     use super::*;
 
     #[tokio::test]
-    async fn a_job_whose_caller_hung_up_gives_its_bench_back() {
-        let workshop = Workshop::new(None);
-        for _ in 0..=BENCHES {
+    async fn a_job_whose_caller_hung_up_gives_its_slot_back() {
+        let queue = JobQueue::new(None);
+        for _ in 0..=SLOTS {
             let (started, has_started) = oneshot::channel();
-            let endless = workshop.bench().await.unwrap().run(|watcher| {
+            let endless = queue.slot().await.unwrap().run(|watcher| {
                 started.send(()).unwrap();
                 while watcher.carry_on() {}
                 Ok(())
             });
             tokio::select! { _ = endless => panic!("it ended unasked"), _ = has_started => {} }
         }
-        assert_eq!(workshop.bench().await.unwrap().run(|_| Ok(7)).await.unwrap(), 7);
+        assert_eq!(queue.slot().await.unwrap().run(|_| Ok(7)).await.unwrap(), 7);
     }
 }
