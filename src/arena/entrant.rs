@@ -1,29 +1,44 @@
 //! Whoever fills a seat.
 
+use std::fmt;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::ArenaError;
+use super::probe::judgements;
+use super::{ArenaError, checksum};
 use crate::board::Direction;
 use crate::brain::{Brain, Effort};
+use crate::rules::Ladder;
 use crate::search::Table;
 use crate::wire::Frame;
 
-/// One seat of one game.
+/// Moves one seat of one game.
 pub(crate) trait Controller: Send {
     fn start(&mut self, _frame: &Frame, _seat: usize) -> Result<(), ArenaError> {
         Ok(())
     }
 
-    /// `None` for a late or bad reply.
-    fn choose(&mut self, frame: &Frame, seat: usize) -> Option<Direction>;
+    fn choose(&mut self, frame: &Frame, seat: usize) -> Result<Direction, Fault>;
 
     fn end(&mut self, _frame: &Frame, _seat: usize) {}
 
-    /// Whether it is told how long its last move took. Timings would make a log unrepeatable.
-    fn reports_latency(&self) -> bool {
+    /// Fails if the snake has gone, or another build has taken its place.
+    fn check(&mut self) -> Result<(), ArenaError> {
+        Ok(())
+    }
+
+    /// A remote snake is asked alongside others, and is told its latency.
+    fn is_remote(&self) -> bool {
         false
     }
+}
+
+/// Why a snake gave no move. It then repeats its last one.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Fault {
+    Late,
+    /// An HTTP error, a broken connection or a reply with no move, in words.
+    Error(String),
 }
 
 /// How much a built-in snake may think about a move.
@@ -34,33 +49,64 @@ pub(crate) enum Limit {
     Time(Duration),
 }
 
+impl fmt::Display for Limit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Nodes(nodes) => write!(f, "nodes={nodes}"),
+            Self::Time(time) => write!(f, "ms={}", time.as_millis()),
+        }
+    }
+}
+
 /// A snake that can take a seat in any number of games.
 #[derive(Clone)]
 pub(crate) struct Entrant {
     pub name: String,
-    /// Differs between entrants that play differently, so that their results are not mixed.
-    pub signature: String,
+    /// Its preset or URL, budget and version.
+    pub description: String,
+    /// Whether the same positions always get the same moves.
+    pub repeats: bool,
     pub seat: Arc<dyn Fn() -> Box<dyn Controller> + Send + Sync>,
+    brain: Option<Brain>,
 }
 
 impl Entrant {
+    /// A snake that is no brain of ours, and so may not repeat itself.
+    pub fn external(
+        name: &str,
+        description: String,
+        seat: impl Fn() -> Box<dyn Controller> + Send + Sync + 'static,
+    ) -> Self {
+        Self { name: name.into(), description, repeats: false, seat: Arc::new(seat), brain: None }
+    }
+
     pub fn built_in(name: &str, brain: Brain, limit: Limit) -> Self {
-        let signature = format!("{name} {limit:?} {:08x}", brain.checksum());
+        let version = format!("{}+{}", env!("CARGO_PKG_VERSION"), brain.fingerprint());
+        let own = Some(brain.clone());
         let seat = move || -> Box<dyn Controller> {
             match limit {
                 Limit::Nodes(nodes) => Box::new(ByNodes(brain.clone(), Effort::nodes(nodes))),
                 Limit::Time(time) => Box::new(ByTime { brain: brain.clone(), time, table: None }),
             }
         };
-        Self { name: name.into(), signature, seat: Arc::new(seat) }
+        let entrant = Self::external(name, format!("{name}@{limit} version {version}"), seat);
+        Self { repeats: matches!(limit, Limit::Nodes(_)), brain: own, ..entrant }
+    }
+
+    /// Differs between entrants that play differently, so that their results are not mixed. A
+    /// fingerprint does not show a change to a brain's code, so a sample of its play is added.
+    pub fn signature(&self) -> String {
+        let Some(brain) = &self.brain else { return self.description.clone() };
+        let play = Ladder::ALL.iter().flat_map(|it| judgements(brain, &it.setup(), it.seats()));
+        format!("{} play {}", self.description, checksum(&String::from_iter(play)))
     }
 }
 
 struct ByNodes(Brain, Effort<'static>);
 
 impl Controller for ByNodes {
-    fn choose(&mut self, frame: &Frame, seat: usize) -> Option<Direction> {
-        Some(self.0.decide(&frame.board, seat, &mut self.1).direction)
+    fn choose(&mut self, frame: &Frame, seat: usize) -> Result<Direction, Fault> {
+        Ok(self.0.decide(&frame.board, seat, &mut self.1).direction)
     }
 }
 
@@ -71,12 +117,42 @@ struct ByTime {
 }
 
 impl Controller for ByTime {
-    fn choose(&mut self, frame: &Frame, seat: usize) -> Option<Direction> {
+    fn choose(&mut self, frame: &Frame, seat: usize) -> Result<Direction, Fault> {
         let table = self.table.take().unwrap_or_else(|| Table::new(Table::DEFAULT_BYTES));
         let (start, time) = (Instant::now(), self.time);
         let mut effort = Effort::until(table, move |_| start.elapsed() >= time);
         let direction = self.brain.decide(&frame.board, seat, &mut effort).direction;
         self.table = effort.into_table();
-        (start.elapsed().as_millis() <= frame.game.timeout_ms.into()).then_some(direction)
+        let is_on_time = start.elapsed().as_millis() <= frame.game.timeout_ms.into();
+        is_on_time.then_some(direction).ok_or(Fault::Late)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::brain::{Opinion, Priority, Situation, Weights};
+
+    /// Two builds of one priority: the same name and weights, and other code.
+    struct Leaning(Direction);
+
+    impl Priority for Leaning {
+        fn name(&self) -> &'static str {
+            "leaning"
+        }
+
+        fn judge(&self, _: &Situation, opinion: &mut Opinion) {
+            opinion.add(self.0, 0.5);
+        }
+    }
+
+    #[test]
+    fn a_change_of_code_alone_changes_the_signature() {
+        let signature = |direction| {
+            let brain = Brain::classic(&Weights::default()).with(Leaning(direction));
+            Entrant::built_in("mine", brain, Limit::Nodes(0)).signature()
+        };
+        assert_eq!(signature(Direction::Up), signature(Direction::Up));
+        assert_ne!(signature(Direction::Up), signature(Direction::Left));
     }
 }

@@ -1,32 +1,50 @@
 //! One local game.
 
-use std::fmt::Write;
+use std::hash::{BuildHasher, RandomState};
 use std::time::Instant;
 
 use rand::SeedableRng;
 use rand::seq::IteratorRandom;
 use rand_chacha::ChaCha8Rng;
 
-use super::{ArenaError, Controller, Entrant};
-use crate::board::{Cell, Direction};
+use super::{ArenaError, Controller, Entrant, Fault, checksum};
+use crate::board::{Cell, Direction, Snake};
+use crate::record::Notes;
 use crate::rules::{self, Setup, Spawner};
 use crate::wire::{Frame, GameInfo, Identity};
 
 /// The public arena stops a game here, and so do we.
-const MAX_TURNS: u32 = 5000;
+pub(crate) const MAX_TURNS: u32 = 5000;
+/// How the id of every local game starts.
+pub(crate) const ID_PREFIX: &str = "local-";
 
 pub(crate) struct LocalGame {
     pub frame: Frame,
-    /// Late or bad replies, by seat.
-    pub late: Vec<u32>,
-    players: Vec<Box<dyn Controller>>,
-    /// A late reply repeats the last move.
+    /// By seat.
+    pub faults: Vec<Faults>,
+    /// Whether remote snakes are asked at the same time, and not one after another.
+    pub asks_at_once: bool,
+    controllers: Vec<Box<dyn Controller>>,
+    /// A snake that gives no move repeats its last one.
     moves: Vec<Direction>,
+    /// The turn that was just played, with its notes for the log.
+    previous: Option<(Frame, Notes)>,
     /// The last turn on which each snake was alive.
     last_alive: Vec<u32>,
     spawner: Spawner,
     rng: ChaCha8Rng,
 }
+
+/// The moves that one snake did not give.
+#[derive(Clone, Default)]
+pub(crate) struct Faults {
+    pub late: u32,
+    pub errors: u32,
+    pub first_error: Option<String>,
+}
+
+/// A snake's move, and the milliseconds that it took.
+type Reply = (Result<Direction, Fault>, u64);
 
 impl LocalGame {
     /// The same seed gives the same start, and the same food for the same moves.
@@ -39,7 +57,7 @@ impl LocalGame {
         let mut rng = ChaCha8Rng::seed_from_u64(seed);
         let (board, spawner) = setup.start(seats.len(), &mut rng)?;
         let game = GameInfo {
-            id: format!("local-{seed}"),
+            id: game_id(setup, seats, seed),
             ruleset: setup.ruleset.clone(),
             map: setup.map.clone(),
             source: "custom".into(),
@@ -50,14 +68,25 @@ impl LocalGame {
             name: entrant.name.clone(),
             ..Identity::default()
         };
+        let heading = |snake: &Snake| board.grid.direction(snake.body().nth(1)?, snake.head());
+        let moves = board.snakes.iter().map(|it| heading(it).unwrap_or(Direction::Up)).collect();
+        let last_alive = vec![board.turn; seats.len()];
         let frame = Frame { game, board, snakes: seats.iter().enumerate().map(identity).collect() };
-        let mut players: Vec<_> = seats.iter().map(|entrant| (entrant.seat)()).collect();
-        for (seat, player) in players.iter_mut().enumerate() {
-            player.start(&frame, seat)?;
+        let mut controllers: Vec<_> = seats.iter().map(|entrant| (entrant.seat)()).collect();
+        for (seat, controller) in controllers.iter_mut().enumerate() {
+            controller.start(&frame, seat)?;
         }
-        let (late, last_alive) = (vec![0; seats.len()], vec![0; seats.len()]);
-        let moves = vec![Direction::Up; seats.len()];
-        Ok(Self { frame, late, players, moves, last_alive, spawner, rng })
+        Ok(Self {
+            frame,
+            faults: vec![Faults::default(); seats.len()],
+            asks_at_once: false,
+            controllers,
+            moves,
+            previous: None,
+            last_alive,
+            spawner,
+            rng,
+        })
     }
 
     pub fn is_over(&self) -> bool {
@@ -78,7 +107,7 @@ impl LocalGame {
         match (0..board.snakes.len()).map(random_move).collect() {
             Some(moves) => {
                 self.moves = moves;
-                self.play_turn();
+                self.play_turn(self.frame.clone(), Notes::default());
             }
             None => self.step(),
         }
@@ -86,29 +115,66 @@ impl LocalGame {
 
     /// Asks each living snake for its move, and plays the turn.
     pub fn step(&mut self) {
-        for (seat, player) in self.players.iter_mut().enumerate() {
-            if self.frame.board.snakes[seat].is_alive() {
-                let asked = Instant::now();
-                match player.choose(&self.frame, seat) {
-                    Some(direction) => self.moves[seat] = direction,
-                    None => self.late[seat] += 1,
+        let (before, mut notes) = (self.frame.clone(), Notes::default());
+        for (seat, (reply, ms)) in self.ask() {
+            let (snake, faults) = (&mut self.frame.snakes[seat], &mut self.faults[seat]);
+            // The timings of built-in snakes would make a log unrepeatable.
+            snake.latency_ms = self.controllers[seat].is_remote().then_some(ms);
+            match reply {
+                Ok(direction) => self.moves[seat] = direction,
+                Err(Fault::Late) => {
+                    faults.late += 1;
+                    snake.latency_ms = Some(before.game.timeout_ms);
+                    notes.late.push(snake.id.clone());
                 }
-                if player.reports_latency() {
-                    self.frame.snakes[seat].latency_ms = Some(asked.elapsed().as_millis() as u64);
+                Err(Fault::Error(cause)) => {
+                    faults.errors += 1;
+                    faults.first_error.get_or_insert(cause);
                 }
             }
         }
-        self.play_turn();
+        self.play_turn(before, notes);
     }
 
-    fn play_turn(&mut self) {
+    fn ask(&mut self) -> Vec<(usize, Reply)> {
+        let frame = &self.frame;
+        let ask = |(seat, controller): (usize, &mut Box<dyn Controller>)| {
+            let asked = Instant::now();
+            (seat, (controller.choose(frame, seat), asked.elapsed().as_millis() as u64))
+        };
+        let seats = self.controllers.iter_mut().enumerate();
+        let (at_once, in_turn): (Vec<_>, Vec<_>) = seats
+            .filter(|(seat, _)| frame.board.snakes[*seat].is_alive())
+            .partition(|(_, controller)| self.asks_at_once && controller.is_remote());
+        std::thread::scope(|scope| {
+            let calls = Vec::from_iter(at_once.into_iter().map(|it| scope.spawn(move || ask(it))));
+            let mut replies = Vec::from_iter(in_turn.into_iter().map(ask));
+            replies.extend(calls.into_iter().map(|call| call.join().expect("a call cannot panic")));
+            replies
+        })
+    }
+
+    fn play_turn(&mut self, before: Frame, mut notes: Notes) {
         let board = &mut self.frame.board;
         rules::play_turn(board, &self.moves);
         self.spawner.after_turn(board, &mut self.rng);
-        board.living().for_each(|(seat, _)| self.last_alive[seat] = board.turn);
-        if self.is_over() {
-            self.players.iter_mut().enumerate().for_each(|(seat, it)| it.end(&self.frame, seat));
+        for (seat, _) in before.board.living() {
+            if board.snakes[seat].is_alive() {
+                self.last_alive[seat] = board.turn;
+            } else {
+                notes.moves.insert(before.snakes[seat].id.clone(), self.moves[seat]);
+            }
         }
+        self.previous = Some((before, notes));
+        if self.is_over() {
+            let seats = self.controllers.iter_mut().enumerate();
+            seats.for_each(|(seat, controller)| controller.end(&self.frame, seat));
+        }
+    }
+
+    /// Fails if a snake has gone, or another build has taken its place.
+    pub fn check_snakes(&mut self) -> Result<(), ArenaError> {
+        self.controllers.iter_mut().try_for_each(|controller| controller.check())
     }
 
     /// A later death places higher, and deaths on one turn share a place: 1, 2, 2, 4.
@@ -116,15 +182,37 @@ impl LocalGame {
         1 + self.last_alive.iter().filter(|&&turn| turn > self.last_alive[seat]).count()
     }
 
-    /// What the official CLI's log gets for the present turn, with its first and last lines.
+    /// The first line of the log, which can say whose game it is.
+    pub fn log_header(&self, owner: Option<usize>) -> String {
+        let you = owner.map(|seat| self.frame.snakes[seat].id.clone());
+        Notes::header(you).line(self.frame.game_json())
+    }
+
+    /// What the log gains at the start, and then after each step. A turn's line tells of its fatal
+    /// moves and late replies, so it comes once that turn is played.
     pub fn log_lines(&self) -> String {
-        let (frame, mut lines) = (&self.frame, String::new());
-        let you = frame.board.living().next().map_or(0, |(seat, _)| seat);
-        let first = (frame.board.turn == 0).then(|| frame.game_json());
-        let last = self.is_over().then(|| frame.result_json());
-        for line in [first, Some(frame.request_json(you)), last].into_iter().flatten() {
-            let _ = writeln!(lines, "{line}");
+        let line = |frame: &Frame, notes: &Notes| {
+            notes.line(frame.request_json(frame.board.living().next().map_or(0, |(seat, _)| seat)))
+        };
+        let mut lines = match &self.previous {
+            Some((frame, notes)) => line(frame, notes),
+            None => self.log_header(None),
+        };
+        if self.is_over() {
+            lines += &line(&self.frame, &Notes::default());
+            lines += &Notes::default().line(self.frame.result_json());
         }
         lines
     }
+}
+
+/// Two games share an id only if they are the same game, move for move.
+fn game_id(setup: &Setup, seats: &[&Entrant], seed: u64) -> String {
+    let mark = if seats.iter().all(|entrant| entrant.repeats) {
+        let snakes = Vec::from_iter(seats.iter().map(|it| (&it.name, &it.description)));
+        checksum(&format!("{setup} {snakes:?}"))
+    } else {
+        format!("{:016x}", RandomState::new().hash_one(seed))
+    };
+    format!("{ID_PREFIX}{seed}-{mark}")
 }

@@ -1,88 +1,191 @@
 //! The results of a match on disk, a line a game, so that it can resume and be added to.
 
 use std::fs::{self, File};
-use std::io::Write;
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::ArenaError;
-use crate::board::Cause;
+use super::contest::Played;
+use super::result::{GameResult, Results};
+use super::{ArenaError, Conditions, SideName, replace_file};
+use crate::record::{decode_text, printable};
+use crate::rules::Ladder;
 
+pub(super) const RESULTS_FILE: &str = "results.jsonl";
 const FORMAT: u32 = 1;
+/// How each result's line starts.
+const RESULT_START: &str = r#"{"seed":"#;
 
-/// One game. Each pair of values is the first side's, then the second's.
+/// The first line of the results.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct GameResult {
-    pub seed: u64,
-    /// Whether the second side had the first seat.
-    pub swapped: bool,
-    pub turns: u32,
-    /// The first side's: 1 for a win, 0 for a loss, a half where nobody won.
-    pub score: f64,
-    pub mean_place: [f64; 2],
-    pub late: [u32; 2],
-    pub deaths: [Vec<Cause>; 2],
-}
-
-#[derive(PartialEq, Serialize, Deserialize)]
-struct Header {
+pub(crate) struct Header {
     format: u32,
-    conditions: String,
+    pub conditions: Conditions,
+    /// Absent from the files of 0.1.0.
+    #[serde(default)]
+    snakes: Vec<SideName>,
+    #[serde(default)]
+    pub ladder: Option<Ladder>,
 }
 
-/// A folder with `results.jsonl`, and the first side's lost games in `lost/`.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum LedgerError {
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    #[error("is not the results of a match, and is left as it is")]
+    Foreign,
+    #[error("has format {0}, which needs a newer kingsnake")]
+    Newer(u32),
+    #[error("line {0} is not the result of a game of this match")]
+    BadLine(usize),
+    #[error("holds another match: {0}. Choose another folder")]
+    OtherMatch(String),
+    #[error(
+        "holds another match, from an earlier build that did not note its snakes' versions. \
+         `match --report` reads it; choose another folder to play"
+    )]
+    EarlierBuild,
+}
+
+impl Header {
+    pub(super) fn new(
+        conditions: impl Iterator<Item = String>,
+        snakes: Vec<SideName>,
+        ladder: Option<Ladder>,
+    ) -> Self {
+        Self { format: FORMAT, conditions: conditions.collect(), snakes, ladder }
+    }
+
+    /// Whether `next` is a match of the same snakes on a later ladder.
+    pub fn precedes(&self, next: &Self) -> bool {
+        let is_same = self
+            .conditions
+            .facts()
+            .take(self.snakes.len())
+            .eq(next.conditions.facts().take(next.snakes.len()));
+        is_same && self.ladder.is_some() && self.ladder < next.ladder
+    }
+
+    pub fn names(&self) -> Vec<SideName> {
+        if !self.snakes.is_empty() {
+            return self.snakes.clone();
+        }
+        // 0.1.0 wrote "SIDE v SIDE, 1 each, ...", with a side as "NAME Nodes(300) CRC" or a URL.
+        let text = self.conditions.as_str();
+        let sides = text.rsplit_once(" each, ").and_then(|(start, _)| start.rsplit_once(", "));
+        let sides = sides.and_then(|(sides, _)| sides.split_once(" v "));
+        let name = |side: &str| side.rsplitn(3, ' ').last().unwrap_or(side).into();
+        let names = <[_; 2]>::from(sides.unwrap_or(("first", "second")));
+        names.map(|side| SideName { name: name(side), plays: None }).into()
+    }
+}
+
+/// What a results file holds.
+pub(super) struct Stored {
+    pub header: Header,
+    pub results: Vec<GameResult>,
+}
+
+impl Stored {
+    /// `None` for a file with nothing in it yet.
+    pub fn read(path: &Path) -> Result<Option<Self>, ArenaError> {
+        let read = || Self::parse(without_cut_line(&decode_text(&fs::read(path)?)));
+        read().map_err(|cause| ArenaError::Ledger { path: path.into(), cause })
+    }
+
+    fn parse(text: &str) -> Result<Option<Self>, LedgerError> {
+        let lines = text.lines().flat_map(|line| line.split('\r')).zip(1..);
+        let mut lines = lines.filter(|(line, _)| !line.trim().is_empty());
+        let Some((first, _)) = lines.next() else { return Ok(None) };
+        let header: Header = serde_json::from_str(first).map_err(|_| LedgerError::Foreign)?;
+        if header.format > FORMAT {
+            return Err(LedgerError::Newer(header.format));
+        }
+        let sides = header.names().len();
+        // Files that were joined end to end each bring the header.
+        let results = lines.filter(|(line, _)| *line != first).map(|(line, number)| {
+            let result = serde_json::from_str::<GameResult>(line).ok();
+            result.and_then(|it| it.completed(sides)).ok_or(LedgerError::BadLine(number))
+        });
+        Ok(Some(Self { results: results.collect::<Result<_, _>>()?, header }))
+    }
+}
+
+/// An interruption can leave half a result at the end. That game is played again.
+fn without_cut_line(text: &str) -> &str {
+    let content = text.trim_end_matches(|c: char| c.is_whitespace() || c == '\0');
+    let (before, last) = content.split_at(content.rfind(['\n', '\r']).map_or(0, |end| end + 1));
+    let starts_as_result = last.starts_with(RESULT_START) || RESULT_START.starts_with(last);
+    let is_cut = serde_json::from_str::<GameResult>(last).is_err_and(|error| error.is_eof());
+    match (starts_as_result && is_cut && !before.trim().is_empty(), content) {
+        (true, _) => before,
+        (false, "") => text,
+        (false, _) => text.trim_end_matches('\0'),
+    }
+}
+
+/// A folder with `results.jsonl`, and the first side's lost games in `lost/`. Several processes
+/// may add to one at once.
 pub(crate) struct Ledger {
     folder: PathBuf,
-    file: File,
-    pub earlier: Vec<GameResult>,
+    pub(super) earlier: Results,
 }
 
 impl Ledger {
-    /// Results are only ever added to those of the same `conditions`.
-    pub fn open(folder: &Path, conditions: String) -> Result<Self, ArenaError> {
-        let path = folder.join("results.jsonl");
-        let fault = |cause: &dyn ToString| ArenaError::file(&path, cause.to_string());
-        fs::create_dir_all(folder.join("lost")).map_err(|error| ArenaError::file(folder, error))?;
-        let mut file =
-            File::options().create(true).append(true).open(&path).map_err(|it| fault(&it))?;
-        let text = fs::read_to_string(&path).map_err(|error| fault(&error))?;
-        // An interruption can leave half a line. That game is played again.
-        let whole = &text[..text.rfind('\n').map_or(0, |end| end + 1)];
-        let mut lines = whole
-            .trim_start_matches('\u{feff}')
-            .lines()
-            .zip(1..)
-            .filter(|(it, _)| !it.trim().is_empty());
-        let header = Header { format: FORMAT, conditions };
-        let first = lines.next().map(|(line, _)| serde_json::from_str::<Header>(line));
-        match &first {
-            Some(Ok(found)) if *found != header => {
-                return Err(fault(&format!("holds another match: {:?}", found.conditions)));
+    /// Results are only ever added to those of the same conditions.
+    pub fn open(folder: &Path, header: &Header) -> Result<Self, ArenaError> {
+        let path = folder.join(RESULTS_FILE);
+        let fault = |cause: LedgerError| ArenaError::Ledger { path: path.clone(), cause };
+        let io_fault = |error: io::Error| fault(error.into());
+        fs::create_dir_all(folder).map_err(|error| ArenaError::file(folder, error))?;
+        let (mut file, mut bytes) = (locked(&path).map_err(io_fault)?, Vec::new());
+        file.read_to_end(&mut bytes).map_err(io_fault)?;
+        let mut whole = without_cut_line(&decode_text(&bytes)).to_owned();
+        let mut earlier = Results::new();
+        match Stored::parse(&whole).map_err(fault)? {
+            None => whole = line(header),
+            Some(found) if found.header.snakes.is_empty() => {
+                return Err(fault(LedgerError::EarlierBuild));
             }
-            Some(Err(error)) => return Err(fault(&format!("line 1: {error}"))),
-            _ => {}
+            Some(found) => {
+                if let Some(difference) = found.header.conditions.against(&header.conditions) {
+                    return Err(fault(LedgerError::OtherMatch(printable(&difference))));
+                }
+                // Where a game is there twice, the first counts.
+                earlier.extend(found.results.into_iter().rev().map(|it| (it.key(), it)));
+            }
         }
-        let read = |(line, number)| {
-            serde_json::from_str(line).map_err(|it| fault(&format!("line {number}: {it}")))
-        };
-        let earlier = lines.map(read).collect::<Result<_, _>>()?;
-        file.set_len(whole.len() as u64).map_err(|error| fault(&error))?;
-        if first.is_none() {
-            append(&mut file, &header).map_err(|error| fault(&error))?;
+        if !whole.ends_with('\n') {
+            whole.push('\n');
         }
-        Ok(Self { folder: folder.into(), file, earlier })
+        match whole.as_bytes().strip_prefix(&*bytes) {
+            Some(missing) => file.write_all(missing).map_err(io_fault)?,
+            None => replace_file(&path, &whole)?,
+        }
+        let lost = folder.join("lost");
+        fs::create_dir_all(&lost).map_err(|error| ArenaError::file(&lost, error))?;
+        Ok(Self { folder: folder.into(), earlier })
     }
 
-    pub fn add(&mut self, outcome: &GameResult, log: &str) -> Result<(), ArenaError> {
-        if outcome.score == 0.0 {
-            let name = format!("{}{}.jsonl", outcome.seed, if outcome.swapped { "b" } else { "a" });
-            super::replace_file(&self.folder.join("lost").join(name), log)?;
+    pub(super) fn add(&self, Played { result, loss }: &Played) -> Result<(), ArenaError> {
+        if let Some(log) = loss {
+            let name = format!("{}{}.jsonl", result.seed, char::from(b'a' + result.rotation as u8));
+            replace_file(&self.folder.join("lost").join(name), log)?;
         }
-        append(&mut self.file, outcome).map_err(|error| ArenaError::file(&self.folder, error))
+        let path = self.folder.join(RESULTS_FILE);
+        let append = locked(&path).and_then(|mut file| file.write_all(line(result).as_bytes()));
+        append.map_err(|error| ArenaError::file(&path, error))
     }
 }
 
-fn append(file: &mut File, line: &impl Serialize) -> std::io::Result<()> {
-    file.write_all((serde_json::to_string(line)? + "\n").as_bytes())
+fn locked(path: &Path) -> io::Result<File> {
+    let file = File::options().create(true).read(true).append(true).open(path)?;
+    // Some network file systems have no locks, and one process needs none.
+    _ = file.lock();
+    Ok(file)
+}
+
+fn line(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("results are plain numbers and texts") + "\n"
 }

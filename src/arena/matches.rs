@@ -1,157 +1,103 @@
-//! Many games between two sides: each seed twice, with the seats swapped.
+//! Many games of a contest, on all cores.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use rayon::prelude::*;
 
-use super::ledger::GameResult;
-use super::stats::Summary;
-use super::{ArenaError, Entrant, Ledger, LocalGame, Sprt};
-use crate::rules::Setup;
-
-/// Constrictor has no chance in it but a few dozen starts. Without a random opening, a match would
-/// repeat the same games, and its intervals would be far too narrow.
-const RANDOM_TURNS: u32 = 2;
-
-/// Two sides and the game that they play.
-pub(crate) struct Pairing {
-    pub setup: Setup,
-    pub sides: [Entrant; 2],
-    pub seats_each: usize,
-    pub timeout_ms: u64,
-}
-
-impl Pairing {
-    /// Everything that must be the same for two games' results to add up.
-    pub fn conditions(&self) -> String {
-        let Self { setup, sides: [first, second], seats_each, timeout_ms } = self;
-        let Setup { grid, mode, ruleset, map } = setup;
-        format!(
-            "{} v {}, {seats_each} each, {timeout_ms} ms, {grid:?} {ruleset} {map}, food {} {}, hazards {} {}",
-            first.signature,
-            second.signature,
-            mode.food_chance,
-            mode.minimum_food,
-            mode.hazard_damage,
-            mode.shrink_every,
-        )
-    }
-
-    /// Plays one game, and adds its lines to `log` if there is one.
-    pub fn play(
-        &self,
-        seed: u64,
-        swapped: bool,
-        mut log: Option<&mut String>,
-    ) -> Result<GameResult, ArenaError> {
-        let side_of = |seat: usize| (seat + usize::from(swapped)) % 2;
-        let seats: Vec<_> =
-            (0..2 * self.seats_each).map(|seat| &self.sides[side_of(seat)]).collect();
-        let mut game = LocalGame::start(&self.setup, &seats, seed, self.timeout_ms)?;
-        loop {
-            log.iter_mut().for_each(|log| log.push_str(&game.log_lines()));
-            if game.is_over() {
-                break;
-            }
-            if self.setup.mode.constrictor && game.frame.board.turn < RANDOM_TURNS {
-                game.step_at_random();
-            } else {
-                game.step();
-            }
-        }
-        let board = &game.frame.board;
-        let survives = |side| f64::from(board.living().any(|(seat, _)| side_of(seat) == side));
-        let seats_of = |side| (0..seats.len()).filter(move |&seat| side_of(seat) == side);
-        let places = |side| seats_of(side).map(|seat| game.place(seat) as f64).sum::<f64>();
-        let deaths = |side| seats_of(side).filter_map(|seat| board.snakes[seat].death());
-        Ok(GameResult {
-            seed,
-            swapped,
-            turns: board.turn,
-            score: (1.0 + survives(0) - survives(1)) / 2.0,
-            mean_place: [0, 1].map(|side| places(side) / self.seats_each as f64),
-            late: [0, 1].map(|side| seats_of(side).map(|seat| game.late[seat]).sum()),
-            deaths: [0, 1].map(|side| deaths(side).map(|death| death.cause).collect()),
-        })
-    }
-}
+use super::result::Results;
+use super::stats::Scores;
+use super::{ArenaError, Contest, Ledger, SideName, Sprt, Summary};
 
 pub(crate) struct Match {
-    pub pairing: Pairing,
+    pub contest: Contest,
+    /// For each side of `contest`.
+    pub names: Vec<SideName>,
     pub seeds: Range<u64>,
     pub sprt: Option<Sprt>,
 }
 
+/// Is told how many games are done, and can ask for the summary so far.
+pub(crate) type OnGame<'a> = dyn Fn(u64, &dyn Fn() -> Summary) + Sync + 'a;
+
 struct Progress {
-    outcomes: BTreeMap<(u64, bool), GameResult>,
-    ledger: Option<Ledger>,
-    /// The first seed whose pair of games the test has not seen.
+    results: Results,
+    /// How many of `results` are of this run's seeds.
+    done: u64,
+    /// The first seed that the sequential test has not seen, and what it has seen.
     untested: u64,
-    /// The test has decided, on the seeds below `untested`.
-    decided: bool,
+    tested: Scores,
 }
 
 impl Match {
-    /// Plays the games that `ledger` lacks on the current thread pool, and sums up all of them.
+    pub fn games(&self) -> u64 {
+        (self.seeds.end - self.seeds.start) * self.contest.seating.games_per_seed() as u64
+    }
+
+    /// Plays the games that `ledger` lacks on the current thread pool, until `stop` is set or a
+    /// game fails. The summary is of all the games that were finished, also after a failure.
     pub fn run(
         &self,
         mut ledger: Option<Ledger>,
-        on_game: &(dyn Fn() + Sync),
-    ) -> Result<Summary, ArenaError> {
-        let keep_logs = ledger.is_some();
-        let earlier = ledger.iter_mut().flat_map(|ledger| std::mem::take(&mut ledger.earlier));
-        let outcomes = earlier.map(|outcome| ((outcome.seed, outcome.swapped), outcome)).collect();
-        let mut progress =
-            Progress { outcomes, ledger, untested: self.seeds.start, decided: false };
+        stop: &AtomicBool,
+        on_game: &OnGame,
+    ) -> (Summary, Result<(), ArenaError>) {
+        let results = ledger.as_mut().map(|it| std::mem::take(&mut it.earlier)).unwrap_or_default();
+        let done = results.range((self.seeds.start, 0)..(self.seeds.end, 0)).count() as u64;
+        let untested = results.keys().next().map_or(u64::MAX, |&(seed, _)| seed);
+        let untested = untested.min(self.seeds.start);
+        let mut progress = Progress { results, done, untested, tested: Scores::default() };
         self.test(&mut progress);
         let progress = Mutex::new(progress);
         let lock = || progress.lock().expect("no game panics while it holds the lock");
-        let games = self.seeds.clone().flat_map(|seed| [(seed, false), (seed, true)]);
-        let games = games.take_while(|_| !lock().decided);
-        games.par_bridge().try_for_each(|(seed, swapped)| -> Result<(), ArenaError> {
-            if !lock().outcomes.contains_key(&(seed, swapped)) {
-                let mut log = String::new();
-                let outcome = self.pairing.play(seed, swapped, keep_logs.then_some(&mut log))?;
+        let rotations = self.contest.seating.games_per_seed();
+        let games = self.seeds.clone().flat_map(|seed| (0..rotations).map(move |it| (seed, it)));
+        let games = games
+            .take_while(|_| !stop.load(Ordering::Relaxed) && !self.is_decided(&lock()))
+            .filter(|game| !lock().results.contains_key(game));
+        let ended = games.par_bridge().try_for_each(|(seed, rotation)| {
+            if let Some(played) = self.contest.play(seed, rotation, ledger.is_some(), stop)? {
                 let mut progress = lock();
-                progress.ledger.iter_mut().try_for_each(|ledger| ledger.add(&outcome, &log))?;
-                progress.outcomes.insert((seed, swapped), outcome);
+                ledger.iter().try_for_each(|ledger| ledger.add(&played))?;
+                progress.results.insert((seed, rotation), played.result);
+                progress.done += 1;
                 self.test(&mut progress);
+                on_game(progress.done, &|| self.summary(&progress));
             }
-            on_game();
             Ok(())
-        })?;
-        let progress = lock();
-        Ok(self.summary(&progress, if progress.decided { progress.untested } else { u64::MAX }))
+        });
+        (self.summary(&lock()), ended)
     }
 
-    /// Tests the pairs in the order of their seeds, so that where a match stops does not depend
-    /// on which game happened to end first.
+    fn is_decided(&self, progress: &Progress) -> bool {
+        self.sprt.is_some_and(|test| test.is_decided(&progress.tested))
+    }
+
+    /// Tests the seeds in order, so that where a match stops does not depend on which game
+    /// happened to end first.
     fn test(&self, progress: &mut Progress) {
-        let is_played = |progress: &Progress, swapped| {
-            progress.outcomes.contains_key(&(progress.untested, swapped))
-        };
-        while self.sprt.is_some()
-            && !progress.decided
-            && is_played(progress, false)
-            && is_played(progress, true)
-        {
-            progress.untested += 1;
-            progress.decided = self
-                .summary(progress, progress.untested)
-                .sprt
-                .is_some_and(|test| test.passed.is_some());
+        while self.sprt.is_some() && !self.is_decided(progress) {
+            let Some((&(seed, _), _)) = progress.results.range((progress.untested, 0)..).next()
+            else {
+                return;
+            };
+            let games = progress.results.range((seed, 0)..=(seed, usize::MAX)).map(|(_, it)| it);
+            let is_whole = games.clone().count() == self.contest.seating.games_per_seed();
+            // Only this run's own seeds are worth waiting for.
+            let missing = progress.untested..seed.saturating_add((!is_whole).into());
+            if missing.start.max(self.seeds.start) < missing.end.min(self.seeds.end) {
+                return;
+            }
+            progress.tested.add(games);
+            let Some(next) = seed.checked_add(1) else { return };
+            progress.untested = next;
         }
     }
 
-    fn summary(&self, progress: &Progress, below_seed: u64) -> Summary {
-        let outcomes: Vec<_> =
-            progress.outcomes.range(..(below_seed, false)).map(|(_, it)| it).collect();
-        Summary::of(
-            self.pairing.sides.each_ref().map(|side| side.name.clone()),
-            &outcomes,
-            self.sprt,
-        )
+    fn summary(&self, progress: &Progress) -> Summary {
+        let end = if self.is_decided(progress) { progress.untested } else { u64::MAX };
+        let results = Vec::from_iter(progress.results.range(..(end, 0)).map(|(_, it)| it));
+        Summary::of(&self.names, self.contest.ladder(), &results, self.sprt)
     }
 }

@@ -1,39 +1,69 @@
 //! Games on our own rules: one at a time, as matches, and to tune and train the snake.
 
+mod conditions;
+mod contest;
 mod entrant;
+mod files;
 mod fit;
 mod game;
 mod ledger;
 mod matches;
+mod probe;
+mod rating;
+mod report;
+mod result;
+mod seating;
 mod speed;
 mod stats;
+mod summary;
 mod train;
 mod tune;
 
-pub(crate) use entrant::{Controller, Entrant, Limit};
-pub(crate) use game::LocalGame;
+pub(crate) use contest::Contest;
+pub(crate) use entrant::{Controller, Entrant, Fault, Limit};
+pub(crate) use files::{WeightsOutput, replace_file};
+pub(crate) use game::{ID_PREFIX, LocalGame, MAX_TURNS};
 pub(crate) use ledger::Ledger;
-pub(crate) use matches::{Match, Pairing};
+pub(crate) use matches::Match;
+pub(crate) use report::Pool;
+pub(crate) use seating::Seating;
 pub(crate) use speed::Speed;
 pub(crate) use stats::Sprt;
+pub(crate) use summary::{LadderTable, SideName, Summary};
 pub(crate) use train::Training;
 pub(crate) use tune::Tuning;
 
-use std::io;
 use std::path::{Path, PathBuf};
 
+use crate::brain::WeightsError;
 use crate::rules::SetupError;
+use conditions::Conditions;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum ArenaError {
     #[error(transparent)]
     Setup(#[from] SetupError),
-    #[error("{}: {cause}", path.display())]
+    #[error(transparent)]
+    Weights(#[from] WeightsError),
+    #[error(transparent)]
+    Tune(#[from] tune::TuneError),
+    #[error("{path:?}: {cause}")]
     File { path: PathBuf, cause: String },
-    #[error("{0}")]
-    Player(String),
-    #[error("{0}")]
-    Weights(String),
+    #[error("{path:?}: {cause}")]
+    Ledger { path: PathBuf, cause: ledger::LedgerError },
+    #[error("{0:?}: no results of a match there")]
+    NoResults(PathBuf),
+    #[error("{0:?}: its folder does not exist")]
+    NoFolder(PathBuf),
+    #[error(
+        "{path:?} exists, and this version of `{command}` did not write it as it stands. \
+         Choose another --output; --weights starts from a file"
+    )]
+    NotOurs { path: PathBuf, command: &'static str },
+    #[error("no snake at {url:?}: {cause}")]
+    NoSnake { url: String, cause: String },
+    #[error("the snake at {url:?} changed from version {before:?} to {now:?}")]
+    OtherBuild { url: String, before: String, now: String },
 }
 
 impl ArenaError {
@@ -42,13 +72,9 @@ impl ArenaError {
     }
 }
 
-/// Replaces a file in one step, so that an interruption leaves the old one whole.
-pub(crate) fn replace_file(path: &Path, text: &str) -> Result<(), ArenaError> {
-    let mut draft = path.as_os_str().to_owned();
-    draft.push(".part");
-    let write = || -> io::Result<()> {
-        std::fs::write(&draft, text)?;
-        std::fs::rename(&draft, path)
-    };
-    write().map_err(|error| ArenaError::file(path, error))
+/// The same on every machine and in every release.
+fn checksum(text: &str) -> String {
+    let mut crc = flate2::Crc::new();
+    crc.update(text.as_bytes());
+    format!("{:08x}", crc.sum())
 }

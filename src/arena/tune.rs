@@ -1,14 +1,17 @@
 //! Tuning weights by play (SPSA): nudge all of them at random both ways, play the two versions
 //! against each other, and move towards the winner.
 
-use std::path::Path;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
 
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 use toml::{Table, Value};
 
-use super::{ArenaError, Entrant, Limit, Pairing, replace_file};
+use super::probe::judgements;
+use super::{ArenaError, Conditions, Contest, Entrant, Limit, Seating, WeightsOutput};
 use crate::brain::{Brain, Weights};
 use crate::rules::Setup;
 
@@ -18,100 +21,225 @@ const PAIRS: u64 = 4;
 const LEARNING_RATE: f64 = 0.4;
 /// A weight is nudged by this share of its starting size, plus a little for those that start at 0.
 const NUDGE: f64 = 0.25;
-/// The comment in the output by which a run resumes.
+/// The comments in the output by which a run resumes.
 const PROGRESS: &str = "# tuned rounds: ";
+const CONDITIONS: &str = "# conditions: ";
+/// The evaluation's terms for each kind of game. No game reads more than two of these.
+const TERM_TABLES: [&str; 5] = [
+    "lookahead.duel",
+    "lookahead.standard",
+    "lookahead.royale",
+    "lookahead.constrictor",
+    "lookahead.other",
+];
 
 pub(crate) struct Tuning {
-    pub setup: Setup,
-    pub seats_each: usize,
+    /// Each round plays all of these, each with its number of seats for a side.
+    pub games: Vec<(Setup, usize)>,
     pub limit: Limit,
     pub start: Weights,
-    /// Dotted paths of weights, or of tables of them.
+    /// Dotted paths of weights, or of tables of them. With none, each game's own terms are tuned.
     pub keys: Vec<String>,
     pub rounds: u64,
     pub seed: u64,
 }
 
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum TuneError {
+    #[error("no fractional weight at {0:?}")]
+    NoWeight(String),
+    #[error("this game never reads {key:?}; its terms are in {read}")]
+    Unread { key: String, read: String },
+    #[error("this game reads none of the evaluation's terms; name the weights to tune")]
+    NoTerms,
+    #[error(
+        "{path:?} is from another run: {difference}. \
+         Choose another --output; --weights starts from a file"
+    )]
+    OtherRun { path: PathBuf, difference: String },
+    #[error("{path:?} already has {done} rounds, which is more than --rounds")]
+    PastRounds { path: PathBuf, done: u64 },
+}
+
+/// The weights that one of the games tunes.
+#[derive(Default)]
+struct Target {
+    keys: Vec<String>,
+    /// The tables of terms that the game does not read. Nudging those would only add noise.
+    unread: Vec<&'static str>,
+}
+
 impl Tuning {
-    /// Rewrites `out` after each round, and resumes from it if it is there.
-    pub fn run(&self, out: &Path, on_round: &dyn Fn(u64)) -> Result<(), ArenaError> {
-        let nudges = self.nudges()?;
-        let (done, weights) = resume(out)?.unwrap_or_else(|| (0, self.start.clone()));
-        let mut table = weights.to_table();
+    /// Rewrites `out` after each round, and resumes from it. Returns the keys of each game.
+    pub fn run(&self, out: &Path, on_round: &dyn Fn(u64)) -> Result<Vec<Vec<String>>, ArenaError> {
+        let output = WeightsOutput::claim(out, "tune", PROGRESS)?;
+        let targets = self.targets()?;
+        let conditions = self.conditions(&targets);
+        let (done, mut weights) = self.resume(&output, &conditions)?;
         for round in done..self.rounds {
-            let first_seed = self.seed.wrapping_add(round * PAIRS);
-            let mut rng = ChaCha8Rng::seed_from_u64(first_seed);
-            let signs = nudges.iter().map(|&nudge| if rng.random() { nudge } else { -nudge });
-            let direction: Vec<f64> = signs.collect();
-            let side = |by: f64| -> Result<Entrant, ArenaError> {
-                let weights = self.moved(&table, &direction, by)?;
-                Ok(Entrant::built_in("", Brain::strongest(&weights), self.limit))
-            };
-            let (setup, sides) = (self.setup.clone(), [side(1.0)?, side(-1.0)?]);
-            let pairing =
-                Pairing { setup, sides, seats_each: self.seats_each, timeout_ms: u64::MAX };
-            let games = (0..2 * PAIRS).into_par_iter();
-            let scores = games.map(|game| {
-                pairing
-                    .play(first_seed.wrapping_add(game / 2), game % 2 == 1, None)
-                    .map(|it| it.score)
-            });
-            let lead = scores.sum::<Result<f64, _>>()? / PAIRS as f64 - 1.0;
-            let cooling = 1.0 + 4.0 * round as f64 / self.rounds as f64;
-            let weights = self.moved(&table, &direction, lead * LEARNING_RATE / cooling)?;
-            replace_file(out, &format!("{PROGRESS}{}\n{}", round + 1, weights.to_toml()))?;
-            table = weights.to_table();
+            for (game, target) in self.games.iter().zip(&targets) {
+                if !target.keys.is_empty() {
+                    weights = self.round(round, game, target, &weights)?;
+                }
+            }
+            let comments =
+                format!("{PROGRESS}{}\n{CONDITIONS}{}\n", round + 1, conditions.as_str());
+            output.write(&comments, &weights.to_toml())?;
             on_round(round + 1);
         }
-        Ok(())
+        Ok(targets.into_iter().map(|target| target.keys).collect())
     }
 
-    fn nudges(&self) -> Result<Vec<f64>, ArenaError> {
-        let mut table = self.start.to_table();
-        if let Some(key) = self
-            .keys
-            .iter()
-            .find(|&key| selected(&mut table, "", std::slice::from_ref(key)).is_empty())
-        {
-            return Err(ArenaError::Weights(format!("no fractional weight at {key:?}")));
+    fn round(
+        &self,
+        round: u64,
+        (setup, seats_each): &(Setup, usize),
+        target: &Target,
+        weights: &Weights,
+    ) -> Result<Weights, ArenaError> {
+        let first_seed = self.seed.wrapping_add(round * PAIRS);
+        let mut rng = ChaCha8Rng::seed_from_u64(first_seed);
+        let signed = |nudge: f64| if rng.random() { nudge } else { -nudge };
+        let direction = Vec::from_iter(target.nudges(&self.start).into_iter().map(signed));
+        let moved = |by: f64| target.moved(weights, direction.iter().map(|step| step * by));
+        let side =
+            |by| moved(by).map(|it| Entrant::built_in("", Brain::strongest(&it), self.limit));
+        let contest = Contest {
+            setup: setup.clone(),
+            sides: vec![side(1.0)?, side(-1.0)?],
+            seating: Seating::HeadToHead { seats_each: *seats_each },
+            timeout_ms: u64::MAX,
+        };
+        let scores = (0..2 * PAIRS).into_par_iter().map(|game| {
+            let (seed, never) = (first_seed.wrapping_add(game / 2), AtomicBool::new(false));
+            let played = contest.play(seed, game as usize % 2, false, &never)?;
+            Ok(played.map_or(0.5, |it| it.result.score))
+        });
+        let lead = scores.sum::<Result<f64, ArenaError>>()? / PAIRS as f64 - 1.0;
+        let cooling = 1.0 + 4.0 * round as f64 / self.rounds as f64;
+        moved(lead * LEARNING_RATE / cooling)
+    }
+
+    fn targets(&self) -> Result<Vec<Target>, ArenaError> {
+        if let Some(key) = self.keys.iter().find(|key| !Target::default().has(key, &self.start)) {
+            return Err(TuneError::NoWeight(key.clone()).into());
         }
-        let sizes: Vec<f64> =
-            selected(&mut table, "", &self.keys).into_iter().map(|it| it.abs()).collect();
-        let usual = sizes.iter().sum::<f64>() / sizes.len() as f64;
-        Ok(sizes.into_iter().map(|size| NUDGE * (size + usual / 2.0).max(0.01)).collect())
-    }
-
-    fn moved(&self, table: &Table, direction: &[f64], by: f64) -> Result<Weights, ArenaError> {
-        let mut table = table.clone();
-        for (weight, step) in selected(&mut table, "", &self.keys).into_iter().zip(direction) {
-            *weight += step * by;
-        }
-        Weights::from_table(table).map_err(|error| ArenaError::Weights(error.to_string()))
-    }
-}
-
-/// The fractional weights at or under `keys`, in the order of their names.
-fn selected<'a>(table: &'a mut Table, path: &str, keys: &[String]) -> Vec<&'a mut f64> {
-    let mut weights = Vec::new();
-    for (key, value) in table {
-        let path = format!("{path}{key}.");
-        match value {
-            Value::Table(inner) => weights.extend(selected(inner, &path, keys)),
-            Value::Float(weight) if keys.iter().any(|key| path.starts_with(&format!("{key}."))) => {
-                weights.push(weight)
+        let (mut targets, mut all_read) = (Vec::new(), BTreeSet::new());
+        for (setup, seats_each) in &self.games {
+            // A game of many snakes ends as a duel, but the duel's terms are not its own.
+            let (in_duel, mut own) =
+                (self.terms_read(setup, 2)?, self.terms_read(setup, 2 * seats_each)?);
+            let unread =
+                TERM_TABLES.into_iter().filter(|it| !own.contains(it) && !in_duel.contains(it));
+            let mut target = Target { keys: Vec::new(), unread: unread.collect() };
+            all_read.extend(own.iter().chain(&in_duel).copied());
+            if own.len() > 1 {
+                own.retain(|table| !in_duel.contains(table));
             }
-            _ => {}
+            target.keys = match &self.keys[..] {
+                [] if own.is_empty() => return Err(TuneError::NoTerms.into()),
+                [] => own.into_iter().map(String::from).collect(),
+                keys => keys.iter().filter(|key| target.has(key, &self.start)).cloned().collect(),
+            };
+            targets.push(target);
+        }
+        match self.keys.iter().find(|key| targets.iter().all(|it| !it.keys.contains(key))) {
+            Some(_) if all_read.is_empty() => Err(TuneError::NoTerms.into()),
+            Some(key) => {
+                let read = Vec::from_iter(all_read).join(" and ");
+                Err(TuneError::Unread { key: key.clone(), read }.into())
+            }
+            None => Ok(targets),
         }
     }
-    weights
+
+    /// The tables that change the snake's judgement in a game of `snakes`. Trying them keeps the
+    /// evaluation the only place that chooses one.
+    fn terms_read(&self, setup: &Setup, snakes: usize) -> Result<Vec<&'static str>, ArenaError> {
+        let play = |weights: &Weights| judgements(&Brain::strongest(weights), setup, snakes);
+        let (usual, mut read) = (play(&self.start)?, Vec::new());
+        for table in TERM_TABLES {
+            let target = Target::of(table);
+            if play(&target.moved(&self.start, target.nudges(&self.start).into_iter())?)? != usual {
+                read.push(table);
+            }
+        }
+        Ok(read)
+    }
+
+    /// All that the flags decide but the number of rounds, which a later run may raise.
+    fn conditions(&self, targets: &[Target]) -> Conditions {
+        let games =
+            self.games.iter().zip(targets).flat_map(|(&(ref setup, seats_each), target)| {
+                let seating = Seating::HeadToHead { seats_each };
+                [setup.to_string(), seating.to_string(), format!("keys {}", target.keys.join(" "))]
+            });
+        let start = format!("starting weights {}", Brain::strongest(&self.start).fingerprint());
+        [self.limit.to_string(), format!("seed {}", self.seed), start]
+            .into_iter()
+            .chain(games)
+            .collect()
+    }
+
+    fn resume(
+        &self,
+        output: &WeightsOutput,
+        wanted: &Conditions,
+    ) -> Result<(u64, Weights), ArenaError> {
+        let Some(text) = &output.earlier else { return Ok((0, self.start.clone())) };
+        let comment = |start| text.lines().find_map(|line| line.strip_prefix(start)).unwrap_or("");
+        let (path, done) = (output.path.clone(), comment(PROGRESS).parse().unwrap_or(0));
+        match Conditions::from_iter([comment(CONDITIONS).to_owned()]).against(wanted) {
+            Some(difference) => Err(TuneError::OtherRun { path, difference }.into()),
+            None if done > self.rounds => Err(TuneError::PastRounds { path, done }.into()),
+            None => Ok((done, Weights::from_toml(text).map_err(|it| ArenaError::file(&path, it))?)),
+        }
+    }
 }
 
-fn resume(out: &Path) -> Result<Option<(u64, Weights)>, ArenaError> {
-    if !out.exists() {
-        return Ok(None);
+impl Target {
+    fn of(key: &str) -> Self {
+        Self { keys: vec![key.into()], unread: Vec::new() }
     }
-    let text = std::fs::read_to_string(out).map_err(|error| ArenaError::file(out, error))?;
-    let done = text.lines().next().and_then(|line| line.strip_prefix(PROGRESS)?.parse().ok());
-    let done = done.ok_or_else(|| ArenaError::file(out, "exists, and `tune` did not write it"))?;
-    Ok(Some((done, Weights::from_toml(&text).map_err(|error| ArenaError::file(out, error))?)))
+
+    /// Whether the game reads a fractional weight at or under `key`.
+    fn has(&self, key: &str, weights: &Weights) -> bool {
+        !Self { unread: self.unread.clone(), ..Self::of(key) }.nudges(weights).is_empty()
+    }
+
+    fn nudges(&self, start: &Weights) -> Vec<f64> {
+        let mut table = start.to_table();
+        let sizes = Vec::from_iter(self.selected(&mut table, "").into_iter().map(|it| it.abs()));
+        let usual = sizes.iter().sum::<f64>() / sizes.len() as f64;
+        sizes.into_iter().map(|size| NUDGE * (size + usual / 2.0).max(0.01)).collect()
+    }
+
+    fn moved(
+        &self,
+        weights: &Weights,
+        steps: impl Iterator<Item = f64>,
+    ) -> Result<Weights, ArenaError> {
+        let mut table = weights.to_table();
+        self.selected(&mut table, "").into_iter().zip(steps).for_each(|(it, step)| *it += step);
+        Ok(Weights::from_table(table)?)
+    }
+
+    /// The fractional weights at or under the keys, in the order of their names.
+    fn selected<'a>(&self, table: &'a mut Table, path: &str) -> Vec<&'a mut f64> {
+        let mut weights = Vec::new();
+        for (key, value) in table {
+            let path = format!("{path}{key}.");
+            let is_under = |key: &str| path.starts_with(&format!("{key}."));
+            match value {
+                Value::Table(inner) if !self.unread.iter().any(|table| is_under(table)) => {
+                    weights.extend(self.selected(inner, &path))
+                }
+                Value::Float(weight) if self.keys.iter().any(|key| is_under(key)) => {
+                    weights.push(weight)
+                }
+                _ => {}
+            }
+        }
+        weights
+    }
 }

@@ -80,13 +80,6 @@ impl Brain {
         Decision::new(situation, opinions)
     }
 
-    /// Tells apart two brains with different weights, across runs.
-    pub(crate) fn checksum(&self) -> u32 {
-        let mut crc = flate2::Crc::new();
-        crc.update(self.weights.to_toml().as_bytes());
-        crc.sum()
-    }
-
     /// A short name for all that decides this brain's moves: priorities, weights and networks.
     pub fn fingerprint(&self) -> String {
         let mut crc = flate2::Crc::new();

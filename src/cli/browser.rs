@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result};
 
+use super::output::remark;
 use crate::server::Viewer;
 use crate::wire::Frame;
 
@@ -11,7 +12,12 @@ pub struct BrowserArgs {
     #[arg(long)]
     browser: bool,
     /// Where that viewer is
-    #[arg(long, value_name = "URL", default_value = "https://board.battlesnake.com")]
+    #[arg(
+        long,
+        value_name = "URL",
+        requires = "browser",
+        default_value = "https://board.battlesnake.com"
+    )]
     board_url: String,
 }
 
@@ -26,10 +32,10 @@ impl BrowserArgs {
             return Ok(None);
         }
         let viewer = Viewer::start(frame).context("cannot serve the viewer")?;
-        eprintln!(
+        remark(format_args!(
             "Watch at {}{options}\nPress Ctrl-C to stop serving it.",
             viewer.link(&self.board_url)
-        );
+        ));
         Ok(Some(viewer))
     }
 }

@@ -4,13 +4,18 @@ mod bench;
 mod browser;
 mod check_rules;
 mod explain;
+mod game_args;
 mod import;
 mod inputs;
+mod interrupt;
 mod logging;
 mod matches;
+mod official;
 mod output;
 mod play;
+mod progress;
 mod replay;
+mod seats;
 mod serve;
 mod train;
 mod tune;
@@ -46,7 +51,7 @@ enum Command {
     CheckRules(check_rules::Args),
     /// Play one game on our own rules
     Play(play::Args),
-    /// Play many games between two snakes
+    /// Play many games between snakes, or report on earlier ones
     Match(matches::Args),
     /// Tune weights by play
     Tune(tune::Args),
@@ -77,7 +82,7 @@ pub fn serve(brain: impl FnOnce(&Weights) -> Brain) -> ExitCode {
     with_arguments(|args: serve::Args| serve::run(args, brain))
 }
 
-/// Exits with 2 for bad arguments and 1 for any other failure, with one line that says why.
+/// Exits with 2 for bad arguments, 130 after Ctrl-C and 1 for any other failure, with one line that says why.
 fn with_arguments<Args: Parser>(command: impl FnOnce(Args) -> anyhow::Result<()>) -> ExitCode {
     let args = match Args::try_parse() {
         Ok(args) => args,
@@ -92,6 +97,10 @@ fn with_arguments<Args: Parser>(command: impl FnOnce(Args) -> anyhow::Result<()>
         Err(error) => error.exit(),
     };
     match command(args) {
+        Err(error) if error.is::<interrupt::Interrupted>() => {
+            output::remark(error);
+            ExitCode::from(130)
+        }
         Err(error) if !output::is_closed_pipe(&error) => {
             output::remark(format_args!("error: {error:#}"));
             ExitCode::FAILURE

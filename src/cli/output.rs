@@ -17,6 +17,28 @@ pub fn show_json(value: &impl serde::Serialize) -> Result<()> {
     show(serde_json::to_string_pretty(value)? + "\n")
 }
 
+/// What a command prints while it writes a file. A failure to print waits until the file is done.
+#[derive(Default)]
+pub struct Commentary {
+    failure: Option<anyhow::Error>,
+}
+
+impl Commentary {
+    pub fn show(&mut self, text: impl Display) {
+        if self.is_read() {
+            self.failure = show(text).err();
+        }
+    }
+
+    pub fn is_read(&self) -> bool {
+        self.failure.is_none()
+    }
+
+    pub fn finish(self) -> Result<()> {
+        self.failure.map_or(Ok(()), Err)
+    }
+}
+
 /// Prints a line on standard error. Unlike `eprintln!`, this does not panic if nobody reads it.
 pub fn remark(line: impl Display) {
     _ = writeln!(io::stderr().lock(), "{line}");

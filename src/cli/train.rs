@@ -1,13 +1,18 @@
 //! `kingsnake train`
 
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use anyhow::Result;
 use clap::value_parser;
 
-use super::inputs::{GameArgs, read_weights, use_threads};
-use super::output::{progress_bar, show};
-use crate::arena::{Training, replace_file};
+use super::game_args::GameArgs;
+use super::inputs::{read_weights, use_threads};
+use super::output::Commentary;
+use super::progress::Progress;
+use crate::arena::{Training, WeightsOutput};
+
+const OPENING: &str = "# Written by `kingsnake train`.";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -18,13 +23,13 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     weights: Option<PathBuf>,
     /// Rounds of playing and fitting
-    #[arg(long, value_name = "N", default_value_t = 5)]
+    #[arg(long, value_name = "N", default_value_t = 5, value_parser = value_parser!(u32).range(1..))]
     generations: u32,
-    /// Games in each generation
+    /// Games in each generation, on each ladder
     #[arg(long, value_name = "N", default_value_t = 300, value_parser = value_parser!(u32).range(1..))]
     games: u32,
     /// The snakes in a game; games take these numbers in turn
-    #[arg(long, value_name = "N,...", value_delimiter = ',', default_value = "2,4", value_parser = value_parser!(u8).range(2..=4))]
+    #[arg(long, value_name = "N,...", value_delimiter = ',', default_value = "2,4", conflicts_with = "ladder", value_parser = value_parser!(u8).range(2..=4))]
     snakes: Vec<u8>,
     /// The nodes searched for each label
     #[arg(long, value_name = "N", default_value_t = 1000, value_parser = value_parser!(u32).range(256..))]
@@ -41,25 +46,34 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     use_threads(args.jobs)?;
-    let setup = args.game.setup()?;
+    let output = WeightsOutput::claim(&args.output, "train", OPENING)?;
+    let kinds = args.game.kinds()?;
+    let setups = kinds.iter().flat_map(|kind| {
+        let asked = args.snakes.iter().map(|&snakes| snakes.into()).collect();
+        let counts: Vec<usize> = kind.ladder.map_or(asked, |ladder| vec![ladder.seats()]);
+        counts.into_iter().map(|snakes| (kind.setup.clone(), snakes))
+    });
     let mut training = Training {
-        setups: args.snakes.iter().map(|&snakes| (setup.clone(), snakes.into())).collect(),
+        setups: setups.collect(),
         weights: read_weights(args.weights.as_deref())?,
         nodes: args.nodes.into(),
-        games: args.games.into(),
+        games: u64::from(args.games) * kinds.len() as u64,
         seed: args.seed,
         examples: Vec::new(),
     };
+    let mut commentary = Commentary::default();
     for generation in 1..=args.generations {
-        let bar = progress_bar(training.games, "games");
-        let fits = training.generation(&|| bar.inc(1))?;
-        drop(bar);
-        replace_file(&args.output, &training.weights.to_toml())?;
+        let (progress, done) = (Progress::new(training.games, "games"), AtomicU64::new(0));
+        let status = || format!("generation {generation} of {}", args.generations);
+        let fits = training
+            .generation(&|| progress.update(done.fetch_add(1, Ordering::Relaxed) + 1, status))?;
+        drop(progress);
+        output.write(&format!("{OPENING}\n"), &training.weights.to_toml())?;
         for (network, examples, error) in fits {
-            show(format_args!(
+            commentary.show(format_args!(
                 "generation {generation}, {network}: {examples} positions, mean squared error {error:.5}\n"
-            ))?;
+            ));
         }
     }
-    Ok(())
+    commentary.finish()
 }

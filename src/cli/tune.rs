@@ -5,14 +5,17 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::value_parser;
 
-use super::inputs::{GameArgs, LimitArgs, read_weights, use_threads};
-use super::output::{progress_bar, show};
+use super::game_args::{GameArgs, Kind};
+use super::inputs::{read_weights, use_threads};
+use super::output::show;
+use super::progress::Progress;
+use super::seats::LimitArgs;
 use crate::arena::Tuning;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The weights to tune, or tables of them, such as lookahead.duel
-    #[arg(value_name = "KEY", default_value = "lookahead.duel")]
+    /// The weights to tune, or tables of them, such as lookahead.duel [default: the game's own table]
+    #[arg(value_name = "KEY")]
     keys: Vec<String>,
     /// The weights file to write after each round; a run resumes from it
     #[arg(short, long, value_name = "FILE", default_value = "tuned.toml")]
@@ -20,14 +23,14 @@ pub struct Args {
     /// Start from these weights, and not the defaults
     #[arg(long, value_name = "FILE")]
     weights: Option<PathBuf>,
-    /// Rounds in all, of eight games each
+    /// Rounds in all, of eight games on each ladder
     #[arg(long, value_name = "N", default_value_t = 500, value_parser = value_parser!(u32).range(1..))]
     rounds: u32,
     /// The first seed
     #[arg(short = 'r', long, default_value_t = 1_000_000)]
     seed: u64,
     /// The seats that each side has in a game
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u8).range(1..=16))]
+    #[arg(long, value_name = "N", default_value_t = 1, conflicts_with = "ladder", value_parser = value_parser!(u8).range(1..=16))]
     seats: u8,
     #[command(flatten)]
     game: GameArgs,
@@ -40,18 +43,24 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     use_threads(args.jobs)?;
+    let kinds = args.game.kinds()?;
+    let seats_each = |kind: &Kind| kind.ladder.map_or(args.seats.into(), |it| it.seats() / 2);
     let tuning = Tuning {
-        setup: args.game.setup()?,
-        seats_each: args.seats.into(),
+        games: kinds.iter().map(|kind| (kind.setup.clone(), seats_each(kind))).collect(),
         limit: args.limit.limit(),
         start: read_weights(args.weights.as_deref())?,
         keys: args.keys,
         rounds: args.rounds.into(),
         seed: args.seed,
     };
-    let bar = progress_bar(tuning.rounds, "rounds");
-    tuning.run(&args.output, &|round| bar.set_position(round))?;
-    drop(bar);
+    let progress = Progress::new(tuning.rounds, "rounds");
+    let tuned = tuning.run(&args.output, &|round| progress.update(round, String::new))?;
+    drop(progress);
+    for (kind, keys) in kinds.iter().zip(tuned) {
+        let ladder = kind.ladder.map(|ladder| format!(" on {ladder}")).unwrap_or_default();
+        let keys = if keys.is_empty() { "nothing".into() } else { keys.join(", ") };
+        show(format_args!("Tuned {keys}{ladder}\n"))?;
+    }
     show(format_args!(
         "The weights are in {:?}. Confirm them with `kingsnake match`.\n",
         args.output

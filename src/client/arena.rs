@@ -16,6 +16,7 @@ impl ArenaApi {
     /// `timeout` is for each request.
     pub fn new(base_url: &str, timeout: Duration) -> Self {
         let agent = Agent::config_builder()
+            .proxy(super::proxy::proxy_for(base_url))
             .timeout_global(Some(timeout))
             .user_agent(concat!("kingsnake/", env!("CARGO_PKG_VERSION")));
         Self { base_url: base_url.trim_end_matches('/').into(), agent: agent.build().into() }

@@ -1,6 +1,7 @@
 //! Outgoing HTTP.
 
 mod arena;
+mod proxy;
 mod snake;
 
 pub(crate) use arena::ArenaApi;

@@ -19,7 +19,7 @@ mod turn;
 pub(crate) use decode::{MAX_GAME_BYTES, decode_text, read_bounded};
 pub use game::Game;
 pub(crate) use game::{ChoiceError, printable};
-pub(crate) use notes::Answer;
+pub(crate) use notes::{Answer, Notes};
 pub use read::ReadError;
 
 #[cfg(test)]

@@ -16,7 +16,7 @@ pub(super) const FORMAT: u32 = 1;
 /// The notes of one line. Each kind of line uses a few of them.
 #[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
-pub(super) struct Notes {
+pub(crate) struct Notes {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub format: Option<u32>,
     /// The id of the snake that made the recording.
@@ -27,6 +27,9 @@ pub(super) struct Notes {
     /// By id, moves that the next turn cannot show because they were fatal.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub moves: BTreeMap<String, Direction>,
+    /// The ids of the snakes whose reply to this turn was late.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub late: Vec<String>,
     /// The board came with `/end`.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub end: bool,

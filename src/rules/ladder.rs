@@ -65,7 +65,6 @@ impl Ladder {
         (is_usual_grid && !mode.solo && !mode.snail && seats == ladder.seats()).then_some(ladder)
     }
 
-    #[allow(dead_code)]
     pub(crate) fn setup(self) -> Setup {
         let (ruleset, map, hazard_damage) = match self {
             Self::Duels | Self::Standard => ("standard", "standard", 15),

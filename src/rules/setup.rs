@@ -1,11 +1,13 @@
 //! The board of turn 0, laid out as the official engine does.
 
+use std::fmt;
+
 use rand::Rng;
 use rand::seq::{IndexedRandom, SliceRandom};
 
 use super::Spawner;
 use super::spawn::scatter_food;
-use crate::board::{Board, Cell, FULL_HEALTH, Grid, MAX_SIDE, MAX_SNAKES, Mode, Snake};
+use crate::board::{Board, Cell, FULL_HEALTH, Grid, MAX_SIDE, MAX_SNAKES, Mode, Snake, TextBoard};
 
 const START_LENGTH: usize = 3;
 
@@ -16,6 +18,22 @@ pub(crate) struct Setup {
     pub mode: Mode,
     pub ruleset: String,
     pub map: String,
+    /// A saved board to carry on from, with living snakes only.
+    pub position: Option<Box<Board>>,
+}
+
+impl fmt::Display for Setup {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { grid, mode, ruleset, map, position } = self;
+        let Mode { food_chance, minimum_food, hazard_damage, shrink_every, .. } = mode;
+        write!(f, "{grid:?} {ruleset} on the map {map}, food {food_chance}% and {minimum_food}")?;
+        write!(f, ", damage {hazard_damage}, shrink {shrink_every}")?;
+        position.iter().try_for_each(|board| {
+            let mut crc = flate2::Crc::new();
+            crc.update(TextBoard::new(Board::clone(board), 0).to_string().as_bytes());
+            write!(f, ", from turn {} of position {:08x}", board.turn, crc.sum())
+        })
+    }
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -28,6 +46,8 @@ pub(crate) enum SetupError {
     Map(String),
     #[error("no room for {0} snakes on this board (the most on any is {MAX_SNAKES})")]
     Crowded(usize),
+    #[error("{seats} seats for a position with {snakes} snakes")]
+    Seats { seats: usize, snakes: usize },
 }
 
 impl Setup {
@@ -40,11 +60,35 @@ impl Setup {
         }
         let (mode, wrapped) = Mode::named(ruleset, map);
         let grid = Grid::new(width, height, wrapped).ok_or(SetupError::Size(width, height))?;
-        Ok(Self { grid, mode, ruleset: ruleset.into(), map: map.into() })
+        Ok(Self { grid, mode, ruleset: ruleset.into(), map: map.into(), position: None })
+    }
+
+    /// A game that carries on from `board`. Of a map that we lack, the hazards stay as they are.
+    pub fn from_position(board: Board, ruleset: &str, map: &str) -> Self {
+        let (grid, mode, position) = (board.grid.clone(), board.mode, Some(Box::new(board)));
+        Self { grid, mode, ruleset: ruleset.into(), map: map.into(), position }
+    }
+
+    /// Whether the seed still matters once the game has started.
+    pub fn has_chance(&self) -> bool {
+        let mode = &self.mode;
+        mode.royale || (self.map != "empty" && (mode.food_chance > 1 || mode.minimum_food > 0))
     }
 
     /// The first board of a game of `snakes`, and what brings its food and hazards from then on.
     pub fn start(&self, snakes: usize, rng: &mut impl Rng) -> Result<(Board, Spawner), SetupError> {
+        let board = match &self.position {
+            Some(board) if board.snakes.len() == snakes => Board::clone(board),
+            Some(board) => {
+                return Err(SetupError::Seats { seats: snakes, snakes: board.snakes.len() });
+            }
+            None => self.first_board(snakes, rng)?,
+        };
+        let spawner = Spawner::new(&board, self.map == "empty");
+        Ok((board, spawner))
+    }
+
+    fn first_board(&self, snakes: usize, rng: &mut impl Rng) -> Result<Board, SetupError> {
         let grid = &self.grid;
         let side = if grid.width() == grid.height() { grid.width() as i64 } else { 0 };
         let mut starts = match snakes {
@@ -60,15 +104,14 @@ impl Setup {
         for cell in starts.into_iter().filter_map(|(x, y)| grid.cell(x, y)) {
             board.snakes.push(Snake::new(grid, &[cell], START_LENGTH, FULL_HEALTH));
         }
-        let spawner = Spawner { barren: self.map == "empty", ..Spawner::default() };
-        if !spawner.barren && !self.mode.constrictor {
+        if self.map != "empty" && !self.mode.constrictor {
             if side >= 7 {
                 place_first_food(&mut board, rng);
             } else {
                 scatter_food(&mut board, snakes, rng);
             }
         }
-        Ok((board, spawner))
+        Ok(board)
     }
 }
 

@@ -15,6 +15,16 @@ pub(crate) struct Spawner {
 }
 
 impl Spawner {
+    /// For a game that goes on from `board`. A royale has shrunk to where the safe cells are.
+    pub(super) fn new(board: &Board, barren: bool) -> Self {
+        let grid = &board.grid;
+        let (right, top) = (grid.width() as i64 - 1, grid.height() as i64 - 1);
+        let safe = grid.cells().filter(|&cell| board.hazards_at(cell) == 0).map(|it| grid.xy(it));
+        let margins = safe.map(|(x, y)| [x, right - x, y, top - y]);
+        let least = margins.reduce(|a, b| std::array::from_fn(|side| a[side].min(b[side])));
+        Self { barren, shrunk: least.unwrap_or_default() }
+    }
+
     /// Call after each turn.
     pub fn after_turn(&mut self, board: &mut Board, rng: &mut impl Rng) {
         if !self.barren {
@@ -36,7 +46,9 @@ impl Spawner {
         let rows = bottom..board.grid.height() as i64 - top;
         for cell in board.grid.cells() {
             let (x, y) = board.grid.xy(cell);
-            board.hazards.set(cell, u16::from(!columns.contains(&x) || !rows.contains(&y)));
+            if board.hazards_at(cell) == 0 && !(columns.contains(&x) && rows.contains(&y)) {
+                board.hazards.set(cell, 1);
+            }
         }
     }
 }

@@ -13,7 +13,7 @@ mod write;
 pub(crate) use engine::{EngineGame, ViewerFeed};
 pub(crate) use log::{LogEntry, LogFault, LogLine, log_lines};
 pub(crate) use read::{Notice, Seating};
-pub(crate) use write::{Customization, Info, MoveReply, move_in_reply};
+pub(crate) use write::{Customization, Info, MoveReply, move_in_reply, version_in_info};
 
 use crate::board::{Board, letter};
 

@@ -58,6 +58,14 @@ pub(crate) fn move_in_reply(json: &[u8]) -> Option<Direction> {
     Direction::named(serde_json::from_slice::<Value>(json).ok()?["move"].as_str()?)
 }
 
+/// The version in another snake's reply to `GET /`, which may give none.
+pub(crate) fn version_in_info(json: &[u8]) -> String {
+    match serde_json::from_slice::<Value>(json).unwrap_or_default().get("version") {
+        Some(Value::String(version)) => version.clone(),
+        other => other.map(Value::to_string).unwrap_or_default(),
+    }
+}
+
 /// The engine lists a cell once for each hazard on it.
 pub(super) fn hazard_list(board: &Board) -> impl Iterator<Item = Cell> {
     let cells = board.hazards.cells().iter();

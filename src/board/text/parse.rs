@@ -180,7 +180,10 @@ impl<'a> Sheet<'a> {
     fn build(mut self) -> Result<TextBoard, TextError> {
         let (named, wrapped) = Mode::named(self.ruleset, self.map);
         let Mode { constrictor, solo, royale, snail, .. } = named;
-        let mode = Mode { constrictor, solo, royale, snail, ..self.numbers };
+        let mut mode = Mode { constrictor, solo, royale, snail, ..self.numbers };
+        if self.map == "empty" {
+            (mode.food_chance, mode.minimum_food) = (0, 0);
+        }
         let (first_line, width) =
             self.rows.first().map_or((1, 0), |(line, row)| (*line, row.len()));
         let grid = Grid::new(width, self.rows.len(), wrapped);

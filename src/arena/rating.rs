@@ -1,0 +1,66 @@
+//! Ratings by finishing place: a Bradley-Terry fit to who finished ahead of whom, with intervals
+//! from a Bayesian bootstrap over the seeds.
+
+use std::cmp::Ordering;
+
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use super::result::{GameResult, by_seed};
+
+const RESAMPLES: usize = 400;
+const FIT_ROUNDS: usize = 50;
+
+/// How many times one side finished ahead of another. A shared place is a half each way.
+type Lead = (usize, usize, f64);
+
+/// For each of `sides`, its rating in Elo about a mean of 0, and the 95% interval.
+pub(super) fn ratings(sides: usize, results: &[&GameResult]) -> Vec<(f64, [f64; 2])> {
+    let mut samples: Vec<Vec<Lead>> =
+        by_seed(results).map(|games| games.iter().flat_map(|it| leads(it)).collect()).collect();
+    // Each side is imagined to have won two games and lost two, so that a sweep is finite.
+    let imagined = 2.0 / (sides - 1) as f64;
+    for a in 0..sides {
+        samples.extend((0..sides).filter(|&b| b != a).map(|b| vec![(a, b, imagined)]));
+    }
+    let rng = &mut ChaCha8Rng::seed_from_u64(0);
+    let mut exponential = || -rng.random_range(f64::EPSILON..1.0).ln();
+    let refits = Vec::from_iter((0..RESAMPLES).map(|_| fit(sides, &samples, &mut exponential)));
+    let with_interval = |(side, rating): (usize, f64)| {
+        let mut spread = Vec::from_iter(refits.iter().map(|refit| refit[side]));
+        spread.sort_by(f64::total_cmp);
+        let tail = RESAMPLES / 40;
+        (rating, [spread[tail].min(rating), spread[RESAMPLES - 1 - tail].max(rating)])
+    };
+    fit(sides, &samples, &mut || 1.0).into_iter().enumerate().map(with_interval).collect()
+}
+
+fn leads(game: &GameResult) -> impl Iterator<Item = Lead> {
+    let places = || game.sides.iter().zip(&game.mean_place);
+    places().flat_map(move |(&a, ours)| {
+        places().filter_map(move |(&b, theirs)| match ours.total_cmp(theirs) {
+            Ordering::Less => Some((a, b, 1.0)),
+            Ordering::Equal if a != b => Some((a, b, 0.5)),
+            _ => None,
+        })
+    })
+}
+
+/// Newman's iteration, with each sample counted `weight()` times.
+fn fit(sides: usize, samples: &[Vec<Lead>], weight: &mut impl FnMut() -> f64) -> Vec<f64> {
+    let mut ahead = vec![vec![0.0; sides]; sides];
+    for sample in samples {
+        let weight = weight();
+        sample.iter().for_each(|&(a, b, times)| ahead[a][b] += weight * times);
+    }
+    let mut strengths = vec![1.0; sides];
+    for a in (0..FIT_ROUNDS).flat_map(|_| 0..sides) {
+        let total = |b: usize| strengths[a] + strengths[b];
+        let won: f64 = (0..sides).map(|b| ahead[a][b] * strengths[b] / total(b)).sum();
+        let lost: f64 = (0..sides).map(|b| ahead[b][a] / total(b)).sum();
+        strengths[a] = won / lost;
+    }
+    let elos = Vec::from_iter(strengths.into_iter().map(|it: f64| 400.0 * it.log10()));
+    let mean = elos.iter().sum::<f64>() / sides as f64;
+    elos.into_iter().map(|elo| elo - mean).collect()
+}

@@ -1,0 +1,101 @@
+//! How one game of a match ended: a line of `results.jsonl`.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+
+use super::LocalGame;
+use crate::board::Cause;
+
+/// Results by seed and rotation, which name a game.
+pub(crate) type Results = BTreeMap<(u64, usize), GameResult>;
+
+/// Each list has a value for each of `sides`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct GameResult {
+    pub seed: u64,
+    /// With `rotation`, which is absent from the files of 0.1.0: how far the seats were moved on.
+    pub swapped: bool,
+    pub turns: u32,
+    /// The first of `sides` has 1 for a win, 0 for a loss, and a half where no one side won.
+    pub score: f64,
+    pub mean_place: Vec<f64>,
+    pub late: Vec<u32>,
+    pub deaths: Vec<Vec<Cause>>,
+    #[serde(default)]
+    pub errors: Vec<u32>,
+    #[serde(default)]
+    pub rotation: usize,
+    /// Those that played, by their place on the command line.
+    #[serde(default = "two_sides")]
+    pub sides: Vec<usize>,
+    /// The one side with a snake left, by its place on the command line.
+    #[serde(default)]
+    pub winner: Option<usize>,
+}
+
+fn two_sides() -> Vec<usize> {
+    vec![0, 1]
+}
+
+impl GameResult {
+    /// `table` has the side in each seat of `game`.
+    pub(super) fn of(game: &LocalGame, table: &[usize], seed: u64, rotation: usize) -> Self {
+        let board = &game.frame.board;
+        let sides = Vec::from_iter(BTreeSet::from_iter(table.iter().copied()));
+        let seats = Vec::from_iter(
+            sides
+                .iter()
+                .map(|&side| Vec::from_iter((0..table.len()).filter(|&seat| table[seat] == side))),
+        );
+        let totals = |of: &dyn Fn(usize) -> u32| {
+            Vec::from_iter(seats.iter().map(|seats| seats.iter().map(|&it| of(it)).sum::<u32>()))
+        };
+        let places = totals(&|seat| game.place(seat) as u32).into_iter().zip(&seats);
+        let cause = |&seat: &usize| Some(board.snakes[seat].death()?.cause);
+        let left = BTreeSet::from_iter(board.living().map(|(seat, _)| table[seat]));
+        let winner = left.first().copied().filter(|_| left.len() == 1);
+        let is_out = !left.is_empty() && !left.contains(&sides[0]);
+        Self {
+            seed,
+            swapped: rotation % 2 == 1,
+            turns: board.turn,
+            score: (1.0 + f64::from(winner == Some(sides[0])) - f64::from(is_out)) / 2.0,
+            mean_place: places.map(|(sum, seats)| f64::from(sum) / seats.len() as f64).collect(),
+            late: totals(&|seat| game.faults[seat].late),
+            deaths: seats.iter().map(|seats| seats.iter().filter_map(cause).collect()).collect(),
+            errors: totals(&|seat| game.faults[seat].errors),
+            rotation,
+            sides,
+            winner,
+        }
+    }
+
+    /// Fills in what a line of 0.1.0 lacks. `None` if it is no game between `side_count` sides.
+    pub(super) fn completed(mut self, side_count: usize) -> Option<Self> {
+        let count = self.sides.len();
+        self.rotation = self.rotation.max(self.swapped.into());
+        self.errors.resize(count, 0);
+        if let [first, second] = self.sides[..] {
+            self.winner =
+                (self.score != 0.5).then_some(if self.score > 0.5 { first } else { second });
+        }
+        let fits = count >= 2
+            && [self.mean_place.len(), self.late.len(), self.deaths.len()] == [count; 3]
+            && self.sides.is_sorted_by(|a, b| a < b)
+            && self.sides.iter().all(|&side| side < side_count)
+            && [0.0, 0.5, 1.0].contains(&self.score);
+        fits.then_some(self)
+    }
+
+    pub fn key(&self) -> (u64, usize) {
+        (self.seed, self.rotation)
+    }
+}
+
+/// The games of one seed share its luck, so a seed is one sample. `results` are in seed order.
+pub(super) fn by_seed<'a>(
+    results: &'a [&'a GameResult],
+) -> impl Iterator<Item = &'a [&'a GameResult]> {
+    results.chunk_by(|a, b| a.seed == b.seed)
+}

@@ -1,0 +1,73 @@
+use rand::Rng;
+
+use super::*;
+use crate::testing::rng;
+
+fn summary(sides: usize, games: impl Iterator<Item = GameResult>, sprt: Option<Sprt>) -> Summary {
+    let names = (0..sides).map(|side| SideName { name: side.to_string(), plays: None });
+    let games = Vec::from_iter(games);
+    Summary::of(&Vec::from_iter(names), None, &Vec::from_iter(&games), sprt)
+}
+
+/// Both games of a seed, with the same winner.
+fn duels(seed: u64, sides: [usize; 2], first_wins: bool) -> [GameResult; 2] {
+    let score = f64::from(first_wins);
+    let game = |swapped| GameResult {
+        seed,
+        swapped,
+        score,
+        mean_place: vec![2.0 - score, 1.0 + score],
+        late: vec![0; 2],
+        deaths: vec![Vec::new(); 2],
+        sides: sides.into(),
+        ..GameResult::default()
+    };
+    [false, true].map(|swapped| game(swapped).completed(usize::MAX).unwrap())
+}
+
+fn head_to_head(won: u64, lost: u64, sprt: Option<Sprt>) -> HeadToHead {
+    let games = (0..won + lost).flat_map(|seed| duels(seed, [0, 1], seed < won));
+    summary(2, games, sprt).head_to_head.unwrap()
+}
+
+#[test]
+fn three_wins_in_four_are_191_elo_with_an_interval_from_the_pairs() {
+    let HeadToHead { elo, score_interval, .. } = head_to_head(75, 25, None);
+    assert_eq!(elo.round(), 191.0);
+    assert_eq!(score_interval.map(|it| (it * 100.0).round()), [66.0, 83.0]);
+}
+
+#[test]
+fn the_test_waits_for_evidence() {
+    let passed = |won, lost| {
+        head_to_head(won, lost, Some(Sprt { low: 0.0, high: 20.0 })).sprt.unwrap().passed
+    };
+    assert_eq!([passed(2, 0), passed(75, 25), passed(25, 75)], [None, Some(true), Some(false)]);
+}
+
+#[test]
+fn a_short_sweep_has_a_finite_rating_and_proves_nothing() {
+    let [winner, _] = head_to_head(2, 0, None).sides;
+    // With the imagined games it won three in four.
+    assert_eq!((2.0 * winner.rating).round(), 191.0);
+    assert!(winner.rating_interval[0] < 0.0 && winner.rating_interval[1].is_finite());
+}
+
+#[test]
+fn rating_intervals_hold_the_true_strengths_nineteen_times_in_twenty() {
+    let (truth, rng) = ([-150.0, 50.0, 100.0], &mut rng(1));
+    let mut held = 0;
+    for _ in 0..60 {
+        let games = (0..150).flat_map(|seed| {
+            let [a, b] = [[0, 1], [0, 2], [1, 2]][seed as usize % 3];
+            let chance = 1.0 / (1.0 + 10f64.powf((truth[b] - truth[a]) / 400.0));
+            duels(seed, [a, b], rng.random_bool(chance))
+        });
+        let standings = summary(3, games, None).standings;
+        assert!(standings.is_sorted_by(|a, b| a.rating >= b.rating));
+        for Standing { name, rating_interval: [low, high], .. } in standings {
+            held += usize::from((low..high).contains(&truth[name.name.parse::<usize>().unwrap()]));
+        }
+    }
+    assert!((162..=178).contains(&held), "{held} of 180");
+}

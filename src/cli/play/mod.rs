@@ -1,0 +1,179 @@
+//! `kingsnake play`
+
+mod log;
+mod print;
+
+use std::io::IsTerminal;
+use std::path::PathBuf;
+use std::thread::sleep;
+use std::time::{Duration, Instant, SystemTime};
+
+use anyhow::{Result, bail, ensure};
+use clap::value_parser;
+
+use super::browser::BrowserArgs;
+use super::game_args::{FromArgs, GameArgs, Kind};
+use super::official;
+use super::output::Commentary;
+use super::seats::{LimitArgs, fill};
+use crate::arena::{Entrant, LocalGame};
+use crate::brain::STRONGEST;
+use crate::wire::ViewerFeed;
+use log::Log;
+use print::Printer;
+
+/// Between drawn turns on a terminal.
+const WATCHING_DELAY_MS: u32 = 80;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A seat: a snake's URL, or PRESET[:weights.toml][@nodes=N|@ms=N] [default: kingsnake and classic]
+    #[arg(short, long, value_name = "SEAT")]
+    url: Vec<String>,
+    /// More seats, as for --url
+    #[arg(value_name = "SEAT")]
+    seats: Vec<String>,
+    /// The name for the seat in the same place
+    #[arg(short, long)]
+    name: Vec<String>,
+    #[command(flatten)]
+    game: GameArgs,
+    #[command(flatten)]
+    from: FromArgs,
+    /// Milliseconds for a reply
+    #[arg(short, long, value_name = "MS", default_value_t = 500, value_parser = value_parser!(u32).range(1..))]
+    timeout: u32,
+    /// Ask snakes at URLs one after another, and not at the same time
+    #[arg(short, long)]
+    sequential: bool,
+    /// The seed for the start and the food [default: the clock]
+    #[arg(short = 'r', long, allow_negative_numbers = true, value_parser = seed)]
+    seed: Option<i128>,
+    /// Write the game's log here, as the official CLI does
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Draw each turn, as is done anyway for one game with no seats, --output or --browser
+    #[arg(short, long)]
+    viewmap: bool,
+    /// Print in colour, as is done anyway on a terminal
+    #[arg(short, long)]
+    color: bool,
+    /// Milliseconds between turns [default: 80 when drawing on a terminal, else 0]
+    #[arg(short, long, value_name = "MS")]
+    delay: Option<u32>,
+    /// The least milliseconds that a turn takes
+    #[arg(short = 'D', long, value_name = "MS", default_value_t = 0)]
+    duration: u32,
+    #[command(flatten)]
+    limit: LimitArgs,
+    #[command(flatten)]
+    browser: BrowserArgs,
+}
+
+/// The official CLI's seeds are signed, and ours were first unsigned.
+fn seed(text: &str) -> Result<i128, &'static str> {
+    let fits = |seed: &i128| (i64::MIN.into()..=u64::MAX.into()).contains(seed);
+    text.parse().ok().filter(fits).ok_or("expected a whole number of 64 bits")
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let position = args.from.position()?;
+    let mut seats = [&args.url[..], &args.seats].concat();
+    let is_default = seats.is_empty();
+    if is_default {
+        let is_alone = args.game.gametype == "solo" || args.game.map == "solo_maze";
+        seats = [STRONGEST, "classic"].map(String::from).into();
+        seats.truncate(if is_alone || position.is_some() { 1 } else { 2 });
+    }
+    ensure!(args.name.len() <= seats.len(), "{} names for {} seats", args.name.len(), seats.len());
+    args.refuse_official_map(&seats)?;
+    let kinds = match &position {
+        Some(position) => vec![Kind { setup: position.setup.clone(), ladder: None }],
+        None => args.game.kinds()?,
+    };
+    let is_kept = args.output.is_some() || args.browser.is_wanted();
+    ensure!(kinds.len() == 1 || !is_kept, "--output and --browser need one ladder, not all");
+    args.output.as_deref().map(Log::check).transpose()?;
+    let mut entrants = args.limit.entrants(&seats, args.timeout)?;
+    entrants.iter_mut().zip(&args.name).for_each(|(entrant, name)| entrant.name.clone_from(name));
+    let table = |kind: &Kind| match (&position, kind.ladder) {
+        (Some(position), _) => fill(&entrants, position.table.len())
+            .map(|seats| position.table.iter().map(|&seat| seats[seat].clone()).collect()),
+        (None, ladder) => fill(&entrants, ladder.map_or(entrants.len(), |it| it.seats())),
+    };
+    let tables = kinds.iter().map(table).collect::<Result<Vec<_>>>()?;
+    let terminal = std::io::stdout().is_terminal();
+    let now = || SystemTime::UNIX_EPOCH.elapsed().map_or(0, |it| it.as_millis() as i128);
+    let printer = Printer {
+        draws: args.viewmap || (is_default && !is_kept && kinds.len() == 1),
+        in_place: terminal,
+        in_colour: terminal || args.color,
+        seed: args.seed.unwrap_or_else(now),
+        plays: position
+            .map_or(Vec::new(), |it| it.table.iter().map(|&at| it.plays[at].clone()).collect()),
+    };
+    kinds.iter().zip(tables).try_for_each(|(kind, seats)| play(&args, kind, &seats, &printer))
+}
+
+fn play(args: &Args, kind: &Kind, seats: &[Entrant], printer: &Printer) -> Result<()> {
+    let (seats, seed) = (Vec::from_iter(seats), printer.seed as u64);
+    let mut game = LocalGame::start(&kind.setup, &seats, seed, args.timeout.into())?;
+    game.asks_at_once = !args.sequential;
+    let mut log = args.output.as_deref().map(Log::create).transpose()?;
+    let (viewer, mut feed) =
+        (args.browser.start(&game.frame, "&autoplay=true")?, ViewerFeed::default());
+    let watched = (printer.draws && printer.in_place).then_some(WATCHING_DELAY_MS);
+    let delay = Duration::from_millis(args.delay.or(watched).unwrap_or(0).into());
+    let duration = Duration::from_millis(args.duration.into());
+    let mut commentary = Commentary::default();
+    loop {
+        let started = Instant::now();
+        viewer.iter().for_each(|viewer| viewer.send(feed.message(&game.frame)));
+        log.iter_mut().try_for_each(|log| log.add(&game.log_lines()))?;
+        if printer.draws {
+            commentary.show(printer.drawing(&game));
+        }
+        let has_audience = commentary.is_read() || viewer.is_some();
+        if game.is_over() || !(has_audience || log.is_some()) {
+            break;
+        }
+        game.step();
+        if has_audience {
+            sleep(delay.max(duration.saturating_sub(started.elapsed())));
+        }
+    }
+    commentary.show(printer.result(&game, kind.ladder));
+    viewer.map_or(Ok(()), |viewer| viewer.finish())?;
+    commentary.finish()
+}
+
+impl Args {
+    fn refuse_official_map(&self, seats: &[String]) -> Result<()> {
+        let names = self.name.iter().chain(&seats[self.name.len()..]);
+        let seats = Vec::from_iter(names.zip(seats).map(|(name, seat)| (&**name, &**seat)));
+        let valued = [
+            ("-t", (self.timeout != 500).then(|| self.timeout.to_string())),
+            ("-r", self.seed.map(|seed| (seed as i64).to_string())),
+            ("-o", self.output.as_ref().map(|path| path.display().to_string())),
+            ("-d", self.delay.map(|ms| ms.to_string())),
+            ("-D", (self.duration > 0).then(|| self.duration.to_string())),
+        ];
+        let switches = [
+            ("-s", self.sequential),
+            ("-v", self.viewmap),
+            ("-c", self.color),
+            ("--browser", self.browser.is_wanted()),
+        ];
+        let valued = valued.into_iter().filter_map(|(flag, value)| Some([flag.into(), value?]));
+        let switches = switches.into_iter().filter(|it| it.1).map(|(flag, _)| flag.into());
+        let flags = Vec::from_iter(valued.flatten().chain(switches));
+        if let Some(command) = official::command(&self.game, &seats, &flags) {
+            bail!(
+                "cannot generate the map {:?}. The official CLI has it, and `kingsnake serve` \
+                 plays the presets for it:\n{command}",
+                self.game.map
+            );
+        }
+        Ok(())
+    }
+}
