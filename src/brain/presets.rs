@@ -6,7 +6,7 @@ use super::priorities::{
     Alone, Body, Chase, Equal, Food, LookAhead, Scary, Tour, Tunnel, Wall, Yummy,
 };
 use super::{Brain, Priority, Weights};
-use crate::tour::Player;
+use crate::tour::Algorithm;
 
 /// The name of the preset that `/` serves.
 pub(crate) const STRONGEST: &str = "kingsnake";
@@ -18,9 +18,9 @@ pub(crate) const PRESETS: &[(&str, Build)] = &[
     (STRONGEST, Brain::strongest),
     ("classic", Brain::classic),
     ("tour", |weights| Brain::touring(Tour::Solo, weights)),
-    ("tour/zigzag", |weights| Brain::touring(Tour::Classic(Player::Zigzag), weights)),
-    ("tour/shortcut", |weights| Brain::touring(Tour::Classic(Player::Shortcut), weights)),
-    ("tour/safe", |weights| Brain::touring(Tour::Classic(Player::Safe), weights)),
+    ("tour/zigzag", |weights| Brain::touring(Tour::Classic(Algorithm::Zigzag), weights)),
+    ("tour/shortcut", |weights| Brain::touring(Tour::Classic(Algorithm::Shortcut), weights)),
+    ("tour/safe", |weights| Brain::touring(Tour::Classic(Algorithm::Safe), weights)),
 ];
 
 impl Brain {

@@ -31,17 +31,26 @@ pub(crate) fn route_to_food(
     measure: Measure,
     may_start: impl Fn(Cell) -> bool,
 ) -> Option<Route> {
-    if board.food.is_empty() {
-        return None;
-    }
-    let rank = |turns: usize, cost: i32| match measure {
+    routes_to_food(board, clearing, head, measure, may_start).next()
+}
+
+/// The same to each food that is not behind another, best first.
+pub(crate) fn routes_to_food(
+    board: &Board,
+    clearing: &Clearing,
+    head: Cell,
+    measure: Measure,
+    may_start: impl Fn(Cell) -> bool,
+) -> impl Iterator<Item = Route> {
+    let rank = move |turns: usize, cost: i32| match measure {
         Measure::Turns => (turns as i32, cost),
         Measure::Health => (cost, turns as i32),
     };
     let mut best = vec![((i32::MAX, 0), head); board.grid.area()];
     best[head.index()].0 = (0, 0);
     let mut queue = BinaryHeap::from([Reverse(((0, 0), head, 0, 0))]);
-    while let Some(Reverse((ranked, cell, turns, cost))) = queue.pop() {
+    let next_route = move || loop {
+        let Reverse((ranked, cell, turns, cost)) = queue.pop()?;
         if ranked > best[cell.index()].0 {
             continue;
         }
@@ -63,6 +72,6 @@ pub(crate) fn route_to_food(
                 queue.push(Reverse((ranked, next, turns + 1, cost)));
             }
         }
-    }
-    None
+    };
+    std::iter::from_fn(next_route).take(board.food.len())
 }

@@ -2,6 +2,7 @@
 
 use arrayvec::ArrayVec;
 
+use super::endurance::is_wall;
 use crate::board::{Board, Cell};
 use crate::rules;
 use crate::terrain::Clearing;
@@ -38,7 +39,12 @@ pub(super) fn cheapest(board: &Board, you: usize, must_eat: bool) -> Option<Coil
     }
     let snake = &board.snakes[you];
     let mut entered = vec![None; board.grid.area()];
-    for index in (0..snake.span()).rev() {
+    // The body may have crossed a wall, by food on it. No loop can close behind that.
+    let usable = snake.body().take(snake.span()).take_while(|&cell| !is_wall(board, cell)).count();
+    if usable == 0 {
+        return None;
+    }
+    for index in (0..usable).rev() {
         entered[snake.segment(index).index()] = Some(-(index as i32));
     }
     let clearing = Clearing::new(board, you, true);
@@ -77,7 +83,8 @@ impl Search<'_> {
         }
         for (_, to) in self.board.grid.neighbours(from) {
             let free = self.entered[to.index()].is_none()
-                && self.clearing.opens(to, None) <= time as usize;
+                && self.clearing.opens(to, None) <= time as usize
+                && !is_wall(self.board, to);
             if !free || self.path.is_full() {
                 continue;
             }

@@ -2,6 +2,7 @@
 
 mod coil;
 mod cycle;
+mod endurance;
 mod live;
 mod safe;
 mod shortcut;
@@ -19,7 +20,7 @@ use streets::Streets;
 
 /// A way to fill the board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Player {
+pub(crate) enum Algorithm {
     /// Eats only when it can reach its tail afterwards.
     Safe,
     /// Walks one fixed cycle through every cell.
@@ -28,7 +29,7 @@ pub(crate) enum Player {
     Shortcut,
 }
 
-impl Player {
+impl Algorithm {
     pub const ALL: [Self; 3] = [Self::Safe, Self::Zigzag, Self::Shortcut];
 
     pub const fn name(self) -> &'static str {
@@ -59,3 +60,5 @@ impl Player {
 
 #[cfg(test)]
 mod tests;
+#[cfg(test)]
+mod wall_tests;

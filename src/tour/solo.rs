@@ -60,7 +60,7 @@ fn forage(board: &Board, you: usize, rest: Option<Cell>) -> Option<Cell> {
     let clearing = Clearing::new(board, you, true);
     let first = match safe::meal(board, &clearing, you) {
         Some(meal) if safe::can_wait(board, you, &meal) => rest,
-        meal => meal.and_then(|meal| meal.first().copied()),
+        meal => meal.or_else(|| safe::risky_meal(board, &clearing, you)).map(|meal| meal[0]),
     };
     first.or_else(|| safe::bide(board, &clearing, you))
 }

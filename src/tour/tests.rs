@@ -7,7 +7,7 @@ use crate::rules::{self, Setup};
 use crate::terrain::Clearing;
 use crate::testing::{random_board, rng, seeded, text};
 
-const CYCLISTS: [Player; 2] = [Player::Zigzag, Player::Shortcut];
+const CYCLISTS: [Algorithm; 2] = [Algorithm::Zigzag, Algorithm::Shortcut];
 
 fn grid(width: usize, height: usize) -> Grid {
     Grid::new(width, height, false).unwrap()
@@ -72,7 +72,7 @@ fn the_cycle_crosses_the_rows_and_comes_home_along_column_0() {
 #[test]
 fn without_a_cycle_the_players_hand_over_to_safe() {
     for grid in [grid(5, 5), grid(1, 6), grid(1, 1)] {
-        let moves = Player::ALL.map(|player| tally(player, &grid, 5, 1, |_| ()).mean_moves);
+        let moves = Algorithm::ALL.map(|player| tally(player, &grid, 5, 1, |_| ()).mean_moves);
         assert_eq!(moves, [moves[0]; 3]);
     }
 }
@@ -100,9 +100,9 @@ fn shortcut_needs_under_half_the_moves_of_zigzag() {
 #[test]
 fn safe_never_dies() {
     for (width, height, games) in [(2, 2, 20), (3, 3, 100), (5, 4, 100), (7, 7, 10)] {
-        assert_eq!(tally(Player::Safe, &grid(width, height), games, 1, |_| ()).deaths, 0);
+        assert_eq!(tally(Algorithm::Safe, &grid(width, height), games, 1, |_| ()).deaths, 0);
     }
-    let tally = tally(Player::Safe, &grid(10, 10), 10, 1, |_| ());
+    let tally = tally(Algorithm::Safe, &grid(10, 10), 10, 1, |_| ());
     assert!(tally.deaths == 0 && tally.mean_score >= 90.0, "{tally:?}");
 }
 
@@ -122,7 +122,7 @@ fn zigzag_leaves_its_cycle_only_rather_than_starve() {
     let at = |health| {
         let drawn =
             format!("A: health {health}\n. . . . . .\n. * . . . .\n. . . . . .\n> > A . . .");
-        direction(&drawn, |board| Player::Zigzag.next_cell(board, 0))
+        direction(&drawn, |board| Algorithm::Zigzag.next_cell(board, 0))
     };
     assert_eq!((at(50), at(3)), (Direction::Right, Direction::Up));
 }
@@ -130,12 +130,12 @@ fn zigzag_leaves_its_cycle_only_rather_than_starve() {
 #[test]
 fn zigzag_steps_round_a_body_on_its_cycle() {
     let drawn = ". . . B . *\n. . . ^ . .\n. . . ^ . .\n> > A ^ < <";
-    assert_eq!(direction(drawn, |board| Player::Zigzag.next_cell(board, 0)), Direction::Up);
+    assert_eq!(direction(drawn, |board| Algorithm::Zigzag.next_cell(board, 0)), Direction::Up);
 }
 
 #[test]
 fn the_players_fill_most_of_a_board_under_battlesnake_rules() {
-    for player in Player::ALL {
+    for player in Algorithm::ALL {
         for seed in 0..4 {
             let board = solo_game((8, 15), 5000, seed, |board| player.next_cell(board, 0));
             assert!(board.snakes[0].length() >= 48, "{player:?}: {board:?}");
@@ -194,7 +194,7 @@ proptest! {
         let board = random_board(width, height, snakes, seed);
         let clearing = Clearing::new(&board, 0, true);
         let open = Vec::from_iter(safe::open_moves(&board, &clearing, 0));
-        let choices = Player::ALL.map(|player| player.next_cell(&board, 0));
+        let choices = Algorithm::ALL.map(|player| player.next_cell(&board, 0));
         for choice in choices.into_iter().chain([solo(&board)]) {
             prop_assert!(choice.map_or(open.is_empty(), |cell| open.contains(&cell)), "{board:?}");
         }

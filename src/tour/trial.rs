@@ -6,7 +6,7 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use serde::Serialize;
 
-use super::Player;
+use super::Algorithm;
 use crate::board::{Board, Cell, Grid};
 use crate::rules::classic::{self, Ending};
 
@@ -27,7 +27,7 @@ pub(crate) struct Tally {
 
 /// Plays `games` games from random starts, showing every position to `watch`.
 pub(crate) fn tally(
-    player: Player,
+    player: Algorithm,
     grid: &Grid,
     games: usize,
     seed: u64,
@@ -60,7 +60,7 @@ pub(crate) fn tally(
 
 /// Nothing changes between two fruits but the snake, so each route is followed to its end.
 pub(super) fn play_out(
-    player: Player,
+    player: Algorithm,
     board: &mut Board,
     rng: &mut impl Rng,
     mut watch: impl FnMut(&Board),

@@ -2,7 +2,7 @@
 
 use crate::board::Cell;
 use crate::brain::{Opinion, Priority, Situation};
-use crate::tour::{self, Player};
+use crate::tour::{self, Algorithm};
 
 /// Enough to settle a tie, and too little to outweigh a risk to the head.
 const POINTS: f32 = 0.1;
@@ -11,7 +11,7 @@ pub enum Tour {
     /// Lasts as long as it can.
     Solo,
     /// Fills the board as quickly as that player can.
-    Classic(Player),
+    Classic(Algorithm),
 }
 
 impl Priority for Tour {

@@ -11,7 +11,7 @@ use clap::value_parser;
 use crate::board::{Board, Grid, MAX_SIDE, picture};
 use crate::cli::output::{progress_bar, show, show_json};
 use crate::rules::classic;
-use crate::tour::{Player, Tally, tally};
+use crate::tour::{Algorithm, Tally, tally};
 
 const FRAME: Duration = Duration::from_millis(30);
 
@@ -24,8 +24,8 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 2000, value_parser = value_parser!(u32).range(1..))]
     games: u32,
     /// Only this player [default: all three, or shortcut with --watch]
-    #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(Player::ALL.map(Player::name)).map(player_named))]
-    player: Option<Player>,
+    #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(Algorithm::ALL.map(Algorithm::name)).map(player_named))]
+    player: Option<Algorithm>,
     /// The seed for the starts and the fruit
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
@@ -44,15 +44,15 @@ fn parse_size(text: &str) -> Result<Grid, String> {
     text.split_once('x').and_then(grid).ok_or_else(expected)
 }
 
-fn player_named(name: String) -> Player {
-    Player::ALL.into_iter().find(|player| player.name() == name).expect("clap checked the name")
+fn player_named(name: String) -> Algorithm {
+    Algorithm::ALL.into_iter().find(|player| player.name() == name).expect("clap checked the name")
 }
 
 pub fn run(args: Args) -> Result<()> {
     if args.watch {
-        return watch(args.player.unwrap_or(Player::Shortcut), &args.size, args.seed);
+        return watch(args.player.unwrap_or(Algorithm::Shortcut), &args.size, args.seed);
     }
-    let players = args.player.map_or(Player::ALL.into(), |player| vec![player]);
+    let players = args.player.map_or(Algorithm::ALL.into(), |player| vec![player]);
     let bar = progress_bar(u64::from(args.games) * players.len() as u64, "games");
     let count_game = |board: &Board| {
         if board.turn() == 0 {
@@ -65,7 +65,7 @@ pub fn run(args: Args) -> Result<()> {
     if args.json { show_json(&tallies) } else { show(table(&tallies)) }
 }
 
-fn watch(player: Player, grid: &Grid, seed: u64) -> Result<()> {
+fn watch(player: Algorithm, grid: &Grid, seed: u64) -> Result<()> {
     let terminal = std::io::stdout().is_terminal();
     let mut shown = Ok(());
     let result = tally(player, grid, 1, seed, |board| {
