@@ -12,7 +12,8 @@ pub(super) fn next_cell(board: &Board, you: usize, route: &[Cell]) -> Option<Cel
     if can_walk(board, &clearing, you, route) && safe::keeps_tail(board, you, route) {
         return route.first().copied();
     }
-    let meal = safe::meal(board, &clearing, you).or_else(|| safe::risky_meal(board, &clearing, you));
+    let meal =
+        safe::meal(board, &clearing, you).or_else(|| safe::risky_meal(board, &clearing, you));
     if let Some(meal) = meal.filter(|meal| !safe::can_wait(board, you, meal)) {
         return meal.first().copied();
     }

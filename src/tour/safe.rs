@@ -25,7 +25,8 @@ pub(super) fn meal(board: &Board, clearing: &Clearing, you: usize) -> Option<Vec
 
 /// With no safe meal, the one that it outlives longest, once that is no worse than starving.
 pub(super) fn risky_meal(board: &Board, clearing: &Clearing, you: usize) -> Option<Vec<Cell>> {
-    let due = meals(board, clearing, you).filter(|route| !board.mode.constrictor && !can_wait(board, you, route));
+    let due = meals(board, clearing, you)
+        .filter(|route| !board.mode.constrictor && !can_wait(board, you, route));
     let with_turns = |route: Vec<Cell>| (route.len() + endurance::after(board, you, &route), route);
     let (turns, route) = due.map(with_turns).min_by_key(|&(turns, _)| Reverse(turns))?;
     (turns + 1 >= board.snakes[you].health() as usize).then_some(route)
@@ -47,7 +48,8 @@ pub(super) fn can_wait(board: &Board, you: usize, meal: &[Cell]) -> bool {
     let cost = |cell| rules::step_cost(board, cell).max(1);
     let crossable = board.hazards.cells().iter().filter(|&cell| !is_wall(board, cell));
     let dearest = crossable.map(cost).max().unwrap_or(1);
-    let step = |&cell: &Cell| if board.food.contains(cell) { dearest } else { cost(cell).max(dearest) };
+    let step =
+        |&cell: &Cell| if board.food.contains(cell) { dearest } else { cost(cell).max(dearest) };
     let reserve = (snake.length() + 2).min(MOST_RESERVE) as i32 * dearest;
     snake.health() > meal.iter().map(step).fold(reserve, i32::saturating_add)
 }
@@ -79,7 +81,8 @@ pub(super) fn bide(board: &Board, clearing: &Clearing, you: usize) -> Option<Cel
     starts.rotate_left(first);
     starts.sort_by_key(|&start| rules::step_cost(board, start));
     if has_walls(board) {
-        let turns = Vec::from_iter(starts.iter().map(|&it| (it, endurance::after(board, you, &[it]))));
+        let turns =
+            Vec::from_iter(starts.iter().map(|&it| (it, endurance::after(board, you, &[it]))));
         let most = turns.iter().map(|&(_, turns)| turns).max()?;
         starts.retain(|&start| turns.contains(&(start, most)));
     }

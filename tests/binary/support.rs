@@ -26,16 +26,24 @@ pub fn complaint(command: &mut assert_cmd::Command) -> String {
 }
 
 pub fn lost_game() -> String {
+    unzipped(LOST_GAME)
+}
+
+fn unzipped(path: &str) -> String {
     let mut log = String::new();
-    flate2::read::GzDecoder::new(std::fs::File::open(LOST_GAME).unwrap())
+    flate2::read::GzDecoder::new(std::fs::File::open(path).unwrap())
         .read_to_string(&mut log)
         .unwrap();
     log
 }
 
-/// The lines of the lost game that are turns.
 pub fn lost_turns() -> Vec<Value> {
-    let log = lost_game();
+    turns_of(LOST_GAME)
+}
+
+/// The lines of a gzipped log that are turns.
+pub fn turns_of(path: &str) -> Vec<Value> {
+    let log = unzipped(path);
     let lines = log.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
     lines.filter(|line| line["board"].is_object()).collect()
 }
@@ -58,6 +66,16 @@ pub struct Running {
 impl Running {
     pub fn server(flags: &[&str]) -> Self {
         let mut child = Self::spawn(&[&["serve", "--port=0"], flags].concat());
+        Self { url: first_url(child.stdout.as_mut().unwrap()), child }
+    }
+
+    /// A server that a shell starts after the command `setup`. It has no limit on thinking.
+    #[cfg(unix)]
+    pub fn after(setup: &str, flags: &[&str]) -> Self {
+        let script = format!("{setup}\nexec \"$0\" serve --port=0 \"$@\"");
+        let mut shell = Command::new("sh");
+        shell.env_clear().args(["-c", &script, env!("CARGO_BIN_EXE_kingsnake")]).args(flags);
+        let mut child = shell.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         Self { url: first_url(child.stdout.as_mut().unwrap()), child }
     }
 

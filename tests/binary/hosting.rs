@@ -1,0 +1,168 @@
+//! The server under what a real host does to it.
+
+use std::io::{ErrorKind, Read, Write};
+use std::net::{TcpListener, TcpStream};
+use std::process::{Command, Stdio};
+
+use serde_json::{Value, json};
+
+use crate::support::{Running, duel, lost_turns};
+
+fn cornered() -> Value {
+    duel([(0, 10), (0, 9), (0, 8)])
+}
+
+fn version(server: &Running, path: &str) -> String {
+    let info: Value = serde_json::from_str(server.get(path).body()).unwrap();
+    info["version"].as_str().unwrap().into()
+}
+
+fn log_after_stopping(mut server: Running) -> String {
+    server.terminate();
+    let mut log = String::new();
+    server.child.stderr.take().unwrap().read_to_string(&mut log).unwrap();
+    assert!(server.child.wait().unwrap().success(), "{log}");
+    log
+}
+
+fn move_over(stream: &mut TcpStream) {
+    let body = cornered().to_string();
+    write!(stream, "POST /move HTTP/1.1\r\nContent-Length: {}\r\n\r\n{body}", body.len()).unwrap();
+    let mut reply = Vec::new();
+    while !reply.ends_with(br#"{"move":"right"}"#) {
+        let mut byte = [0];
+        stream.read_exact(&mut byte).unwrap();
+        reply.extend(byte);
+    }
+}
+
+fn is_open(mut stream: &TcpStream) -> bool {
+    stream.set_nonblocking(true).unwrap();
+    stream.read(&mut [0]).is_err_and(|error| error.kind() == ErrorKind::WouldBlock)
+}
+
+#[test]
+fn the_idlest_connections_make_way_for_a_move() {
+    for stalled_after in ["", "POST /move HTTP/1.1\r\nContent-Length: 99\r\n\r\n{"] {
+        let server = Running::after("ulimit -n 128", &[]);
+        let connect = || TcpStream::connect(server.url.trim_start_matches("http://")).unwrap();
+        let mut engine = connect();
+        move_over(&mut engine);
+        let idle = [(); 200].map(|()| {
+            let mut stream = connect();
+            stream.write_all(stalled_after.as_bytes()).unwrap();
+            stream
+        });
+        move_over(&mut connect());
+        move_over(&mut engine);
+        // Had a move waited for them to time out, none would be left.
+        assert_eq!([is_open(&idle[0]), is_open(&idle[199])], [false, true]);
+    }
+}
+
+#[test]
+fn it_plays_on_past_a_limit_on_file_size() {
+    let folder = tempfile::tempdir().unwrap();
+    let flags = ["--record", folder.path().to_str().unwrap(), "--think-ms=1"];
+    let server = Running::after("ulimit -f 8", &flags);
+    for turn in &lost_turns()[..12] {
+        assert!(server.post("/move", turn.to_string())["move"].is_string());
+    }
+    assert!(log_after_stopping(server).contains("cannot record; playing on"));
+}
+
+#[test]
+fn it_plays_on_with_nobody_reading_its_output() {
+    let address = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+    let closed = || Stdio::from(std::io::pipe().unwrap().1);
+    let mut command = Command::new(env!("CARGO_BIN_EXE_kingsnake"));
+    command.env_clear().env("PORT", address.port().to_string()).stdout(closed()).stderr(closed());
+    let mut server = Running { child: command.spawn().unwrap(), url: format!("http://{address}") };
+    while TcpStream::connect(address).is_err() {
+        assert!(server.child.try_wait().unwrap().is_none(), "the server has gone");
+        std::thread::yield_now();
+    }
+    server.post("/start", cornered().to_string());
+    assert_eq!(server.post("/move", cornered().to_string())["move"], "right");
+}
+
+#[test]
+fn the_version_ends_in_a_fingerprint_of_the_brain() {
+    let with_weights = |text: &str| {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, text).unwrap();
+        version(&Running::server(&["--weights", file.path().to_str().unwrap()]), "/")
+    };
+    let plain = Running::server(&[]);
+    let usual = version(&plain, "/");
+    assert!(usual.starts_with(concat!(env!("CARGO_PKG_VERSION"), "+")), "{usual}");
+    // The image has an empty file where the user ships none.
+    assert_eq!(with_weights(""), usual);
+    assert_ne!(with_weights("off = ['alone']"), usual);
+    assert_ne!(version(&plain, "/classic"), usual);
+}
+
+#[test]
+fn the_image_serves_the_weights_file_beside_the_dockerfile() {
+    let (dockerfile, ignored) =
+        (include_str!("../../Dockerfile"), include_str!("../../.dockerignore"));
+    let served =
+        dockerfile.split_whitespace().find_map(|word| word.strip_prefix("KINGSNAKE_WEIGHTS="));
+    let copy = format!("COPY --from=build /src/weights.toml {}\n", served.unwrap());
+    assert!(dockerfile.contains(&copy) && ignored.lines().any(|line| line == "!weights.toml"));
+}
+
+#[test]
+fn the_port_that_fly_scrapes_serves_metrics_alone_and_without_the_prefix() {
+    let fly: toml::Table = include_str!("../../fly.toml").parse().unwrap();
+    let port = fly["metrics"]["port"].as_integer().unwrap();
+    assert_eq!(fly["env"]["KINGSNAKE_METRICS_PORT"].as_str(), Some(&*port.to_string()));
+    assert_ne!(fly["http_service"]["internal_port"].as_integer(), Some(port));
+
+    let private = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+    let export = format!("export KINGSNAKE_METRICS_PORT={}", private.port());
+    let mut server = Running::after(&export, &["--path-prefix=s3cret"]);
+    server.post("/move", cornered().to_string());
+    server.url = format!("http://{private}");
+    let metrics = server.get(fly["metrics"]["path"].as_str().unwrap()).into_body();
+    assert!(metrics.contains("kingsnake_moves_total{source=\"forced\"} 1\n"), "{metrics}");
+    assert_eq!(["/", "/s3cret", "/health"].map(|path| server.get(path).status()), [404; 3]);
+}
+
+#[test]
+fn a_callers_text_cannot_command_the_terminal_that_shows_the_log() {
+    let id = "\u{9b}2J\u{202e}\u{7f}\u{1b}é🐍";
+    let mut request = cornered();
+    request["game"]["id"] = json!(id);
+    for format in ["text", "json"] {
+        let server = Running::server(&["--log-level=debug", "--log-format", format]);
+        for path in ["/start", "/move", "/end"] {
+            server.post(path, request.to_string());
+        }
+        let log = log_after_stopping(server);
+        assert!(!log.contains(['\u{9b}', '\u{202e}', '\u{7f}', '\u{1b}']), "{log:?}");
+        if format == "json" {
+            let lines = log.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+            assert_eq!(lines.filter(|line| line["game"] == id).count(), 3);
+        }
+    }
+}
+
+#[test]
+fn an_early_death_is_counted_as_lost_and_a_game_alone_as_ended() {
+    let server = Running::server(&[]);
+    let [you, rival] = [0, 1].map(|seat| cornered()["board"]["snakes"][seat].clone());
+    let third = json!({"id": "c", "body": [{"x": 9, "y": 9}]});
+    for snakes in [json!([you, rival, third]), json!([you, rival]), json!([you])] {
+        let mut request = cornered();
+        request["board"]["snakes"] = snakes;
+        server.post("/move", request.to_string());
+        (request["turn"], request["board"]["snakes"]) = (json!(90), json!([]));
+        server.post("/end", request.to_string());
+    }
+    let (metrics, log) = (server.get("/metrics").into_body(), log_after_stopping(server));
+    for result in ["lost", "drawn", "ended"] {
+        assert!(metrics.contains(&format!("result=\"{result}\"}} 1\n")), "{metrics}");
+        assert!(log.contains(&format!("result=\"{result}\"")), "{log}");
+    }
+}

@@ -1,0 +1,32 @@
+//! Files that other programs, and the first release, wrote.
+
+use crate::support::{kingsnake, printed, printed_json};
+
+#[test]
+fn the_rules_reproduce_every_turn_of_the_official_engines_games() {
+    for (mode, turns) in [
+        ("standard", 85),
+        ("royale", 28),
+        ("constrictor", 21),
+        ("wrapped", 136),
+        ("snail-mode", 31),
+        ("solo", 49),
+    ] {
+        let log = format!("tests/samples/official-cli/{mode}.jsonl.gz");
+        let verdict = printed(&mut kingsnake(&["check-rules", &log]));
+        assert_eq!(verdict, format!("The rules agree on all {turns} turns of 1 log.\n"), "{mode}");
+    }
+}
+
+/// `serve --record` of 0.1.0 wrote it, in a royale of three that went on to turn 30.
+#[test]
+fn a_recording_of_the_first_release_opens_whole() {
+    let recording = "tests/samples/recording-0.1.0.jsonl.gz";
+    let review = printed_json(&mut kingsnake(&["replay", recording, "--nodes=50"]));
+    assert_eq!([&review["you"]["name"], &review["outcome"]], ["kingsnake", "lost"]);
+    assert_eq!(review["warnings"], serde_json::json!([]));
+    assert_eq!(review["loss"]["turn"], 18);
+    let answers = review["turns"].as_array().unwrap().iter();
+    let initials: String = answers.map(|turn| &turn["answered"].as_str().unwrap()[..1]).collect();
+    assert_eq!(initials, "lldruurdlurddddrdl");
+}
