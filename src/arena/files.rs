@@ -35,6 +35,9 @@ impl WeightsOutput {
     /// Fails unless `path` can be written, and holds nothing but what `command` wrote: a file
     /// that starts with `opening` and was not edited since.
     pub fn claim(path: &Path, command: &'static str, opening: &str) -> Result<Self, ArenaError> {
+        if fs::metadata(path).is_ok_and(|facts| !facts.is_file()) {
+            return Err(ArenaError::NotOurs { path: path.into(), command });
+        }
         let text = match fs::read(path) {
             Ok(bytes) => decode_text(&bytes).into_owned(),
             Err(error) if error.kind() == ErrorKind::NotFound => String::new(),

@@ -174,7 +174,11 @@ impl Ledger {
             replace_file(&self.folder.join("lost").join(name), log)?;
         }
         let path = self.folder.join(RESULTS_FILE);
-        let append = locked(&path).and_then(|mut file| file.write_all(line(result).as_bytes()));
+        let append = locked(&path).and_then(|mut file| {
+            // After a full disk, the next result must not be joined to half of this one.
+            let length = file.metadata()?.len();
+            file.write_all(line(result).as_bytes()).inspect_err(|_| _ = file.set_len(length))
+        });
         append.map_err(|error| ArenaError::file(&path, error))
     }
 }
@@ -188,4 +192,21 @@ fn locked(path: &Path) -> io::Result<File> {
 
 fn line(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("results are plain numbers and texts") + "\n"
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_an_unfinished_last_result_is_dropped() {
+        let result = GameResult { score: 0.5, mean_place: vec![1.0], ..GameResult::default() };
+        let result = line(&result);
+        for length in 1..result.len() - 1 {
+            assert_eq!(without_cut_line(&format!("header\n{}", &result[..length])), "header\n");
+        }
+        for whole in [&format!("header\r{}", result.trim_end()), "header\n{\"note\":", "{"] {
+            assert_eq!(without_cut_line(whole), whole);
+        }
+    }
 }

@@ -5,14 +5,8 @@ use std::fs;
 
 use serde_json::Value;
 
+use crate::arena_support::{SMALL, small};
 use crate::support::{Running, complaint, kingsnake, printed, printed_json};
-
-/// Quick games.
-const SMALL: [&str; 3] = ["-W7", "-H7", "--nodes=300"];
-
-fn small(args: &[&str]) -> assert_cmd::Command {
-    kingsnake(&[args, &SMALL].concat())
-}
 
 #[test]
 fn a_log_of_each_mode_is_repeatable_and_passes_the_rules_check() {
@@ -49,14 +43,6 @@ fn a_snake_at_a_url_plays_as_it_does_built_in() {
         ]))
     };
     assert_eq!(play(&format!("{}/classic/", server.url)), play("classic"));
-}
-
-#[test]
-fn a_map_that_cannot_be_generated_says_so() {
-    assert!(
-        complaint(&mut kingsnake(&["play", "-m", "arcade_maze"]))
-            .contains("cannot generate the map \"arcade_maze\"")
-    );
 }
 
 #[test]

@@ -1,16 +1,22 @@
 //! The real binary, as its users run it.
 
+mod arena_support;
 mod commands;
 mod dev_routes;
 #[cfg(unix)]
 mod hosting;
 mod import;
 mod local_games;
+mod match_folders;
+mod matches;
+mod mock_snake;
 mod nginx;
 #[cfg(unix)]
 mod nodes;
+mod play;
 mod recording;
 mod samples;
 mod support;
 mod tour;
 mod webhooks;
+mod weights_output;
