@@ -97,7 +97,7 @@ impl Entrant {
     /// fingerprint does not show a change to a brain's code, so a sample of its play is added.
     pub fn signature(&self) -> String {
         let Some(brain) = &self.brain else { return self.description.clone() };
-        let play = Ladder::ALL.iter().flat_map(|it| judgements(brain, &it.setup(), it.seats()));
+        let play = Ladder::ALL.iter().map(|&ladder| judgements(brain, ladder));
         format!("{} play {}", self.description, checksum(&String::from_iter(play)))
     }
 }

@@ -5,22 +5,19 @@ use rand_chacha::ChaCha8Rng;
 
 use crate::board::Direction;
 use crate::brain::{Brain, Effort};
-use crate::rules::{self, Setup, SetupError};
+use crate::rules::{self, Ladder};
 
 const TURNS: u32 = 32;
 const SEARCH_EVERY: u32 = 8;
 const NODES: u64 = 500;
 
 /// What `brain` makes of each move in the opening of one fixed game against itself.
-pub(super) fn judgements(
-    brain: &Brain,
-    setup: &Setup,
-    snakes: usize,
-) -> Result<String, SetupError> {
+pub(super) fn judgements(brain: &Brain, ladder: Ladder) -> String {
     let (rng, mut judgements) = (&mut ChaCha8Rng::seed_from_u64(0), String::new());
-    let (mut board, mut spawner) = setup.start(snakes, rng)?;
+    let start = ladder.setup().start(ladder.seats(), rng);
+    let (mut board, mut spawner) = start.expect("a ladder has room for its snakes");
     while !rules::is_over(&board) && board.turn < TURNS {
-        let mut moves = vec![Direction::Up; snakes];
+        let mut moves = vec![Direction::Up; ladder.seats()];
         for (place, (seat, _)) in board.living().enumerate() {
             let searches = place == 0 && board.turn % SEARCH_EVERY == 1;
             let mut effort = if searches { Effort::nodes(NODES) } else { Effort::none() };
@@ -31,5 +28,5 @@ pub(super) fn judgements(
         rules::play_turn(&mut board, &moves);
         spawner.after_turn(&mut board, rng);
     }
-    Ok(judgements)
+    judgements
 }

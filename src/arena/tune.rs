@@ -10,10 +10,10 @@ use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 use toml::{Table, Value};
 
-use super::probe::judgements;
 use super::{ArenaError, Conditions, Contest, Entrant, Limit, Seating, WeightsOutput};
 use crate::brain::{Brain, Weights};
 use crate::rules::Setup;
+use crate::search;
 
 /// Seeds played in one round, each twice.
 const PAIRS: u64 = 4;
@@ -50,8 +50,6 @@ pub(crate) enum TuneError {
     NoWeight(String),
     #[error("this game never reads {key:?}; its terms are in {read}")]
     Unread { key: String, read: String },
-    #[error("this game reads none of the evaluation's terms; name the weights to tune")]
-    NoTerms,
     #[error(
         "{path:?} is from another run: {difference}. \
          Choose another --output; --weights starts from a file"
@@ -126,25 +124,18 @@ impl Tuning {
         }
         let (mut targets, mut all_read) = (Vec::new(), BTreeSet::new());
         for (setup, seats_each) in &self.games {
-            // A game of many snakes ends as a duel, but the duel's terms are not its own.
-            let (in_duel, mut own) =
-                (self.terms_read(setup, 2)?, self.terms_read(setup, 2 * seats_each)?);
-            let unread =
-                TERM_TABLES.into_iter().filter(|it| !own.contains(it) && !in_duel.contains(it));
+            // A game of many snakes ends as a duel.
+            let read = [self.terms_of(setup, 2 * seats_each)?, self.terms_of(setup, 2)?];
+            let unread = TERM_TABLES.into_iter().filter(|&table| read.iter().all(|it| it != table));
             let mut target = Target { keys: Vec::new(), unread: unread.collect() };
-            all_read.extend(own.iter().chain(&in_duel).copied());
-            if own.len() > 1 {
-                own.retain(|table| !in_duel.contains(table));
-            }
             target.keys = match &self.keys[..] {
-                [] if own.is_empty() => return Err(TuneError::NoTerms.into()),
-                [] => own.into_iter().map(String::from).collect(),
+                [] => vec![read[0].clone()],
                 keys => keys.iter().filter(|key| target.has(key, &self.start)).cloned().collect(),
             };
             targets.push(target);
+            all_read.extend(read);
         }
         match self.keys.iter().find(|key| targets.iter().all(|it| !it.keys.contains(key))) {
-            Some(_) if all_read.is_empty() => Err(TuneError::NoTerms.into()),
             Some(key) => {
                 let read = Vec::from_iter(all_read).join(" and ");
                 Err(TuneError::Unread { key: key.clone(), read }.into())
@@ -153,18 +144,13 @@ impl Tuning {
         }
     }
 
-    /// The tables that change the snake's judgement in a game of `snakes`. Trying them keeps the
-    /// evaluation the only place that chooses one.
-    fn terms_read(&self, setup: &Setup, snakes: usize) -> Result<Vec<&'static str>, ArenaError> {
-        let play = |weights: &Weights| judgements(&Brain::strongest(weights), setup, snakes);
-        let (usual, mut read) = (play(&self.start)?, Vec::new());
-        for table in TERM_TABLES {
-            let target = Target::of(table);
-            if play(&target.moved(&self.start, target.nudges(&self.start).into_iter())?)? != usual {
-                read.push(table);
-            }
-        }
-        Ok(read)
+    /// The table of terms that judges a game of `snakes`. It is named after the network that the
+    /// evaluation chooses, but constrictor keeps its own on any board.
+    fn terms_of(&self, setup: &Setup, snakes: usize) -> Result<String, ArenaError> {
+        let (board, _) = setup.start(snakes, &mut ChaCha8Rng::seed_from_u64(0))?;
+        let network = search::inspect(&board, 0, &self.start.lookahead).0.network;
+        let table = if board.mode.constrictor { "constrictor" } else { network };
+        Ok(format!("lookahead.{}", table.trim_end_matches("_duel")))
     }
 
     /// All that the flags decide but the number of rounds, which a later run may raise.
@@ -198,13 +184,9 @@ impl Tuning {
 }
 
 impl Target {
-    fn of(key: &str) -> Self {
-        Self { keys: vec![key.into()], unread: Vec::new() }
-    }
-
     /// Whether the game reads a fractional weight at or under `key`.
     fn has(&self, key: &str, weights: &Weights) -> bool {
-        !Self { unread: self.unread.clone(), ..Self::of(key) }.nudges(weights).is_empty()
+        !Self { unread: self.unread.clone(), keys: vec![key.into()] }.nudges(weights).is_empty()
     }
 
     fn nudges(&self, start: &Weights) -> Vec<f64> {

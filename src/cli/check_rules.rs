@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::inputs::read_game;
-use super::output::show;
+use super::output::{remark, show};
 use crate::record::check::{check_rules, move_list_beside, read_move_list};
 
 #[derive(clap::Args)]
@@ -22,7 +22,7 @@ pub fn run(args: Args) -> Result<()> {
             Ok(agreed) => turns += agreed,
             Err(error) => {
                 failed += 1;
-                eprintln!("{error:#}");
+                remark(format_args!("{error:#}"));
             }
         }
     }

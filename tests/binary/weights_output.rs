@@ -60,6 +60,7 @@ fn tuning_takes_the_weights_that_the_game_reads() {
                 Tuned lookahead.royale on royale\nTuned lookahead.constrictor on constrictor\n";
     let all = printed(&mut tune("b.toml", "--ladder=all"));
     assert!(all.starts_with(rows), "{all}");
+    assert!(printed(&mut tune("d.toml", "-W7")).starts_with("Tuned lookahead.other\n"));
     let refusal = complaint(tune("c.toml", "-groyale").arg("lookahead.duel"));
     assert!(refusal.contains("never reads \"lookahead.duel\"; its terms are in lookahead.royale"));
 }
