@@ -125,11 +125,12 @@ impl LocalGame {
                 Err(Fault::Late) => {
                     faults.late += 1;
                     snake.latency_ms = Some(before.game.timeout_ms);
-                    notes.late.push(snake.id.clone());
+                    notes.late.insert(snake.id.clone());
                 }
                 Err(Fault::Error(cause)) => {
                     faults.errors += 1;
                     faults.first_error.get_or_insert(cause);
+                    notes.failed.insert(snake.id.clone());
                 }
             }
         }

@@ -2,35 +2,60 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
-use super::inputs::{SeatArgs, read_game};
-use super::output::{show, show_json};
-use crate::brain::Effort;
+use super::adviser::AdviserArgs;
+use super::inputs::read_game;
+use super::output::{show, show_json, warn};
+use crate::arena::Entrant;
+use crate::board::TextBoard;
+use crate::brain::{Effort, Why};
+use crate::record::Game;
+use crate::record::review::RemoteSnake;
 use crate::wire::MoveReply;
+
+const DEFAULT_NODES: u64 = 1_000_000;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A /move request, text board, recording or log; - for standard input
+    /// A /move request, text board, recording, log or saved game; - for standard input
     file: PathBuf,
     #[command(flatten)]
-    seat: SeatArgs,
+    adviser: AdviserArgs,
     /// The turn of a log [default: that snake's last]
     #[arg(long, value_name = "N")]
     turn: Option<u32>,
-    /// The budget for looking ahead
-    #[arg(long, value_name = "N", default_value_t = 1_000_000)]
-    nodes: u64,
+    /// The budget for looking ahead [default: 1000000]
+    #[arg(long, value_name = "N")]
+    nodes: Option<u64>,
     /// Print JSON, as /move does with thoughts
     #[arg(long)]
     json: bool,
 }
 
+fn ask_remote(args: &Args, snake: &Entrant, game: &Game, position: &TextBoard) -> Result<()> {
+    let index = game.index(game.player(args.adviser.you.as_deref())?, args.turn)?;
+    let moves = snake.moves(&mut [(game.frame(index), position.you)].into_iter());
+    let direction = moves.into_iter().flatten().next().context("the snake gave no move in time")?;
+    if args.json {
+        show_json(&MoveReply::<Why> { direction, why: None })
+    } else {
+        show(format_args!("{position}\nmove: {direction}\n"))
+    }
+}
+
 pub fn run(args: Args) -> Result<()> {
-    let brain = args.seat.brain()?;
-    let position = read_game(&args.file)?.position(args.seat.you.as_deref(), args.turn)?;
+    let ((brain, remote), game) = (args.adviser.snake()?, read_game(&args.file)?);
+    let position = game.position(args.adviser.you.as_deref(), args.turn)?;
+    if args.nodes.is_some() && (remote.is_some() || !brain.looks_ahead()) {
+        warn("--nodes has no effect on a snake that is at a URL or does not look ahead");
+    }
+    if let Some(snake) = remote {
+        return ask_remote(&args, &snake, &game, &position);
+    }
+    let nodes = args.nodes.unwrap_or(DEFAULT_NODES);
     let decision =
-        brain.decide(&position.board, position.you, &mut Effort::nodes(args.nodes).explained());
+        brain.decide(&position.board, position.you, &mut Effort::nodes(nodes).explained());
     let (direction, why) = (decision.direction, decision.why(&position.board));
     if args.json {
         show_json(&MoveReply { direction, why: Some(why) })

@@ -1,13 +1,13 @@
 //! Arguments that several commands share: games on file, weights and presets.
 
 use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
 
 use super::output::warn;
 use crate::brain::{Brain, PRESETS, Weights};
-use crate::record::{Game, decode_text, read_bounded};
+use crate::record::{Game, ReadError, decode_text, printable, read_bounded};
 
 const MAX_WEIGHTS_BYTES: u64 = 8 << 20;
 
@@ -30,6 +30,9 @@ pub fn read_game(path: &Path) -> Result<Game> {
     } else {
         Game::open(path)
     };
+    if let Err(error @ ReadError::Binary) = game {
+        return Err(anyhow!("{} is {error}", printable(&path.to_string_lossy())));
+    }
     let game = game.with_context(|| format!("{path:?}"))?;
     game.warnings().iter().for_each(|warning| warn(format_args!("{path:?}: {warning}")));
     Ok(game)
@@ -48,24 +51,4 @@ pub fn preset(name: &str, weights: &Weights) -> Result<Brain> {
 pub fn use_threads(jobs: Option<u16>) -> Result<()> {
     // Rayon reads 0 as its default.
     Ok(rayon::ThreadPoolBuilder::new().num_threads(jobs.map_or(0, usize::from)).build_global()?)
-}
-
-/// Whose seat to take in a game on file, and the brain to ask there.
-#[derive(clap::Args)]
-pub struct SeatArgs {
-    /// Whose seat to take, by name, id or letter [default: the file's own, a Kingsnake, or the first]
-    #[arg(long, value_name = "NAME")]
-    pub you: Option<String>,
-    /// The preset to ask
-    #[arg(long, value_name = "PRESET", default_value = crate::brain::STRONGEST)]
-    pub snake: String,
-    /// A TOML file that overrides weights
-    #[arg(long, value_name = "FILE")]
-    weights: Option<PathBuf>,
-}
-
-impl SeatArgs {
-    pub fn brain(&self) -> Result<Brain> {
-        preset(&self.snake, &read_weights(self.weights.as_deref())?)
-    }
 }

@@ -1,5 +1,6 @@
 //! The command line.
 
+mod adviser;
 mod bench;
 mod browser;
 mod check_rules;
@@ -8,6 +9,7 @@ mod game_args;
 mod import;
 mod inputs;
 mod interrupt;
+mod ladder;
 mod logging;
 mod matches;
 mod official;
@@ -45,7 +47,9 @@ enum Command {
     Explain(explain::Args),
     /// Review a game, or sum up how a folder of games was lost
     Replay(replay::Args),
-    /// Save a game from the public arena
+    /// Show where a snake stands on the public arena's ladders
+    Ladder(ladder::Args),
+    /// Save games from the public arena
     Import(import::Args),
     /// Replay logs through our rules, and report any difference
     CheckRules(check_rules::Args),
@@ -67,6 +71,7 @@ pub fn run() -> ExitCode {
         Command::Serve(args) => serve::run(args, Brain::strongest),
         Command::Explain(args) => explain::run(args),
         Command::Replay(args) => replay::run(args),
+        Command::Ladder(args) => ladder::run(args),
         Command::Import(args) => import::run(args),
         Command::CheckRules(args) => check_rules::run(args),
         Command::Play(args) => play::run(args),

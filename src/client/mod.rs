@@ -4,5 +4,5 @@ mod arena;
 mod proxy;
 mod snake;
 
-pub(crate) use arena::ArenaApi;
+pub(crate) use arena::ArenaClient;
 pub(crate) use snake::remote_entrant;

@@ -1,11 +1,8 @@
-//! How the game ended for each snake. Logs give no causes of death, so our rules work them out.
+//! How the game ended for each snake.
 
 use serde::{Deserialize, Serialize};
 
 use super::Game;
-use super::infer::{likeliest_moves, mismatches};
-use crate::board::{Cause, Direction};
-use crate::rules::play_turn;
 use crate::wire::{Frame, GameInfo, Notice};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -97,63 +94,11 @@ pub(super) fn numbers_end_late(game: &GameInfo) -> bool {
     game.source.is_empty()
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub(crate) struct Elimination {
-    /// The first turn that it did not see.
-    pub turn: u32,
-    /// `None` where the file skips the death, or no move explains it.
-    pub cause: Option<Cause>,
-    /// The player that it ran into.
-    pub by: Option<usize>,
-    #[serde(rename = "move")]
-    pub fatal_move: Option<Direction>,
-    /// The file does not hold the fatal move, so this is the likeliest of those that fit.
-    pub inferred: bool,
-}
-
 impl Game {
-    /// For each player, how it died, if it did.
-    pub(crate) fn eliminations(&self) -> Vec<Option<Elimination>> {
-        let last_seen = Vec::from_iter((0..self.roster.len()).map(|at| self.life(at).next_back()));
-        let mut eliminations = vec![None; self.roster.len()];
-        for index in (0..self.turns.len() - 1).filter(|&index| last_seen.contains(&Some(index))) {
-            let (turn, after) = (&self.turns[index], self.turn_after(index));
-            let (mut board, moves) = (self.board(index), likeliest_moves(self, index));
-            play_turn(&mut board, &moves);
-            let fits = after.is_some_and(|after| mismatches(turn, &board, after).is_empty());
-            let dying = turn.poses.iter().enumerate();
-            for (seat, pose) in dying.filter(|(_, pose)| last_seen[pose.player] == Some(index)) {
-                let witnessed = after.is_some() || self.owner == Some(pose.player);
-                let death = board.snakes()[seat].death().filter(|_| witnessed);
-                let by = death.and_then(|death| death.by).map(usize::from);
-                let by = by.filter(|&killer| killer != seat);
-                let was_sent = pose.sent == Some(moves[seat]);
-                eliminations[pose.player] = Some(Elimination {
-                    turn: if witnessed { turn.number + 1 } else { self.turns[index + 1].number },
-                    cause: death.map(|death| death.cause),
-                    by: by.map(|killer| turn.poses[killer].player),
-                    fatal_move: death.map(|_| moves[seat]),
-                    inferred: !(was_sent && death.is_some() && (fits || by.is_none())),
-                });
-            }
-        }
-        eliminations
-    }
-
-    /// The move that `player`, who died of `elimination`, made at `index`, as far as the file tells.
-    pub(crate) fn move_played(
-        &self,
-        index: usize,
-        player: usize,
-        elimination: Option<Elimination>,
-    ) -> Option<Direction> {
-        let turn = &self.turns[index];
-        let fatal = elimination.filter(|elimination| elimination.turn - 1 == turn.number);
-        let fatal = fatal.and_then(|elimination| elimination.fatal_move);
-        self.move_seen(index, player).or(fatal).or(turn.pose(player)?.sent)
-    }
-
     pub(crate) fn outcome(&self, player: usize) -> Outcome {
+        if self.aborted {
+            return Outcome::Unfinished;
+        }
         let last = &self.turns[self.turns.len() - 1];
         let seen = self.life(player).next_back().map(|index| LastSeen {
             turn: self.turns[index].number,
@@ -192,7 +137,10 @@ mod tests {
         };
         let (end, earlier) = boards.split_last().unwrap();
         let seen = earlier.iter().fold(None, |seen, at| Some(LastSeen::on(&frame(at), seen)));
-        Outcome::at_end(seen, &Notice { frame: frame(end), you_id: Some("A".into()) })
+        Outcome::at_end(
+            seen,
+            &Notice { frame: frame(end), you_id: Some("A".into()), last_moves: Vec::new() },
+        )
     }
 
     #[test]

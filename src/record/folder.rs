@@ -22,10 +22,21 @@ pub(crate) struct GameFile {
 
 /// The logs in `folder`, newest first. Links are left out, so no entry leads elsewhere.
 pub(crate) fn games_in(folder: &Path) -> io::Result<Vec<GameFile>> {
+    files_in(folder, |name| name.ends_with(".jsonl"))
+}
+
+/// The logs, and the JSON files that may be saved games.
+pub(super) fn saved_games_in(folder: &Path) -> io::Result<Vec<GameFile>> {
+    let is_json = |name: &str| name.ends_with(".json") && !name.ends_with(".moves.json");
+    files_in(folder, |name| name.ends_with(".jsonl") || is_json(name))
+}
+
+/// `is_wanted` gets each name without any `.gz`.
+fn files_in(folder: &Path, is_wanted: impl Fn(&str) -> bool) -> io::Result<Vec<GameFile>> {
     let game_file = |entry: fs::DirEntry| {
         let name = entry.file_name().into_string().ok()?;
-        let is_log = name.ends_with(".jsonl") || name.ends_with(".jsonl.gz");
-        let facts = entry.metadata().ok().filter(|facts| is_log && facts.is_file())?;
+        let wanted = is_wanted(name.strip_suffix(".gz").unwrap_or(&name));
+        let facts = entry.metadata().ok().filter(|facts| wanted && facts.is_file())?;
         Some(GameFile {
             name,
             path: entry.path(),

@@ -4,6 +4,8 @@ use super::turn::Turn;
 use crate::board::{Board, Direction, Grid, Mode, TextBoard, letter};
 use crate::wire::{Frame, GameInfo, Identity};
 
+const ARENA_MAX_TURNS: u32 = 5000;
+
 /// One or more turns of a game, from a log, a recording, a request or a text board.
 ///
 /// ```
@@ -24,6 +26,8 @@ pub struct Game {
     pub(crate) owner: Option<usize>,
     /// The file goes on to the end of the game.
     pub(crate) finished: bool,
+    /// The engine broke the game off, so it has no result for anyone.
+    pub(crate) aborted: bool,
     pub(crate) warnings: Vec<String>,
 }
 
@@ -63,6 +67,7 @@ impl Game {
             turns: vec![Turn::pack(frame, &Vec::from_iter(0..frame.snakes.len()))],
             owner,
             finished: false,
+            aborted: false,
             warnings: Vec::new(),
         }
     }
@@ -77,6 +82,13 @@ impl Game {
             ..self.roster[pose.player].clone()
         });
         Frame { game: self.info.clone(), board: self.board(index), snakes: snakes.collect() }
+    }
+
+    /// Whether the last board is one on which a game ends: by the rules, or at the arena's limit.
+    pub(super) fn reaches_an_end(&self) -> bool {
+        let last = &self.turns[self.turns.len() - 1];
+        let has_a_winner = self.roster.len() > 1 && !self.mode.solo;
+        last.poses.len() <= usize::from(has_a_winner) || last.number >= ARENA_MAX_TURNS - 1
     }
 
     /// The turn after the one at `index`, unless the file skips it.

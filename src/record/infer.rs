@@ -86,14 +86,13 @@ struct Trial<'a> {
 impl<'a> Trial<'a> {
     fn new(game: &'a Game, index: usize) -> Self {
         let (before, board) = (&game.turns[index], game.board(index));
-        let heading = |cells: &[Cell]| game.grid.direction(*cells.get(1)?, cells[0]);
         let mut start = Checkpoint::default();
         board.save(&mut start);
         Self {
             before,
             after: game.turn_after(index),
             owner_seat: game.owner.and_then(|owner| before.seat(owner)),
-            headings: before.poses.iter().map(|pose| heading(&pose.cells)).collect(),
+            headings: before.poses.iter().map(|pose| pose.heading(&game.grid)).collect(),
             board,
             start,
         }

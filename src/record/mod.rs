@@ -2,17 +2,22 @@
 //!
 //! `docs/formats.md` describes the files and `docs/replay.md` their use.
 
+pub(crate) mod arena_api;
 pub(crate) mod check;
 mod decode;
+mod elimination;
 pub(crate) mod fate;
 pub(crate) mod folder;
 mod game;
 pub(crate) mod import;
 mod infer;
+mod log_reader;
 mod notes;
 mod read;
 pub(crate) mod recorder;
 pub(crate) mod review;
+pub(crate) mod standings;
+pub(crate) mod synopsis;
 mod timeline;
 mod turn;
 

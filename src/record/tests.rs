@@ -300,10 +300,10 @@ fn an_id_is_found_in_any_link_and_is_never_a_path() {
         "x.test/api/games/a-1/frames",
         "http://x.test/?engine=e&game=a-1#top",
     ] {
-        assert_eq!(import::game_id(link).unwrap(), "a-1");
+        assert_eq!(import::Wanted::linked(link).unwrap().id, "a-1");
     }
     for link in ["", "..", "https://x.test/", "https://x.test/game/..", "?game=a%2Fb"] {
-        assert!(import::game_id(link).is_err(), "{link}");
+        assert!(import::Wanted::linked(link).is_err(), "{link}");
     }
 }
 

@@ -18,20 +18,20 @@ pub(crate) struct Timeline<'a> {
     you: Option<usize>,
     players: Vec<Value>,
     warnings: &'a [String],
-    turns: Vec<Moment<'a>>,
+    turns: Vec<DrawnTurn<'a>>,
 }
 
 #[derive(Serialize)]
-struct Moment<'a> {
+struct DrawnTurn<'a> {
     turn: u32,
     food: Vec<usize>,
     hazards: Vec<(usize, u16)>,
-    snakes: Vec<Stance<'a>>,
+    snakes: Vec<DrawnSnake<'a>>,
     answer: &'a Option<Answer>,
 }
 
 #[derive(Serialize)]
-struct Stance<'a> {
+struct DrawnSnake<'a> {
     #[serde(flatten)]
     pose: &'a Pose,
     cells: Vec<usize>,
@@ -51,11 +51,11 @@ impl Game {
                 "death": eliminations[player],
             })
         });
-        let turns = self.turns.iter().enumerate().map(|(index, turn)| Moment {
+        let turns = self.turns.iter().enumerate().map(|(index, turn)| DrawnTurn {
             turn: turn.number,
             food: indices(&turn.food),
             hazards: turn.hazards.iter().map(|&(cell, stack)| (cell.index(), stack)).collect(),
-            snakes: Vec::from_iter(turn.poses.iter().map(|pose| Stance {
+            snakes: Vec::from_iter(turn.poses.iter().map(|pose| DrawnSnake {
                 pose,
                 cells: indices(&pose.cells),
                 played: self.move_played(index, pose.player, eliminations[pose.player]),
@@ -78,11 +78,11 @@ impl Game {
         let (eliminations, mut feed) = (self.eliminations(), ViewerFeed::default());
         let id = |player: usize| &*self.roster[player].id;
         self.turns.iter().enumerate().map(move |(index, turn)| {
-            for (player, elimination) in eliminations.iter().enumerate() {
-                if let Some(elimination) =
-                    elimination.filter(|elimination| elimination.turn <= turn.number)
-                {
-                    feed.bury(id(player), elimination.cause, elimination.by.map(id));
+            for player in (0..self.roster.len()).filter(|&player| turn.seat(player).is_none()) {
+                let known = eliminations[player];
+                if known.is_none_or(|elimination| elimination.turn <= turn.number) {
+                    let (cause, by) = known.map_or((None, None), |it| (it.cause, it.by));
+                    feed.bury(id(player), cause, by.map(id));
                 }
             }
             feed.message(&self.frame(index))

@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use super::Answer;
-use crate::board::{Board, Cell, Direction, Grid, Mode, Snake};
-use crate::wire::Frame;
+use crate::board::{Board, Cause, Cell, Direction, Grid, Mode, Snake};
+use crate::wire::{Frame, Miss};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Turn {
@@ -33,11 +33,22 @@ pub(crate) struct Pose {
     /// The move that it sent from here, where the file says so.
     #[serde(skip)]
     pub sent: Option<Direction>,
+    /// Why its reply from here did not count, where the next turn's latency cannot show it.
+    #[serde(skip)]
+    pub miss: Option<Miss>,
+    /// What the engine said of its death on the next turn: the cause, and the player that it hit.
+    #[serde(skip)]
+    pub stated_death: Option<(Cause, Option<usize>)>,
 }
 
 impl Pose {
     pub fn head(&self) -> Cell {
         self.cells[0]
+    }
+
+    /// The move that it made last.
+    pub fn heading(&self, grid: &Grid) -> Option<Direction> {
+        grid.direction(*self.cells.get(1)?, self.head())
     }
 }
 
@@ -52,6 +63,8 @@ impl Turn {
             cells: snake.body().take(snake.span()).collect(),
             latency_ms: frame.snakes[seat].latency_ms,
             sent: None,
+            miss: None,
+            stated_death: None,
         });
         let hazards = board.hazards.cells().iter().map(|cell| (cell, board.hazards_at(cell)));
         Self {

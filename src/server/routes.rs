@@ -70,7 +70,7 @@ async fn metrics(State(app): State<Arc<App>>) -> impl IntoResponse {
 async fn start(State(snake): State<Arc<Endpoint>>, body: Body) -> Result<Json<Value>, Refusal> {
     let notice = snake.app.intake.digest(body, |json| Ok(Notice::parse(json)?)).await?;
     snake.app.games.start(&notice, Instant::now());
-    let Notice { frame, you_id } = notice;
+    let Notice { frame, you_id, .. } = notice;
     tracing::info!(
         game = frame.game.id,
         you = you_id,

@@ -1,192 +1,164 @@
-//! The game engine's own API: what the public arena sends, and what the official viewer reads.
-
-use std::collections::BTreeMap;
+//! A game in the engine's own shape, as the public arena sends it: a description, and frames.
 
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::value::RawValue;
 
-use super::write::hazard_list;
-use super::{Frame, Notice, WireError};
-use crate::board::{Cause, Cell, Direction};
+use super::loose::Loose;
+use super::shape::{RawBoard, RawGame, RawRequest, RawSnake, from_json};
+use super::{Notice, WireError};
 
-/// A game as the arena describes it at `/games/ID`.
-pub(crate) struct EngineGame(Value);
+/// The sides of the official boards.
+const USUAL_SIDES: [i64; 4] = [7, 11, 19, 25];
 
-/// A frame from the arena.
-pub(crate) struct EngineFrame {
-    pub frame: Frame,
-    /// By id, the last move of each snake that is dead here.
-    pub fatal_moves: BTreeMap<String, Direction>,
+/// What the engine says of a game beside its frames.
+#[derive(Default)]
+pub(crate) struct EngineGame {
+    game: RawGame,
+    /// The turn of the last frame, where the engine told it.
+    pub last_turn: Option<u32>,
 }
 
 #[derive(Deserialize)]
-struct Page {
-    #[serde(alias = "Frames")]
-    frames: Value,
+struct Description {
+    #[serde(alias = "Game")]
+    game: Option<RawGame>,
+    #[serde(rename = "LastFrame")]
+    last_frame: Option<RawBoard>,
+}
+
+#[derive(Deserialize)]
+struct Page<'a> {
+    #[serde(alias = "Frames", borrow)]
+    frames: Option<Vec<&'a RawValue>>,
 }
 
 impl EngineGame {
+    /// The reply from `/games/ID`.
     pub fn parse(json: &[u8]) -> Result<Self, WireError> {
-        let mut reply: Value =
-            serde_json::from_slice(json).map_err(|error| WireError::new("Game", error))?;
-        let game = reply.get_mut("Game").filter(|game| game.is_object());
-        Ok(Self(game.ok_or_else(|| WireError::new("Game", "missing"))?.take()))
+        let reply: Description = from_json(json).map_err(|error| WireError::new("Game", error))?;
+        let last_turn = reply.last_frame.and_then(|frame| frame.turn.number()?.try_into().ok());
+        Ok(Self { game: reply.game.ok_or_else(|| WireError::new("Game", "missing"))?, last_turn })
+    }
+
+    /// The `Game` object by itself.
+    pub(super) fn bare(json: &str) -> Result<Self, WireError> {
+        let game = from_json(json.as_bytes()).map_err(|error| WireError::new("Game", error))?;
+        Ok(Self { game, last_turn: None })
+    }
+
+    /// The frames in a reply from `/games/ID/frames`, for [`Self::frame`].
+    pub fn page(json: &[u8]) -> Result<Vec<&str>, WireError> {
+        let page: Page =
+            serde_json::from_slice(json).map_err(|error| WireError::new("Frames", error))?;
+        Ok(page.frames.into_iter().flatten().map(RawValue::get).collect())
     }
 
     /// Older arenas do not say which rules a game had.
     pub fn names_its_rules(&self) -> bool {
-        self.0["Ruleset"].is_object() || self.0["RulesetName"].is_string()
+        self.game.named_ruleset().is_some()
+    }
+
+    pub fn set_ruleset(&mut self, ruleset: &str) {
+        self.game.ruleset_name = Loose::Text(ruleset.into());
+    }
+
+    pub fn set_map(&mut self, map: &str) {
+        self.game.map = Loose::Text(map.into());
     }
 
     pub fn is_running(&self) -> bool {
-        matches!(self.0["Status"].as_str(), Some("running" | "waiting"))
+        matches!(self.game.status.text().as_deref(), Some("running" | "waiting" | "pending"))
     }
 
-    /// The frames in a reply from `/games/ID/frames`.
-    pub fn page(&self, json: &[u8]) -> Result<Vec<EngineFrame>, WireError> {
-        let page: Page =
-            serde_json::from_slice(json).map_err(|error| WireError::new("Frames", error))?;
-        items(&page.frames).map(|frame| self.frame(frame)).collect()
+    /// The engine broke off, so the game has no result.
+    pub fn is_aborted(&self) -> bool {
+        matches!(self.game.status.text().as_deref(), Some("error" | "failed"))
     }
 
-    /// Rewords a frame as a request, so that one reader validates both.
-    fn frame(&self, frame: &Value) -> Result<EngineFrame, WireError> {
-        if !frame["Turn"].is_u64() || !frame["Snakes"].is_array() {
-            return Err(WireError::new("Frames", "a frame needs Turn and Snakes"));
+    /// Works out from `frames` what the description lacks, and says in words what it assumed.
+    pub fn assume_the_rest<'a>(&mut self, frames: impl Iterator<Item = &'a str>) -> Vec<String> {
+        let lacks_size = self.game.width.number().is_none();
+        if !lacks_size && self.names_its_rules() {
+            return Vec::new();
         }
-        let points = |list: &Value| -> Value {
-            items(list).map(|point| json!({"x": point["X"], "y": point["Y"]})).collect()
-        };
-        let (living, dead): (Vec<_>, Vec<_>) =
-            items(&frame["Snakes"]).partition(|snake| snake["Death"].is_null());
-        let snakes = living.iter().map(|snake| {
-            let look =
-                json!({"color": snake["Color"], "head": snake["HeadType"], "tail": snake["TailType"]});
-            json!({
-                "id": snake["ID"],
-                "name": snake["Name"],
-                "health": snake["Health"],
-                "latency": snake["Latency"],
-                "body": points(&snake["Body"]),
-                "customizations": look,
-            })
-        });
-        let game = &self.0;
-        let name = game["Ruleset"].get("name").unwrap_or(&game["RulesetName"]);
-        let request = json!({
-            "game": {
-                "id": game["ID"],
-                "ruleset": {"name": name, "settings": game["Ruleset"]},
-                "map": game["Map"],
-                "timeout": game["SnakeTimeout"],
-                "source": "arena",
-            },
-            "turn": frame["Turn"],
-            "board": {
-                "width": game["Width"],
-                "height": game["Height"],
-                "food": points(&frame["Food"]),
-                "hazards": points(&frame["Hazards"]),
-                "snakes": snakes.collect::<Value>(),
-            },
-        });
-        let fatal_moves = dead
-            .iter()
-            .filter_map(|snake| Some((snake["ID"].as_str()?.into(), last_move(&snake["Body"])?)));
-        let frame = Notice::parse(request.to_string().as_bytes())?.frame;
-        Ok(EngineFrame { frame, fatal_moves: fatal_moves.collect() })
+        let mut clues = Clues::default();
+        frames.filter_map(|json| raw_frame(json).ok()).for_each(|frame| clues.gather(&frame));
+        let mut assumed = Vec::new();
+        if lacks_size && !clues.frames_have_a_size {
+            let fits = |&side: &i64| side > clues.furthest;
+            let side = USUAL_SIDES.into_iter().find(fits).unwrap_or(clues.furthest + 1);
+            (self.game.width, self.game.height) = (Loose::Number(side), Loose::Number(side));
+            assumed.push(format!("it does not give the board's size; assumed {side}x{side}"));
+        }
+        if !self.names_its_rules() {
+            let ruleset = clues.ruleset();
+            self.set_ruleset(ruleset);
+            assumed.push(format!("it does not name the rules; assumed {ruleset}"));
+        }
+        assumed
+    }
+
+    /// Reads a frame as a request, so that one reader validates both.
+    pub fn frame(&self, json: &str) -> Result<Notice, WireError> {
+        let mut board = raw_frame(json)?;
+        if board.width.number().is_none() {
+            (board.width, board.height) = (self.game.width.clone(), self.game.height.clone());
+        }
+        Notice::from_raw(&RawRequest {
+            game: Some(RawGame { source: Loose::Text("arena".into()), ..self.game.clone() }),
+            turn: board.turn.clone(),
+            board: Some(board),
+            ..RawRequest::default()
+        })
     }
 }
 
-fn items(list: &Value) -> impl Iterator<Item = &Value> {
-    list.as_array().into_iter().flatten()
+fn raw_frame(json: &str) -> Result<RawBoard, WireError> {
+    let frame: RawBoard =
+        from_json(json.as_bytes()).map_err(|error| WireError::new("frame", error))?;
+    if frame.turn.number().is_none() || frame.snakes.is_none() {
+        return Err(WireError::new("frame", "needs Turn and Snakes"));
+    }
+    Ok(frame)
 }
 
-/// From the neck to the head, which may be off the board.
-fn last_move(body: &Value) -> Option<Direction> {
-    let along = |axis: &str| body[0][axis].as_i64()?.checked_sub(body[1][axis].as_i64()?);
-    let offset = (along("X")?, along("Y")?);
-    Direction::ALL.into_iter().find(|direction| direction.offset() == offset)
-}
-
-/// Turns the frames of one game into the official viewer's messages.
+/// What frames give away of their game.
 #[derive(Default)]
-pub(crate) struct ViewerFeed {
-    /// The viewer finds a turn by its place in the list, so frames are numbered from 0.
-    frames_sent: usize,
-    /// Every snake as it was last seen, because the viewer lists the dead too.
-    snakes: Vec<Value>,
+struct Clues {
+    frames_have_a_size: bool,
+    /// The largest coordinate on the board.
+    furthest: i64,
+    body_crosses_an_edge: bool,
+    /// Past the first turns, a snake had full health and had grown on every turn.
+    always_grew: bool,
+    went_hungry: bool,
 }
 
-impl ViewerFeed {
-    pub const GAME_END: &str = r#"{"Type":"game_end","Data":{}}"#;
-
-    /// The reply to `/games/ID`.
-    pub fn game_json(frame: &Frame) -> Value {
-        let grid = frame.board.grid();
-        json!({"Game": {
-            "ID": frame.game.id,
-            "Width": grid.width(),
-            "Height": grid.height(),
-            "RulesetName": frame.game.ruleset,
-            "Map": frame.game.map,
-            "SnakeTimeout": frame.game.timeout_ms,
-        }})
-    }
-
-    /// Marks a snake as dead from the next frame on.
-    pub fn bury(&mut self, id: &str, cause: Option<Cause>, by: Option<&str>) {
-        let unburied = |snake: &&mut Value| snake["ID"] == id && snake["Death"].is_null();
-        if let Some(snake) = self.snakes.iter_mut().find(unburied) {
-            snake["Death"] = json!({
-                "Cause": cause.map_or("", Cause::name),
-                "Turn": self.frames_sent,
-                "EliminatedBy": by.unwrap_or_default(),
-            });
+impl Clues {
+    fn gather(&mut self, frame: &RawBoard) {
+        self.frames_have_a_size |= frame.width.number().is_some();
+        let living = || frame.snakes().iter().filter(|snake| !snake.is_marked_dead());
+        let points = living().flat_map(RawSnake::body).chain(frame.food.iter().flatten());
+        // The official CLI lists a snail's coming trail above the board.
+        let hazards = frame.hazards.iter().flatten().map(|point| point.x);
+        let coordinates = points.flat_map(|point| [point.x, point.y]).chain(hazards);
+        self.furthest = coordinates.map(i64::from).fold(self.furthest, i64::max);
+        let turn = frame.turn.number().unwrap_or(0);
+        for snake in living() {
+            let mut links = snake.body().windows(2);
+            self.body_crosses_an_edge |=
+                links.any(|it| it[0].x.abs_diff(it[1].x).max(it[0].y.abs_diff(it[1].y)) > 1);
+            self.went_hungry |= snake.health.number().is_some_and(|health| health < 100);
+            self.always_grew |= turn > 2 && snake.body().len() as i64 > turn;
         }
     }
 
-    /// The message for the next frame. Snakes that are dead on its board need no burying.
-    pub fn message(&mut self, frame: &Frame) -> String {
-        let board = &frame.board;
-        for (snake, identity) in board.snakes().iter().zip(&frame.snakes) {
-            if let Some(death) = snake.death() {
-                let by = death.by.map(|seat| &*frame.snakes[usize::from(seat)].id);
-                self.bury(&identity.id, Some(death.cause), by);
-            }
+    fn ruleset(&self) -> &'static str {
+        match (self.body_crosses_an_edge, self.always_grew && !self.went_hungry) {
+            (true, true) => "wrapped_constrictor",
+            (true, false) => "wrapped",
+            (false, true) => "constrictor",
+            (false, false) => "standard",
         }
-        let point = |cell: Cell| {
-            let (x, y) = board.grid().xy(cell);
-            json!({"X": x, "Y": y})
-        };
-        for (seat, snake) in board.living() {
-            let identity = &frame.snakes[seat];
-            let or_default = |kind: &str| if kind.is_empty() { "default" } else { kind }.to_owned();
-            let known = self.snakes.iter().position(|snake| snake["ID"] == *identity.id);
-            let seen = json!({
-                "ID": identity.id,
-                "Name": identity.name,
-                "Author": "",
-                "Color": identity.look.color_for(known.unwrap_or(self.snakes.len())),
-                "HeadType": or_default(&identity.look.head),
-                "TailType": or_default(&identity.look.tail),
-                "Health": snake.health(),
-                "Latency": identity.latency_ms.unwrap_or(0).to_string(),
-                "Body": snake.body().map(point).collect::<Value>(),
-                "Death": null,
-            });
-            match known {
-                Some(place) => self.snakes[place] = seen,
-                None => self.snakes.push(seen),
-            }
-        }
-        let data = json!({
-            "Turn": self.frames_sent,
-            "Snakes": self.snakes,
-            "Food": board.food().iter().map(point).collect::<Value>(),
-            "Hazards": hazard_list(board).map(point).collect::<Value>(),
-        });
-        self.frames_sent += 1;
-        json!({"Type": "frame", "Data": data}).to_string()
     }
 }

@@ -1,14 +1,16 @@
-//! The lines of a game log, in the shape that the official CLI writes.
+//! The lines of a game log: as the official CLI writes them, or as people save them.
 
 use serde_json::value::RawValue;
 
-use super::shape::RawRequest;
-use super::{Frame, WireError};
+use super::saved::{Part, parts};
+use super::shape::{RawRequest, from_json};
+use super::{EngineGame, Notice, WireError};
 
 /// One JSON object of a log. Pretty printing may spread it over many lines.
-pub(crate) struct LogLine {
+pub(crate) struct LogLine<'a> {
     /// Where it starts in the text, in bytes.
     pub offset: usize,
+    pub json: &'a str,
     pub entry: LogEntry,
     /// The value of its `kingsnake` key.
     pub ours: Option<Box<RawValue>>,
@@ -16,8 +18,11 @@ pub(crate) struct LogLine {
 
 pub(crate) enum LogEntry {
     Header,
-    Turn(Box<Frame>),
+    Turn(Box<Notice>),
     Result,
+    EngineGame(Box<EngineGame>),
+    /// It is read by [`EngineGame::frame`], since it gives neither size nor rules.
+    EngineFrame,
 }
 
 /// Why a log stops being readable.
@@ -29,44 +34,107 @@ pub(crate) enum LogFault {
 }
 
 /// Reads `text` object by object, up to its first fault.
-pub(crate) fn log_lines(text: &str) -> impl Iterator<Item = Result<LogLine, LogFault>> {
-    let mut rest = text.trim_end();
-    let end = rest.len();
+pub(crate) fn log_lines(text: &str) -> impl Iterator<Item = Result<LogLine<'_>, LogFault>> {
+    let mut lines = Lines { text, rest: text.trim_end(), waiting: Vec::new().into_iter() };
     std::iter::from_fn(move || {
-        // Logs that were joined end to end may each bring a byte order mark.
-        let json = rest.trim_start_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
-        if json.is_empty() {
-            return None;
+        let line = lines.read().transpose()?;
+        if line.is_err() {
+            (lines.rest, lines.waiting) = ("", Vec::new().into_iter());
         }
-        let read = first_line(json, end - json.len());
-        rest = read.as_ref().map_or("", |&(_, length)| &json[length..]);
-        Some(read.map(|(line, _)| line))
+        Some(line)
     })
 }
 
-/// The object that `json` starts with, and its length.
-fn first_line(json: &str, offset: usize) -> Result<(LogLine, usize), LogFault> {
-    let invalid = |lines_down, error| LogFault::Invalid { offset, lines_down, error };
-    let mut stream = serde_json::Deserializer::from_str(json).into_iter::<RawRequest>();
-    let mut raw = match json.starts_with('{').then(|| stream.next()).flatten() {
-        Some(Ok(raw)) => raw,
-        Some(Err(error)) if error.is_eof() => return Err(LogFault::CutOff { offset }),
-        Some(Err(error)) => {
-            // The position that serde_json adds counts from this object, not from the file's start.
-            let message = error.to_string();
-            let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
-            let lines_down = error.line().saturating_sub(1 + usize::from(error.column() == 0));
-            return Err(invalid(lines_down, RawRequest::fault(json.as_bytes(), cause)));
+struct Lines<'a> {
+    text: &'a str,
+    rest: &'a str,
+    /// The parts of the last object that are still to be read.
+    waiting: std::vec::IntoIter<(Part, &'a str)>,
+}
+
+impl<'a> Lines<'a> {
+    fn read(&mut self) -> Result<Option<LogLine<'a>>, LogFault> {
+        loop {
+            if let Some((part, json)) = self.waiting.next() {
+                return self.part(part, json).map(Some);
+            }
+            // Objects may stand in a list, and joined logs may each bring a byte order mark.
+            let is_gap = |c: char| c.is_whitespace() || matches!(c, '[' | ',' | ']' | '\u{feff}');
+            let json = self.rest.trim_start_matches(is_gap);
+            if json.is_empty() {
+                return Ok(None);
+            } else if !json.starts_with('{') {
+                return Err(self.invalid(json, WireError::new("log", "expected a JSON object")));
+            }
+            let mut stream = serde_json::Deserializer::from_str(json).into_iter::<RawRequest>();
+            let fault = match stream.next().transpose().map(Option::unwrap_or_default) {
+                Ok(raw) if raw.is_line_of_log() => {
+                    let (json, rest) = json.split_at(stream.byte_offset());
+                    self.rest = rest;
+                    return self.line(raw, json).map(Some);
+                }
+                Ok(_) => self.invalid(json, WireError::new("board", "missing")),
+                Err(error) => self.unreadable(json, &error),
+            };
+            let mut stream = serde_json::Deserializer::from_str(json).into_iter::<&RawValue>();
+            let Some(found) = stream.next().and_then(|object| parts(object.ok()?)) else {
+                return Err(fault);
+            };
+            (self.rest, self.waiting) = (&json[stream.byte_offset()..], found.into_iter());
         }
-        None => return Err(invalid(0, WireError::new("log", "expected a JSON object"))),
-    };
-    let ours = raw.kingsnake.take();
-    let entry = match &raw {
-        RawRequest { board: None, ruleset: Some(_), .. } => LogEntry::Header,
-        RawRequest { board: None, is_draw, .. } if *is_draw != Default::default() => {
-            LogEntry::Result
+    }
+
+    fn part(&self, part: Part, json: &'a str) -> Result<LogLine<'a>, LogFault> {
+        let entry = match part {
+            Part::Request => {
+                let raw = from_json(json.as_bytes()).map_err(|it| self.unreadable(json, &it))?;
+                return self.line(raw, json);
+            }
+            Part::EngineGame => {
+                let game = EngineGame::bare(json).map_err(|error| self.invalid(json, error))?;
+                LogEntry::EngineGame(game.into())
+            }
+            Part::EngineFrame => LogEntry::EngineFrame,
+        };
+        Ok(LogLine { offset: self.offset(json), json, entry, ours: None })
+    }
+
+    fn line(&self, raw: RawRequest, json: &'a str) -> Result<LogLine<'a>, LogFault> {
+        let entry = match &raw {
+            RawRequest { board: None, ruleset: Some(_), .. } => LogEntry::Header,
+            RawRequest { board: None, .. } => LogEntry::Result,
+            _ => {
+                LogEntry::Turn(Notice::from_raw(&raw).map_err(|it| self.invalid(json, it))?.into())
+            }
+        };
+        Ok(LogLine { offset: self.offset(json), json, entry, ours: raw.kingsnake })
+    }
+
+    /// Where `json`, a slice of the text, starts in it.
+    fn offset(&self, json: &str) -> usize {
+        json.as_ptr().addr() - self.text.as_ptr().addr()
+    }
+
+    fn invalid(&self, json: &str, error: WireError) -> LogFault {
+        LogFault::Invalid { offset: self.offset(json), lines_down: 0, error }
+    }
+
+    fn unreadable(&self, json: &str, error: &serde_json::Error) -> LogFault {
+        let offset = self.offset(json);
+        if error.is_eof() {
+            return LogFault::CutOff { offset };
         }
-        _ => LogEntry::Turn(Box::new(Frame::from_raw(raw).map_err(|error| invalid(0, error))?)),
-    };
-    Ok((LogLine { offset, entry, ours }, stream.byte_offset()))
+        // The position that serde_json adds counts from this object, not from the file's start.
+        let message = error.to_string();
+        let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
+        let lines_down = error.line().saturating_sub(1 + usize::from(error.column() == 0));
+        LogFault::Invalid { offset, lines_down, error: RawRequest::fault(json.as_bytes(), cause) }
+    }
+}
+
+impl RawRequest {
+    fn is_line_of_log(&self) -> bool {
+        let is_header = self.ruleset.is_some() && self.frames.is_none();
+        self.board.is_some() || is_header || self.is_draw != Default::default()
+    }
 }

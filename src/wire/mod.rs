@@ -3,16 +3,22 @@
 //! Reading is liberal, because a refusal in a live game repeats our last move: wherever there is
 //! a board to play, there is a [`Request`].
 
+pub(crate) mod arena;
 mod engine;
+mod last_move;
 mod log;
 mod loose;
 mod read;
+mod saved;
 mod shape;
+mod viewer;
 mod write;
 
-pub(crate) use engine::{EngineGame, ViewerFeed};
+pub(crate) use engine::EngineGame;
+pub(crate) use last_move::{LastMove, Miss, StatedDeath};
 pub(crate) use log::{LogEntry, LogFault, LogLine, log_lines};
 pub(crate) use read::{Notice, Seating};
+pub(crate) use viewer::ViewerFeed;
 pub(crate) use write::{Customization, Info, MoveReply, move_in_reply, version_in_info};
 
 use crate::board::{Board, letter};

@@ -30,6 +30,51 @@ fn dead_rivals_are_dropped() {
     }
 }
 
+/// The ids that are left on a board that lists `bodies` as A, B and so on, when B is to move.
+fn living(bodies: &[&[(i32, i32)]]) -> String {
+    let snakes = Vec::from_iter(bodies.iter().zip('A'..).map(|(body, id)| {
+        let body = Value::from_iter(body.iter().map(|(x, y)| json!({"x": x, "y": y})));
+        json!({"id": id, "health": 50, "body": body})
+    }));
+    let json = json!({"board": {"width": 7, "height": 7, "snakes": snakes}, "you": snakes[1]});
+    let request = Request::parse(json.to_string().as_bytes()).unwrap();
+    assert_eq!(request.frame.snakes[request.you].id, "B");
+    request.frame.snakes.iter().map(|snake| &*snake.id).collect()
+}
+
+#[test]
+fn a_listed_rival_whose_head_lies_inside_a_body_is_dead() {
+    let (you, across) = (&[(3, 3), (3, 2), (3, 1)], &[(3, 2), (2, 2), (1, 2)]);
+    assert_eq!(living(&[across, you]), "B");
+    assert_eq!(living(&[&[(0, 0), (0, 1), (1, 1), (1, 0), (0, 0)], you]), "B");
+    assert_eq!(living(&[&[(3, 3), (4, 3), (5, 3), (6, 3)], you]), "B");
+    assert_eq!(living(&[&[(5, 5), (5, 6), (6, 6)], you, &[(5, 6), (5, 5), (4, 5)]]), "B");
+    assert_eq!(living(&[&[(1, 1); 3], &[(5, 5); 3], &[(1, 4), (1, 5), (1, 5)]]), "ABC");
+    assert_eq!(living(&[you, across]), "AB", "you is never dropped");
+    assert_eq!(living(&[across, you, &[(1, 2), (1, 3), (1, 4)]]), "BC", "C crosses a dead body");
+}
+
+#[test]
+fn the_engines_spellings_read_as_the_apis_do() {
+    let mut plain = duel();
+    plain["game"]["ruleset"]["settings"]["hazardDamagePerTurn"] = json!(9);
+    plain["turn"] = json!(4);
+    plain["board"]["snakes"][1]["health"] = json!(7);
+    let expected = Request::parse(plain.to_string().as_bytes());
+    let mut capital = plain.to_string().replace("\"id\"", "\"ID\"");
+    let keys = "game turn board you ruleset settings hazardDamagePerTurn width height snakes name \
+                health body x y";
+    for key in keys.split(' ') {
+        let spelt = format!("\"{}{}\"", key[..1].to_uppercase(), &key[1..]);
+        capital = capital.replace(&format!("\"{key}\""), &spelt);
+    }
+    assert_eq!(Request::parse(capital.as_bytes()), expected);
+    plain["board"]["snakes"][1]["Health"] = json!(99);
+    assert_eq!(Request::parse(plain.to_string().as_bytes()), expected, "both spellings at once");
+    let dead = capital.replace("\"Health\":7", "\"Death\":{\"Cause\":\"hazard\"}");
+    assert_eq!(Request::parse(dead.as_bytes()).unwrap().board().snakes.len(), 1);
+}
+
 #[test]
 fn you_is_added_where_the_list_lacks_it() {
     let request = edited("/board/snakes", json!([duel()["board"]["snakes"][1]])).unwrap();

@@ -17,7 +17,7 @@ use super::fate::Outcome;
 use super::folder::{GameFile, games_in};
 use super::notes::Notes;
 use super::{Answer, Game};
-use crate::wire::{Notice, Request};
+use crate::wire::{LastMove, Notice, Request};
 
 /// Lines that may wait for the disk. Past this they are dropped.
 const QUEUE: usize = 1024;
@@ -30,7 +30,7 @@ pub(crate) struct Recorder {
 
 enum Job {
     Move { turn: Game, answer: Answer },
-    End { turn: Game, snake_id: String },
+    End { turn: Game, snake_id: String, last_move: Option<LastMove> },
     Flush(mpsc::Sender<()>),
 }
 
@@ -69,7 +69,12 @@ impl Recorder {
 
     pub fn record_end(&self, end: &Notice) {
         if let Some(snake_id) = end.you_id.as_deref().map(super::printable) {
-            self.send(Job::End { turn: Game::of_frame(&end.frame, end.seat()), snake_id });
+            let last_move = end.last_moves.iter().find(|last| last.id == snake_id).cloned();
+            self.send(Job::End {
+                turn: Game::of_frame(&end.frame, end.seat()),
+                snake_id,
+                last_move,
+            });
         }
     }
 
@@ -106,7 +111,9 @@ impl Writer {
         for job in jobs {
             let written = match job {
                 Job::Move { turn, answer } => self.write_move(&turn, answer),
-                Job::End { turn, snake_id } => self.write_end(&turn, &snake_id),
+                Job::End { turn, snake_id, last_move } => {
+                    self.write_end(&turn, &snake_id, last_move)
+                }
                 Job::Flush(done) => {
                     _ = done.send(());
                     continue;
@@ -146,14 +153,20 @@ impl Writer {
         self.append(&path, header, &notes.line(frame.request_json(you)))
     }
 
-    fn write_end(&mut self, turn: &Game, snake_id: &str) -> io::Result<()> {
-        let end = Notice { frame: turn.frame(0), you_id: Some(snake_id.into()) };
+    fn write_end(
+        &mut self,
+        turn: &Game,
+        snake_id: &str,
+        last_move: Option<LastMove>,
+    ) -> io::Result<()> {
+        let end =
+            Notice { frame: turn.frame(0), you_id: Some(snake_id.into()), last_moves: Vec::new() };
         let slots = Slots::new(&self.folder, &turn.info.id, snake_id);
         let Some(recording) = slots.continued_by(&end.frame, true) else { return Ok(()) };
         let (frame, outcome) =
             (&end.frame, Some(Outcome::at_end(Some(recording.last_seen()), &end)));
         let board = frame.request_json(turn.owner.unwrap_or(0));
-        let lines = Notes { end: true, ..Notes::default() }.line(board)
+        let lines = Notes { end: true, last_move, ..Notes::default() }.line(board)
             + &Notes { outcome, ..Notes::default() }.line(frame.result_json());
         let header = || Notes::header(Some(snake_id.into())).line(frame.game_json());
         self.append(&recording.path, header, &lines)

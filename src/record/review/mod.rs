@@ -2,18 +2,22 @@
 
 mod loss;
 mod print;
+mod rescue;
+mod study;
 mod tally;
+mod turning_points;
 
 use serde::Serialize;
 
 pub(crate) use loss::Loss;
-pub(crate) use tally::Tally;
 
-use super::fate::{Elimination, Outcome};
+use self::study::{Rating, Study};
+use self::turning_points::TurningPoint;
+use super::synopsis::Synopsis;
 use super::{ChoiceError, Game};
-use crate::board::{Board, Direction, TextBoard, letter};
-use crate::brain::{Brain, Decision, Effort, Verdict, Why};
-use crate::search::Table;
+use crate::board::{Direction, TextBoard};
+use crate::brain::{Brain, Verdict, Why};
+use crate::wire::Frame;
 
 /// A few hundredths of a second a turn.
 pub(crate) const DEFAULT_NODES: u64 = 100_000;
@@ -30,10 +34,19 @@ pub(crate) trait Watcher: Sync {
 
 impl Watcher for () {}
 
+/// A snake that runs elsewhere, and so gives moves but no reasons.
+pub(crate) trait RemoteSnake: Sync {
+    /// Takes it through these turns, each with its seat, as one game. `None` for a bad reply.
+    fn moves(&self, turns: &mut dyn Iterator<Item = (Frame, usize)>) -> Vec<Option<Direction>>;
+}
+
+#[derive(Clone, Copy)]
 pub(crate) struct Reviewer<'a> {
-    /// The name of `brain`.
+    /// The name of the snake that is asked.
     pub snake: &'a str,
     pub brain: &'a Brain,
+    /// Is asked in place of `brain`.
+    pub remote: Option<&'a dyn RemoteSnake>,
     pub nodes: u64,
     /// Whether to keep each turn's scores, thoughts and board.
     pub in_full: bool,
@@ -44,20 +57,17 @@ pub(crate) struct Reviewer<'a> {
 #[derive(Debug, Serialize)]
 pub(crate) struct Review {
     pub game: String,
-    pub you: Who,
     pub snake: String,
     pub nodes: u64,
-    pub outcome: Outcome,
+    #[serde(flatten)]
+    pub synopsis: Synopsis,
     pub warnings: Vec<String>,
+    /// Empty where they were handed out one by one.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub turns: Vec<TurnReview>,
+    /// The largest first. A review of one turn has none.
+    pub turning_points: Vec<TurningPoint>,
     pub loss: Option<Loss>,
-}
-
-#[derive(Clone, Debug, Serialize)]
-pub(crate) struct Who {
-    pub id: String,
-    pub name: String,
-    pub letter: char,
 }
 
 #[derive(Debug, Serialize)]
@@ -67,13 +77,16 @@ pub(crate) struct TurnReview {
     /// What a recording says that we answered. A late answer is not the one played.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub answered: Option<Direction>,
+    /// `None` where a remote snake gave no move in time.
     #[serde(rename = "move")]
-    pub direction: Direction,
+    pub direction: Option<Direction>,
     pub differs: bool,
     /// Of winning, where the brain looked ahead.
     pub chance: Option<f64>,
     #[serde(skip)]
-    pub verdicts: [Verdict; 4],
+    pub verdicts: Option<[Verdict; 4]>,
+    #[serde(skip)]
+    rating: Option<Rating>,
     #[serde(flatten)]
     pub reasons: Option<Reasons>,
 }
@@ -83,14 +96,7 @@ pub(crate) struct Reasons {
     /// In the text notation.
     pub board: String,
     #[serde(flatten)]
-    pub why: Why,
-}
-
-impl Who {
-    fn is(game: &Game, player: usize) -> Self {
-        let snake = &game.roster[player];
-        Self { id: snake.id.clone(), name: snake.name.clone(), letter: letter(player) }
-    }
+    pub why: Option<Why>,
 }
 
 impl Reviewer<'_> {
@@ -101,76 +107,111 @@ impl Reviewer<'_> {
         you: Option<&str>,
         turn: Option<u32>,
     ) -> Result<Review, ChoiceError> {
+        self.review_each(game, you, turn, |_| Ok(()))
+    }
+
+    /// The same, but `each` gets every turn as soon as it is ready, and may take its reasons.
+    pub fn review_each<E: From<ChoiceError>>(
+        &self,
+        game: &Game,
+        you: Option<&str>,
+        turn: Option<u32>,
+        mut each: impl FnMut(&mut TurnReview) -> Result<(), E>,
+    ) -> Result<Review, E> {
         let player = game.player(you)?;
         let indices = match turn {
             Some(_) => vec![game.index(player, turn)?],
             None => game.life(player).collect(),
         };
-        let elimination = game.eliminations()[player];
+        let study = Study::new(game, player, self.nodes, self.watcher);
         let mut turns = Vec::new();
-        for &index in indices.iter().take_while(|_| self.watcher.carry_on()) {
-            turns.extend(self.review_turn(game, index, player, elimination));
-            self.watcher.progress(turns.len(), indices.len());
+        for mut reviewed in self.review_turns(&study, &indices) {
+            each(&mut reviewed)?;
+            turns.push(reviewed);
+        }
+        let is_whole = turn.is_none() && self.watcher.carry_on();
+        let turning_points = is_whole.then(|| self.turning_points(&study, &indices, &turns));
+        let mut loss = Loss::of(&study);
+        if let Some(rescue) = loss.as_mut().and_then(|loss| loss.rescue.as_mut()) {
+            rescue.now = turns.iter().find(|it| it.turn == rescue.turn).and_then(|it| it.direction);
         }
         Ok(Review {
             game: game.info.id.clone(),
-            you: Who::is(game, player),
             snake: self.snake.into(),
             nodes: self.nodes,
-            outcome: game.outcome(player),
+            synopsis: study.synopsis,
             warnings: game.warnings.clone(),
             turns,
-            loss: elimination.map(|elimination| {
-                Loss::study(game, player, elimination, self.nodes, self.watcher)
-            }),
+            turning_points: turning_points.unwrap_or_default(),
+            loss,
+        })
+    }
+
+    fn review_turns(&self, study: &Study, indices: &[usize]) -> impl Iterator<Item = TurnReview> {
+        let watched = || {
+            let going = indices.iter().enumerate().take_while(|_| self.watcher.carry_on());
+            going.inspect(|&(done, _)| self.watcher.progress(done, indices.len()))
+        };
+        let remote_moves = self.remote.map(|remote| {
+            remote.moves(&mut watched().map(|(_, &at)| (study.game.frame(at), study.seat(at))))
+        });
+        watched().map(move |(done, &index)| {
+            let remote_move = remote_moves.as_ref().map(|moves| moves.get(done).copied().flatten());
+            self.review_turn(study, index, remote_move)
         })
     }
 
     fn review_turn(
         &self,
-        game: &Game,
+        study: &Study,
         index: usize,
-        player: usize,
-        elimination: Option<Elimination>,
-    ) -> Option<TurnReview> {
-        let (board, seat) = (game.board(index), game.turns[index].seat(player)?);
-        let decision = decide(self.brain, &board, seat, self.nodes, self.watcher);
-        let played = game.move_played(index, player, elimination);
-        let answer = game.turns[index].answer.as_ref().filter(|_| game.owner == Some(player));
-        Some(TurnReview {
+        remote_move: Option<Option<Direction>>,
+    ) -> TurnReview {
+        let (game, board, seat) = (study.game, study.game.board(index), study.seat(index));
+        let decision =
+            remote_move.is_none().then(|| study.decide(self.brain, &board, seat, self.nodes));
+        let direction = decision.as_ref().map(|it| it.direction).or(remote_move.flatten());
+        let (played, rating) = (study.played(index), decision.as_ref().map(Rating::of));
+        let answer = game.turns[index].answer.as_ref().filter(|_| game.owner == Some(study.player));
+        TurnReview {
             turn: board.turn(),
             played,
             answered: answer.map(|answer| answer.direction),
-            direction: decision.direction,
-            differs: played.is_some_and(|played| played != decision.direction),
-            chance: chance(&decision),
-            verdicts: decision.verdicts,
+            direction,
+            differs: played.zip(direction).is_some_and(|(played, now)| played != now),
+            chance: rating.and_then(|rating| rating.chance()).map(rounded),
+            verdicts: decision.as_ref().map(|decision| decision.verdicts),
+            rating,
             reasons: self.in_full.then(|| Reasons {
-                why: decision.why(&board),
+                why: decision.map(|decision| decision.why(&board)),
                 board: TextBoard::new(board, seat).to_string(),
             }),
-        })
+        }
+    }
+
+    /// A snake that gives no chances gets the judge's.
+    fn turning_points(
+        &self,
+        study: &Study,
+        indices: &[usize],
+        turns: &[TurnReview],
+    ) -> Vec<TurningPoint> {
+        let mut points = if self.remote.is_none() && self.brain.looks_ahead() {
+            let rated = indices.iter().zip(turns).filter_map(|(&at, it)| Some((at, it.rating?)));
+            turning_points::find(study, self.brain, &Vec::from_iter(rated))
+        } else {
+            turning_points::find(study, &study.judge, &study.rate_the_end(indices))
+        };
+        for point in &mut points {
+            point.now = turns.iter().find(|it| it.turn == point.turn).and_then(|it| it.direction);
+        }
+        points
     }
 }
 
-/// With a fresh table, so that a turn gets the same answer alone as in a whole review.
-fn decide(
-    brain: &Brain,
-    board: &Board,
-    seat: usize,
-    nodes: u64,
-    watcher: &dyn Watcher,
-) -> Decision {
-    let stop = move |searched| searched >= nodes || !watcher.carry_on();
-    brain.decide(board, seat, &mut Effort::until(Table::for_nodes(nodes), stop).explained())
-}
-
-fn chance(decision: &Decision) -> Option<f64> {
-    if decision.verdict(decision.direction) == Verdict::RuledOut {
-        return Some(0.0);
-    }
-    let value = decision.search.as_ref()?.values[decision.direction.index()]?;
-    Some((f64::from(value.chance()) * 1e3).round() / 1e3)
+/// A chance as JSON has it.
+fn rounded(chance: f32) -> f64 {
+    (f64::from(chance) * 1e3).round() / 1e3
 }
 
 #[cfg(test)]

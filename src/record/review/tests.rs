@@ -1,6 +1,7 @@
 use super::*;
 use crate::board::Cause;
 use crate::brain::Weights;
+use crate::record::fate::Outcome;
 use crate::record::tests::{game_of, played};
 
 /// Going up, A enters a pocket of two cells that B's body holds shut.
@@ -16,7 +17,14 @@ const POCKET: &str = "
 
 fn review(game: &Game, turn: Option<u32>) -> Review {
     let brain = &Brain::strongest(&Weights::default());
-    let reviewer = Reviewer { snake: "kingsnake", brain, nodes: 2000, in_full: true, watcher: &() };
+    let reviewer = Reviewer {
+        snake: "kingsnake",
+        brain,
+        remote: None,
+        nodes: 2000,
+        in_full: true,
+        watcher: &(),
+    };
     reviewer.review(game, Some("A"), turn).unwrap()
 }
 
@@ -28,13 +36,14 @@ fn lost_in_the_pocket() -> Game {
 fn the_rescue_is_the_last_turn_before_every_move_loses() {
     let review = review(&lost_in_the_pocket(), None);
     let loss = review.loss.as_ref().unwrap();
-    assert_eq!((review.outcome, loss.turn, loss.inferred), (Outcome::Lost, 5, true));
+    assert_eq!((review.synopsis.outcome, loss.turn, loss.inferred), (Outcome::Lost, 5, true));
     assert_eq!(loss.cause, Some(Cause::SnakeCollision));
     let rescue = loss.rescue.as_ref().unwrap();
     assert_eq!((rescue.turn, rescue.played), (2, Some(Direction::Up)));
     assert_eq!(rescue.line[0].moves[0], rescue.direction);
     assert!(review.turns[2].differs && review.turns[3].chance == Some(0.0));
-    assert!(review.to_string().contains("(inferred). Last chance on turn 2"), "{review}");
+    let text = review.in_words(false).to_string();
+    assert!(text.contains("(inferred). Last chance on turn 2"), "{text}");
 }
 
 #[test]

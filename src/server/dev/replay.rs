@@ -43,7 +43,8 @@ pub(super) async fn review(
             return Err(invalid("turn", "needed, since the game is too long to review at once"));
         }
         let (snake, brain) = (choice.snake(), &dev.brain(&choice)?);
-        let reviewer = Reviewer { snake, brain, nodes, in_full: !question.brief, watcher };
+        let reviewer =
+            Reviewer { snake, brain, remote: None, nodes, in_full: !question.brief, watcher };
         match reviewer.review(game, question.you.as_deref(), question.turn) {
             Ok(review) => Ok(json(&review)),
             Err(error @ ChoiceError::NoSuchTurn { .. }) => Err(invalid("turn", error)),

@@ -182,7 +182,10 @@ fn an_early_death_is_remembered_until_the_game_ends() {
     asked.frame.snakes.clear();
     asked.frame.board.snakes.clear();
     asked.frame.board.turn = 300;
-    assert_eq!(games.end(&Notice { frame: asked.frame, you_id: Some("A".into()) }), Outcome::Lost);
+    assert_eq!(
+        games.end(&Notice { frame: asked.frame, you_id: Some("A".into()), last_moves: Vec::new() }),
+        Outcome::Lost
+    );
 }
 
 #[test]

@@ -1,0 +1,54 @@
+//! The flags that `explain` and `replay` share: whose seat to take, and which snake to ask there.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+
+use super::inputs::{preset, read_weights};
+use crate::arena::Entrant;
+use crate::board::Direction;
+use crate::brain::{Brain, STRONGEST};
+use crate::client::remote_entrant;
+use crate::record::review::RemoteSnake;
+use crate::wire::Frame;
+
+#[derive(clap::Args)]
+pub struct AdviserArgs {
+    /// Whose seat to take, by id, name or letter [default: the file's own, a Kingsnake, or the first]
+    #[arg(long, value_name = "NAME")]
+    pub you: Option<String>,
+    /// The snake to ask: a preset, or the URL of any running snake
+    #[arg(long, value_name = "PRESET-OR-URL", default_value = STRONGEST)]
+    pub snake: String,
+    /// A TOML file that overrides the preset's weights
+    #[arg(long, value_name = "FILE")]
+    weights: Option<PathBuf>,
+}
+
+impl AdviserArgs {
+    /// The preset, and the running snake that is to be asked in its place.
+    pub fn snake(&self) -> Result<(Brain, Option<Entrant>)> {
+        let is_url = self.snake.contains("://");
+        ensure!(!is_url || self.weights.is_none(), "--weights cannot change a snake at a URL");
+        let name = if is_url { STRONGEST } else { &self.snake };
+        let brain = preset(name, &read_weights(self.weights.as_deref())?)?;
+        Ok((brain, is_url.then(|| remote_entrant(&self.snake, &self.snake)).transpose()?))
+    }
+}
+
+impl RemoteSnake for Entrant {
+    fn moves(&self, turns: &mut dyn Iterator<Item = (Frame, usize)>) -> Vec<Option<Direction>> {
+        let (mut snake, mut moves, mut last) = ((self.seat)(), Vec::new(), None);
+        for (mut frame, seat) in turns {
+            // Under the game's own id, a snake that records would write over the lost game.
+            frame.game.id.insert_str(0, "replay-");
+            if last.is_none() && snake.start(&frame, seat).is_err() {
+                break;
+            }
+            moves.push(snake.choose(&frame, seat).ok());
+            last = Some((frame, seat));
+        }
+        last.iter().for_each(|(frame, seat)| snake.end(frame, *seat));
+        moves
+    }
+}

@@ -1,0 +1,245 @@
+//! From the JSON objects of a file to a [`Game`].
+
+use super::fate::numbers_end_late;
+use super::game::enrolled;
+use super::notes::{FORMAT, Notes};
+use super::turn::Turn;
+use super::{Game, ReadError, printable};
+use crate::board::MAX_SNAKES;
+use crate::wire::{
+    EngineGame, Frame, LogEntry, LogFault, LogLine, Notice, Request, Seating, log_lines,
+};
+
+/// Forty times the arena's longest game. A tiny line can describe a wide board, so the size of a
+/// file does not bound the time that it takes.
+const MAX_LINES: usize = 200_000;
+const MAX_WARNINGS: usize = 10;
+
+pub(super) const ABORTED: &str = "the arena broke this game off, so it has no result";
+
+pub(super) fn read_log(text: &str) -> Result<Game, ReadError> {
+    let mut reader = LogReader { text, ..LogReader::default() };
+    let (mut lines, mut cut, mut last_json) = (0, None, "");
+    for line in log_lines(text) {
+        match line {
+            Ok(line) if lines == MAX_LINES => {
+                return Err(reader.fault(line.offset, 0, format!("over {MAX_LINES} lines")));
+            }
+            Ok(line) => {
+                let offset = line.offset;
+                (lines, last_json) = (lines + 1, line.json);
+                reader.take(line).map_err(|cause| reader.fault(offset, 0, cause))?;
+            }
+            Err(LogFault::CutOff { offset }) => cut = Some(offset),
+            Err(LogFault::Invalid { offset, lines_down, error }) => {
+                return Err(reader.fault(offset, lines_down, error.to_string()));
+            }
+        }
+    }
+    // A request by itself says whose move it is, where a line of a log names any snake.
+    if (lines, cut) == (1, None)
+        && let Ok(request) = Request::read(last_json.as_bytes(), Seating::NamedOrFirst)
+    {
+        return Ok(Game::of_frame(&request.frame, Some(request.you)));
+    }
+    if reader.game.is_none() {
+        reader.take_engine_frames()?;
+    }
+    let cut = cut.map(|offset| reader.fault(offset, 0, "cut off in mid-line".into()));
+    reader.finish(cut)
+}
+
+#[derive(Default)]
+struct LogReader<'a> {
+    text: &'a str,
+    game: Option<Game>,
+    /// The ids in the roster as the file spells them.
+    ids: Vec<String>,
+    /// An engine wrote the file, so the `you` of a line is any snake.
+    has_header: bool,
+    /// From the header or, with none, the `you` that every request so far has had.
+    owner_id: Option<String>,
+    has_result: bool,
+    aborted: bool,
+    warnings: Vec<String>,
+    engine_game: EngineGame,
+    /// Each with its offset. They wait for the end of the file, where their game may be described.
+    engine_frames: Vec<(usize, &'a str)>,
+}
+
+impl<'a> LogReader<'a> {
+    fn finish(self, cut: Option<ReadError>) -> Result<Game, ReadError> {
+        let Some(mut game) = self.game else { return Err(cut.unwrap_or(ReadError::Empty)) };
+        game.owner = self.ids.iter().position(|id| Some(id) == self.owner_id.as_ref());
+        game.aborted = self.aborted;
+        game.finished = self.has_result || (!self.has_header && game.reaches_an_end());
+        game.warnings = self.warnings;
+        let last = &game.turns[game.turns.len() - 1];
+        let owner_is_dead = game.owner.is_some_and(|owner| last.seat(owner).is_none());
+        let last = last.number;
+        match cut {
+            Some(cut) => game.warnings.push(format!("{cut}; read up to turn {last}")),
+            None if game.aborted => game.warnings.push(ABORTED.into()),
+            None if game.finished
+                || (!self.has_header && (owner_is_dead || game.turns.len() == 1)) => {}
+            None => game.warnings.push(format!("cut off after turn {last}, with no result")),
+        }
+        Ok(game)
+    }
+
+    fn fault(&self, offset: usize, lines_down: usize, cause: String) -> ReadError {
+        let line = self.text[..offset].matches('\n').count() + 1 + lines_down;
+        ReadError::Line { line, cause }
+    }
+
+    fn warn(&mut self, warning: String) {
+        match self.warnings.len() {
+            ..MAX_WARNINGS => self.warnings.push(warning),
+            MAX_WARNINGS => self.warnings.push("more turns are out of order".into()),
+            _ => {}
+        }
+    }
+
+    fn take(&mut self, line: LogLine<'a>) -> Result<(), String> {
+        let notes = line.ours.map(|notes| serde_json::from_str::<Notes>(notes.get())).transpose();
+        let notes =
+            notes.map_err(|_| "kingsnake: not the notes of a recording")?.unwrap_or_default();
+        if let Some(format) = notes.format.filter(|&format| format > FORMAT) {
+            return Err(format!("recording format {format} needs a newer kingsnake"));
+        }
+        match line.entry {
+            LogEntry::Header => {
+                (self.has_header, self.owner_id, self.aborted) = (true, notes.you, notes.aborted);
+            }
+            LogEntry::Result => self.has_result = true,
+            LogEntry::Turn(request) => self.take_request(*request, notes)?,
+            LogEntry::EngineGame(game) => self.engine_game = *game,
+            LogEntry::EngineFrame => self.engine_frames.push((line.offset, line.json)),
+        }
+        Ok(())
+    }
+
+    fn take_engine_frames(&mut self) -> Result<(), ReadError> {
+        let frames = std::mem::take(&mut self.engine_frames);
+        self.warnings = self.engine_game.assume_the_rest(frames.iter().map(|&(_, json)| json));
+        self.aborted = self.engine_game.is_aborted();
+        for (offset, json) in frames {
+            let frame = self.engine_game.frame(json).map_err(|error| error.to_string());
+            let taken = frame.and_then(|frame| self.take_turn(&frame, Notes::default()));
+            taken.map_err(|cause| self.fault(offset, 0, cause))?;
+        }
+        Ok(())
+    }
+
+    fn take_request(&mut self, mut request: Notice, mut notes: Notes) -> Result<(), String> {
+        if self.has_header {
+            request.last_moves.retain(|last| Some(&last.id) != request.you_id.as_ref());
+            request.last_moves.extend(notes.last_move.take());
+        } else if self.game.is_none() {
+            self.owner_id = request.you_id.clone().filter(|id| !id.is_empty());
+        } else if self.owner_id.is_some() && self.owner_id == request.you_id {
+            // A snake that saves its requests saves `/end` too, which looks like any other.
+            let has_won = request.frame.snakes.len() == 1 && self.ids.len() > 1;
+            notes.end |= has_won || request.seat().is_none();
+        } else {
+            self.owner_id = None;
+        }
+        self.take_turn(&request, notes)
+    }
+
+    fn take_turn(&mut self, notice: &Notice, notes: Notes) -> Result<(), String> {
+        self.has_result = false;
+        let (frame, number) = (&notice.frame, notice.frame.board.turn());
+        let mut game = self.game_so_far(frame)?;
+        // `/start` brings turn 0, and so does the first `/move`.
+        let may_repeat = notes.end || (number == 0 && !self.has_header);
+        match game.turns.last().map(|turn| turn.number) {
+            Some(last) if number == last && !may_repeat => {
+                self.warn(format!("turn {last} is repeated; kept the later"))
+            }
+            Some(last) if number < last => {
+                self.warn(format!(
+                    "restarts at turn {number} after turn {last}; kept the later run"
+                ));
+            }
+            _ => {}
+        }
+        game.turns.truncate(game.turns.partition_point(|turn| turn.number < number));
+        if let Some(before) = game.turns.last_mut() {
+            let head_of = |id: &str| {
+                Some(before.pose(self.ids.iter().position(|known| known == id)?)?.head())
+            };
+            Notes::of_last_moves(&notice.last_moves, head_of).annotate(before, &self.ids);
+        } else {
+            game.roster.clear();
+            self.ids.clear();
+        }
+        let mut turn = Turn::pack(frame, &self.enrol(&mut game, frame)?);
+        for pose in &mut turn.poses {
+            let is_owner = self.owner_id.as_ref() == Some(&self.ids[pose.player]);
+            pose.sent = notes.answer.as_ref().filter(|_| is_owner).map(|answer| answer.direction);
+        }
+        notes.annotate(&mut turn, &self.ids);
+        turn.answer = notes.answer;
+        match game.turns.last() {
+            Some(before) if notes.end => game.turns.extend(final_turn(&game, before, turn)),
+            Some(before) if number - before.number > 1 => {
+                self.warn(format!("skips from turn {} to turn {number}", before.number));
+                game.turns.push(turn);
+            }
+            _ => game.turns.push(turn),
+        }
+        self.game = Some(game);
+        Ok(())
+    }
+
+    /// The game that `frame` starts or carries on.
+    fn game_so_far(&mut self, frame: &Frame) -> Result<Game, String> {
+        let grid = frame.board.grid();
+        match self.game.take() {
+            Some(game) if game.info.id != printable(&frame.game.id) => {
+                Err("a second game starts here; give each game its own file".into())
+            }
+            Some(game) if game.grid != *grid => {
+                Err(format!("the board was {:?}, and is now {grid:?}", game.grid))
+            }
+            Some(game) => Ok(game),
+            None => Ok(Game { turns: Vec::new(), ..Game::of_frame(frame, None) }),
+        }
+    }
+
+    /// The player in each seat of `frame`. Snakes that share an id are told apart by order.
+    fn enrol(&mut self, game: &mut Game, frame: &Frame) -> Result<Vec<usize>, String> {
+        let mut players = Vec::with_capacity(frame.snakes.len());
+        for snake in &frame.snakes {
+            let count = self.ids.len();
+            let known = (0..count).find(|at| self.ids[*at] == snake.id && !players.contains(at));
+            if known.is_none() {
+                if count == MAX_SNAKES {
+                    return Err(format!("more than {MAX_SNAKES} snakes in the game"));
+                }
+                self.ids.push(snake.id.clone());
+                game.roster.push(enrolled((count, snake)));
+            }
+            players.push(known.unwrap_or(count));
+        }
+        Ok(players)
+    }
+}
+
+/// The official CLI numbers the board of `/end` one turn too high, and the winner has seen it.
+fn final_turn(game: &Game, before: &Turn, mut end: Turn) -> Option<Turn> {
+    let all_moved = |steps: usize| {
+        end.poses.iter().all(|pose| {
+            let earlier = before.pose(pose.player);
+            earlier.is_some_and(|earlier| game.grid.distance(earlier.head(), pose.head()) == steps)
+        })
+    };
+    match end.number - before.number {
+        1 if end.poses.len() == before.poses.len() && all_moved(0) => return None,
+        2 if end.poses.is_empty() => end.number -= u32::from(numbers_end_late(&game.info)),
+        2 if all_moved(1) => end.number -= 1,
+        _ => {}
+    }
+    Some(end)
+}
