@@ -120,7 +120,10 @@ impl Frame {
         let alike = (0..self.snakes.len()).filter(|&seat| likeness(seat) != (false, false));
         match alike.max_by_key(|&seat| likeness(seat)) {
             Some(seat) => {
-                (self.board.snakes[seat], self.snakes[seat]) = (snake, identity);
+                // The official CLI gives our latency in the list, and always "0" in `you`.
+                let latency_ms = identity.latency_ms.or(self.snakes[seat].latency_ms);
+                self.board.snakes[seat] = snake;
+                self.snakes[seat] = Identity { latency_ms, ..identity };
                 Ok(seat)
             }
             None if self.snakes.len() == MAX_SNAKES => Err(WireError::new(

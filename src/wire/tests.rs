@@ -82,6 +82,12 @@ fn you_is_added_where_the_list_lacks_it() {
 }
 
 #[test]
+fn our_latency_is_read_from_the_list_where_you_has_none() {
+    let request = edited("/board/snakes/0/latency", json!("275")).unwrap();
+    assert_eq!(request.frame.snakes[request.you].latency_ms, Some(275));
+}
+
+#[test]
 fn the_head_tells_apart_snakes_with_one_id() {
     let request = edited("/board/snakes/1/id", json!("A")).unwrap();
     assert_eq!((request.you, request.board().occupied().len()), (0, 6));
