@@ -5,6 +5,7 @@ pub mod board;
 pub mod brain;
 pub mod cli;
 mod client;
+mod eval;
 pub mod record;
 pub mod rules;
 mod search;

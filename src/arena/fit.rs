@@ -5,7 +5,7 @@ use fearless_simd::{Level, dispatch};
 use rand::Rng;
 use rand::seq::SliceRandom;
 
-use crate::search::{HIDDEN, Network, Sample, TERMS};
+use crate::eval::{HIDDEN, Network, Sample, TERMS};
 
 const EPOCHS: usize = 5;
 const BATCH: usize = 128;

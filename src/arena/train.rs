@@ -14,8 +14,9 @@ use super::ArenaError;
 use super::fit::{Example, fit};
 use crate::board::{Board, Direction};
 use crate::brain::Weights;
+use crate::eval;
 use crate::rules::{self, Setup};
-use crate::search::{self, Query, Table};
+use crate::search::{self, Query, Table, Value};
 
 /// How much of a position's label comes from later in the game, and not from its own search.
 const HINDSIGHT: f32 = 0.85;
@@ -57,7 +58,7 @@ impl Training {
     ) -> Result<Vec<(&'static str, usize, f32)>, ArenaError> {
         let mut player = self.weights.clone();
         // The label is the chance of winning alone.
-        player.lookahead.place = 0.0;
+        (player.lookahead.place, player.style) = (0.0, eval::Style::default());
         // Guessing the rivals' moves would take most of so small a budget.
         player.lookahead.trust = 0.0;
         let games = (0..self.games).into_par_iter().map(|game| {
@@ -134,18 +135,20 @@ impl Training {
         let view = |(you, _)| {
             let mut bias = [None; 4];
             open_moves(board, you).for_each(|direction| bias[direction.index()] = Some(0));
-            let (weights, networks) = (&weights.lookahead, &weights.networks);
-            let query = Query { board, you, weights, networks, bias, exact: false, thorough: true };
+            let (parameters, model) = (&weights.lookahead, weights.model());
+            let query = Query { board, you, parameters, model, bias, explained: false };
             let report = search::search(&query, table, &mut |nodes| nodes >= self.nodes);
-            let chance =
-                |direction: Direction| Some(report.as_ref()?.values[direction.index()]?.chance());
-            let best =
-                report.as_ref().and_then(|report| report.line[0][you]).unwrap_or(Direction::Up);
-            let open = Direction::ALL.into_iter().filter(|&way| chance(way) > Some(0.0)).collect();
-            let example = Example {
-                sample: search::inspect(board, you, weights).0,
-                chance: chance(best).unwrap_or(0.0),
+            let chance = |direction: Direction| {
+                Some(match report.as_ref()?.outlooks[direction.index()].as_ref()?.value {
+                    Value::Win { .. } => 1.0,
+                    Value::Loss { .. } => 0.0,
+                    Value::Estimate(score) | Value::AtMost(score) => eval::chance(score),
+                })
             };
+            let best = report.as_ref().map_or(Direction::Up, |report| report.best);
+            let open = Direction::ALL.into_iter().filter(|&way| chance(way) > Some(0.0)).collect();
+            let sample = eval::sample(board, you, model);
+            let example = Example { sample, chance: chance(best).unwrap_or(0.0) };
             View { seat: you, best, open, example }
         };
         let mut views: Vec<View> = board.living().map(view).collect();

@@ -12,8 +12,8 @@ use toml::{Table, Value};
 
 use super::{ArenaError, Conditions, Contest, Entrant, Limit, Seating, WeightsOutput};
 use crate::brain::{Brain, Weights};
+use crate::eval;
 use crate::rules::Setup;
-use crate::search;
 
 /// Seeds played in one round, each twice.
 const PAIRS: u64 = 4;
@@ -148,7 +148,7 @@ impl Tuning {
     /// evaluation chooses, but constrictor keeps its own on any board.
     fn terms_of(&self, setup: &Setup, snakes: usize) -> Result<String, ArenaError> {
         let (board, _) = setup.start(snakes, &mut ChaCha8Rng::seed_from_u64(0))?;
-        let network = search::inspect(&board, 0, &self.start.lookahead).0.network;
+        let network = eval::sample(&board, 0, self.start.model()).network;
         let table = if board.mode.constrictor { "constrictor" } else { network };
         Ok(format!("lookahead.{}", table.trim_end_matches("_duel")))
     }

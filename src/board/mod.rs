@@ -34,6 +34,18 @@ pub const ANY_SIZE: usize = (MAX_SIDE * MAX_SIDE).div_ceil(64);
 /// How many turns a [`Checkpoint`] can take back.
 pub(crate) const MAX_UNDO: usize = 128;
 
+/// Calls a function with the narrowest set of cells that fits: up to 11x11, up to 25x25, or any.
+macro_rules! at_narrowest {
+    ($board:expr, $function:ident $arguments:tt) => {
+        match $board.grid.area().div_ceil(64) {
+            ..=2 => $function::<2> $arguments,
+            3..=10 => $function::<10> $arguments,
+            _ => $function::<{ crate::board::ANY_SIZE }> $arguments,
+        }
+    };
+}
+pub(crate) use at_narrowest;
+
 /// Everything that decides what the next turn does.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Board<const WORDS: usize = ANY_SIZE> {

@@ -2,10 +2,11 @@
 
 use std::cmp::Ordering;
 
+use super::forecast::Forecast;
 use super::{Opinion, Situation, Verdict};
-use crate::board::Direction;
-use crate::rules;
-use crate::search::Report;
+use crate::board::{CellSet, Direction};
+use crate::search::{Outlook, Report};
+use crate::{eval, rules};
 
 /// A move, and why it was chosen.
 #[derive(Clone, Debug, PartialEq)]
@@ -17,33 +18,33 @@ pub struct Decision {
     pub(crate) search: Option<Report>,
     /// There is no choice to look ahead for: at most one move is left, or no rival.
     pub(crate) forced: bool,
+    pub(super) you: usize,
+    /// By [`Direction::index`], where a search was explained.
+    pub(super) forecasts: [Option<Box<Forecast>>; 4],
+    /// By seat, where a search was explained.
+    pub(super) territory: Vec<CellSet>,
 }
 
 impl Decision {
-    /// The best verdict wins. A tie goes to less risk to the head, then to more room.
-    pub(super) fn new(situation: Situation, opinions: Vec<Opinion>) -> Self {
-        let verdicts = situation.so_far;
-        let rank = |direction: Direction| {
-            let cell = situation.board().grid.step(situation.you().head(), direction);
-            let risk = cell.map_or(0.0, |cell| situation.risk(cell));
-            (
-                verdicts[direction.index()],
-                hope(&situation, direction),
-                -risk,
-                situation.sure_rooms()[direction.index()].size,
-                situation.room(direction),
-            )
+    pub(super) fn new(mut situation: Situation, opinions: Vec<Opinion>) -> Self {
+        // The search's choice stands, so that what it learns afterwards for thoughts cannot move it.
+        let last_word = opinions.iter().rfind(|opinion| !opinion.is_silent());
+        let choice = last_word.and_then(|opinion| opinion.choice);
+        let (board, you, model) = (situation.board(), situation.seat(), situation.weights.model());
+        let search = situation.report.take();
+        let explained = search.as_ref().filter(|_| situation.is_explained());
+        let forecast = |index: usize| {
+            Some(Box::new(Forecast::of(explained?.outlooks[index].as_ref()?, board, you, model)))
         };
-        let ranked = Direction::ALL.map(|direction| (direction, rank(direction)));
-        let best =
-            ranked.iter().rev().max_by(|a, b| a.1.partial_cmp(&b.1).unwrap_or(Ordering::Equal));
-        let open = verdicts.iter().filter(|&&verdict| verdict != Verdict::RuledOut).count();
         Self {
-            direction: best.map_or(Direction::Up, |&(direction, _)| direction),
-            verdicts,
+            direction: choice.unwrap_or_else(|| best_verdict(&situation)),
+            verdicts: situation.so_far,
             opinions,
-            forced: open <= 1 || situation.rivals().next().is_none(),
-            search: situation.report.into_inner(),
+            forced: situation.is_forced(),
+            you,
+            forecasts: std::array::from_fn(forecast),
+            territory: explained.map_or(Vec::new(), |_| eval::territory(board, you, model)),
+            search,
         }
     }
 
@@ -52,20 +53,50 @@ impl Decision {
         self.direction
     }
 
-    /// What all the priorities together make of a move.
+    /// What all the priorities together make of a move. See also [`Self::is_bound`].
     pub fn verdict(&self, direction: Direction) -> Verdict {
         self.verdicts[direction.index()]
     }
 
-    /// The chance of winning after a move, from 0 to 1, where the brain looked ahead at it.
-    pub fn chance(&self, direction: Direction) -> Option<f32> {
-        Some(self.search.as_ref()?.values[direction.index()]?.chance())
+    /// Whether a move's points are only an upper bound. A search that is not
+    /// [explained](super::Effort::explained) leaves a move once it knows that it is not the best.
+    pub fn is_bound(&self, direction: Direction) -> bool {
+        self.opinions.iter().any(|opinion| opinion.bounds[direction.index()])
     }
+
+    /// The expected result of a move, from 0 to 1: the chance of winning a duel, and in a crowd the
+    /// share of the rivals that it outlasts. It is an upper bound where [`Self::is_bound`], and
+    /// `None` where the move is ruled out or the brain did not look ahead.
+    pub fn chance(&self, direction: Direction) -> Option<f32> {
+        Some(self.outlook(direction)?.chance)
+    }
+
+    pub(super) fn outlook(&self, direction: Direction) -> Option<&Outlook> {
+        self.search.as_ref()?.outlooks[direction.index()].as_ref()
+    }
+}
+
+/// The best verdict wins. A tie goes to less risk to the head, then to more room.
+fn best_verdict(situation: &Situation) -> Direction {
+    let rank = |direction: Direction| {
+        let cell = situation.board().grid.step(situation.you().head(), direction);
+        let risk = cell.map_or(0.0, |cell| situation.risk(cell));
+        (
+            situation.so_far[direction.index()],
+            last_resort(situation, direction),
+            -risk,
+            situation.sure_rooms()[direction.index()].size,
+            situation.room(direction),
+        )
+    };
+    let ranked = Direction::ALL.map(|direction| (direction, rank(direction)));
+    let best = ranked.iter().rev().max_by(|a, b| a.1.partial_cmp(&b.1).unwrap_or(Ordering::Equal));
+    best.map_or(Direction::Up, |&(direction, _)| direction)
 }
 
 /// Orders moves that are all ruled out. A rival that starves or leaves the board blocks nobody,
 /// so its body is a better bet than a wall or our own, and the weaker the rival the better.
-fn hope(situation: &Situation, direction: Direction) -> i32 {
+fn last_resort(situation: &Situation, direction: Direction) -> i32 {
     let (board, you) = (situation.board(), situation.you());
     let Some(cell) = board.grid.step(you.head(), direction) else { return -300 };
     if rules::health_after(board, you.health(), cell) == 0

@@ -8,7 +8,6 @@ use crate::search::Table;
 pub struct Effort<'a> {
     pub(super) budget: Option<Budget<'a>>,
     pub(super) explained: bool,
-    pub(super) thorough: bool,
 }
 
 pub(super) struct Budget<'a> {
@@ -20,7 +19,7 @@ pub(super) struct Budget<'a> {
 impl<'a> Effort<'a> {
     /// No look-ahead.
     pub fn none() -> Self {
-        Self { budget: None, explained: false, thorough: false }
+        Self { budget: None, explained: false }
     }
 
     /// About this many nodes a decision. The same calls give the same moves on any machine.
@@ -28,10 +27,11 @@ impl<'a> Effort<'a> {
         Self::until(Table::for_nodes(nodes), move |searched| searched >= nodes)
     }
 
-    /// Also collects thoughts, values every move, and looks ahead even where the move is forced.
+    /// Also collects thoughts and, once the move is chosen, values every other. That may cost as
+    /// much again, and never changes this move or a later one.
     #[must_use]
     pub fn explained(self) -> Self {
-        Self { explained: true, thorough: true, ..self }
+        self.with_thoughts(true)
     }
 
     /// Looks ahead until `stop` says so.
@@ -39,7 +39,7 @@ impl<'a> Effort<'a> {
         Self { budget: Some(Budget { table, stop: Box::new(stop) }), ..Self::none() }
     }
 
-    /// Collects thoughts if they are `wanted`, but still answers a forced move at once.
+    /// [`Self::explained`], if that is `wanted`.
     pub(crate) fn with_thoughts(self, wanted: bool) -> Self {
         Self { explained: wanted, ..self }
     }

@@ -17,9 +17,11 @@
 
 mod decision;
 mod effort;
+mod forecast;
 mod opinion;
 mod presets;
 mod priorities;
+mod sentence;
 mod situation;
 mod weights;
 mod why;
@@ -35,6 +37,9 @@ pub use weights::{Weights, WeightsError};
 pub(crate) use why::Why;
 
 use crate::board::Board;
+
+/// The search's units in one point. Four points multiply the odds of winning a duel by e.
+const UNITS_PER_POINT: f32 = 100.0;
 
 /// One concern of a snake, such as walls or food.
 pub trait Priority: Send + Sync {
@@ -88,8 +93,13 @@ impl Brain {
             crc.update(&factor.to_le_bytes());
         }
         crc.update(self.weights.to_toml().as_bytes());
-        crc.update(crate::search::SHIPPED_TEXT.as_bytes());
+        crc.update(crate::eval::SHIPPED_TEXT.as_bytes());
         format!("{:08x}", crc.sum())
+    }
+
+    /// One line on the weights that are set and that its look-ahead drowns out, if there are any.
+    pub(crate) fn advice(&self) -> Option<String> {
+        self.weights.advice().filter(|_| self.looks_ahead())
     }
 
     /// Whether a budget could change this brain's move.

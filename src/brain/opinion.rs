@@ -11,11 +11,11 @@ use crate::board::{Cell, Direction};
 pub enum Verdict {
     /// It dies at once, or a priority forbids it.
     RuledOut,
-    /// The rivals can force our death.
+    /// Rivals that guess our moves can force our death.
     ProvenLoss {
         /// Within this many turns.
         turns: u32,
-        /// The share of their replies to this move that do so. Fewer is better, then later.
+        /// How likely the game is then to be lost, since they must guess. Less is better, then later.
         punished: f32,
     },
     /// An estimate. Points add up.
@@ -80,6 +80,10 @@ pub struct Opinion {
     pub(crate) priority: &'static str,
     /// By [`Direction::index`].
     pub(crate) verdicts: [Verdict; 4],
+    /// Where the points are only an upper bound.
+    pub(crate) bounds: [bool; 4],
+    /// The best move, where this priority has weighed the others' points with its own.
+    pub(crate) choice: Option<Direction>,
     pub(crate) dots: Vec<Dot>,
     pub(crate) note: Option<String>,
     factor: f32,
@@ -89,7 +93,17 @@ pub struct Opinion {
 impl Opinion {
     pub(super) fn new(priority: &'static str, factor: f32, explained: bool) -> Self {
         let verdicts = [Verdict::Points(0.0); 4];
-        Self { priority, verdicts, dots: Vec::new(), note: None, factor, explained }
+        let (bounds, dots) = ([false; 4], Vec::new());
+        Self { priority, verdicts, bounds, choice: None, dots, note: None, factor, explained }
+    }
+
+    pub(super) fn is_silent(&self) -> bool {
+        self.choice.is_none() && self.verdicts == [Verdict::Points(0.0); 4]
+    }
+
+    pub(crate) fn add_at_most(&mut self, direction: Direction, points: f32) {
+        self.add(direction, points);
+        self.bounds[direction.index()] = true;
     }
 
     /// Adds points to a move. Negative points count against it; any that are not finite are dropped.

@@ -20,7 +20,6 @@ pub struct Situation<'a> {
     pub(super) clearing: Clearing,
     /// The verdicts of the priorities that have judged so far, taken together.
     pub(super) so_far: [Verdict; 4],
-    pub(super) thorough: bool,
     explained: bool,
     rooms: OnceCell<[Room; 4]>,
     sure_rooms: OnceCell<[Room; 4]>,
@@ -45,7 +44,6 @@ impl<'a> Situation<'a> {
             weights,
             clearing: Clearing::new(board, you, weights.padding),
             so_far: [Verdict::Points(0.0); 4],
-            thorough: effort.thorough,
             explained: effort.explained,
             rooms: OnceCell::new(),
             sure_rooms: OnceCell::new(),
@@ -107,11 +105,13 @@ impl<'a> Situation<'a> {
     }
 
     fn legal_moves_of(&self, snake: &Snake) -> impl Iterator<Item = (Direction, Cell)> {
-        let health = snake.health();
-        self.board.grid.neighbours(snake.head()).filter(move |&(_, cell)| {
-            self.clearing.opens(cell, None) <= 1
-                && rules::health_after(self.board, health, cell) > 0
-        })
+        rules::open_moves(self.board, snake)
+    }
+
+    /// Whether there is nothing to look ahead for: at most one move is left, or no rival.
+    pub(super) fn is_forced(&self) -> bool {
+        let open = self.so_far.iter().filter(|&&verdict| verdict != Verdict::RuledOut);
+        open.count() <= 1 || self.rivals().next().is_none()
     }
 
     pub(super) fn is_explained(&self) -> bool {

@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 
 use super::PRESETS;
-use crate::search::{Networks, SearchWeights};
+use crate::eval::{Model, Networks, Style};
+use crate::search::Parameters;
 
 /// Every weight of every priority. `docs/brain.md` lists the keys.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -26,7 +27,9 @@ pub struct Weights {
     pub(crate) scary: Range,
     pub(crate) equal: Range,
     pub(crate) yummy: Range,
-    pub(crate) lookahead: SearchWeights,
+    #[serde(default)]
+    pub(crate) style: Style,
+    pub(crate) lookahead: Parameters,
     /// Replacements for the shipped networks, as `kingsnake train` writes them.
     #[serde(default, skip_serializing_if = "Networks::is_empty")]
     pub(crate) networks: Networks,
@@ -59,7 +62,8 @@ impl Default for Weights {
             scary: Range { unlikely: -5.0, certain: -7.0 },
             equal: Range { unlikely: -4.0, certain: -6.0 },
             yummy: Range { unlikely: 1.0, certain: 5.0 },
-            lookahead: SearchWeights::default(),
+            style: Style::default(),
+            lookahead: Parameters::default(),
             networks: Networks::default(),
         }
     }
@@ -89,6 +93,7 @@ impl Weights {
         let mut table = self.to_table();
         merge(&mut table, overrides, "")?;
         let weights = Self::from_table(table)?;
+        weights.networks.check().map_err(|error| WeightsError(error.to_string()))?;
         let brains = PRESETS.iter().map(|(_, build)| build(&weights));
         let known: Vec<Arc<_>> =
             brains.flat_map(|brain| brain.priorities).map(|(it, _)| it).collect();
@@ -114,8 +119,57 @@ impl Weights {
         })
     }
 
+    /// What the evaluation needs of them.
+    pub(crate) fn model(&self) -> Model<'_> {
+        self.lookahead.model(&self.networks, self.style)
+    }
+
+    /// One line on the keys that are set here and hardly move the strongest snake, if there are any.
+    pub(super) fn advice(&self) -> Option<String> {
+        let usual = Self::default();
+        let classic = [
+            ("tunnel", self.tunnel != usual.tunnel, "[lookahead]'s weights for room"),
+            ("elbow_room", self.elbow_room != usual.elbow_room, "[lookahead]'s weights for room"),
+            ("chase", self.chase != usual.chase, "[lookahead]'s weights for tails"),
+            ("food", self.food != usual.food, "style.appetite"),
+            ("yummy", self.yummy != usual.yummy, "style.aggression"),
+            ("scary", self.scary != usual.scary, "style.aggression"),
+            ("equal", self.equal != usual.equal, "lookahead.draw"),
+        ];
+        let is_faint = self.instinct.abs() < 0.05;
+        let faint =
+            classic.into_iter().filter(|&(key, set, _)| is_faint && (set || self.is_off(key)));
+        let unused = ("lookahead.give_way", true, "lookahead.boldness");
+        let idle = faint.chain(self.lookahead.give_way.map(|_| unused));
+        let (keys, mut remedies): (Vec<_>, Vec<_>) = idle.map(|(key, _, it)| (key, it)).unzip();
+        remedies.dedup();
+        let verb = if keys.len() == 1 { "moves" } else { "move" };
+        (!keys.is_empty()).then(|| {
+            let (keys, remedies) = (keys.join(", "), remedies.join(", "));
+            format!(
+                "{keys} hardly {verb} the `kingsnake` preset, which looks ahead; try {remedies}"
+            )
+        })
+    }
+
     pub(super) fn is_off(&self, priority: &str) -> bool {
         self.off.iter().any(|name| name == priority)
+    }
+}
+
+/// Keys that a file may set, and that the defaults do not list.
+const UNLISTED: [&str; 2] = ["networks", "lookahead.give_way"];
+
+/// In plain words, what `given` would have to be to stand in for `held`, unless it already is.
+fn kind_wanted(held: &Value, given: &Value) -> Option<&'static str> {
+    match (held, given) {
+        (Value::Integer(_), Value::Integer(0..)) | (Value::Float(_), Value::Integer(_)) => None,
+        (Value::Integer(_), _) => Some("a whole number, 0 or more"),
+        _ if held.same_type(given) => None,
+        (Value::Float(_), _) => Some("a number"),
+        (Value::Boolean(_), _) => Some("true or false"),
+        (Value::Array(_), _) => Some("a list in square brackets"),
+        _ => Some("a table of keys"),
     }
 }
 
@@ -123,14 +177,18 @@ fn merge(table: &mut Table, overrides: Table, path: &str) -> Result<(), WeightsE
     for (key, value) in overrides {
         let name = format!("{path}{}", key.escape_debug());
         let number = value.as_float().or(value.as_integer().map(|whole| whole as f64));
-        if number.is_some_and(|number| !(-LIMIT..=LIMIT).contains(&number)) {
-            return Err(WeightsError(format!("{name}: must be from -{LIMIT} to {LIMIT}")));
+        let limit = if path == "style." { 1.0 } else { LIMIT };
+        if number.is_some_and(|number| !(-limit..=limit).contains(&number)) {
+            return Err(WeightsError(format!("{name}: must be from -{limit} to {limit}")));
+        }
+        if let Some(kind) = table.get(&key).and_then(|held| kind_wanted(held, &value)) {
+            return Err(WeightsError(format!("{name}: must be {kind}")));
         }
         match (table.get_mut(&key), value) {
             (Some(Value::Table(inner)), Value::Table(value)) => {
                 merge(inner, value, &format!("{name}."))?
             }
-            (None, _) if name != "networks" => {
+            (None, _) if !UNLISTED.contains(&&*name) => {
                 return Err(WeightsError(format!("unknown key {name}")));
             }
             (_, value) => _ = table.insert(key, value),

@@ -1,22 +1,39 @@
-//! A decision's reasons, as JSON and as a table.
+//! A decision's reasons, as JSON and as text.
 
 use std::fmt;
 
-use serde::ser::{Serialize, SerializeMap, Serializer};
+use serde::ser::{Serialize, Serializer};
 
+use super::sentence::{percent, sentence};
 use super::{Decision, Verdict};
-use crate::board::{Board, Direction, letter};
-use crate::search::Report;
+use crate::board::{Board, Cell, Direction, letter};
+use crate::eval::Reason;
+use crate::search::Line;
+
+/// Beside the look-ahead, a row whose points all lie within this of 0 is not printed.
+const NEGLIGIBLE: f64 = 0.05;
 
 /// Why a decision came out as it did. `docs/brain.md` describes the JSON.
 #[derive(Debug, serde::Serialize)]
 pub(crate) struct Why {
+    pub sentence: String,
+    chances: ByMove<Option<f64>>,
+    reasons: ByMove<Option<Rows<f64>>>,
+    lines: ByMove<Option<Line>>,
+    /// By seat.
+    territory: Vec<Vec<Point>>,
     thoughts: Vec<Thought>,
-    scores: Rows<Scores>,
-    totals: Scores,
+    scores: Rows<ByMove<Score>>,
+    totals: ByMove<Score>,
     notes: Rows<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     search: Option<Search>,
+}
+
+#[derive(Debug, serde::Serialize)]
+struct Point {
+    x: i64,
+    y: i64,
 }
 
 #[derive(Debug, serde::Serialize)]
@@ -32,13 +49,12 @@ struct Thought {
 struct Search {
     depth: u32,
     nodes: u64,
-    /// Turn by turn, the move of each seat, or null once it is dead.
-    line: Vec<Vec<Option<Direction>>>,
+    line: Line,
 }
 
-/// An object with a key for each priority, in the brain's order.
+/// An object whose keys keep their order.
 #[derive(Debug)]
-struct Rows<T>(Vec<(&'static str, T)>);
+pub(crate) struct Rows<T>(Vec<(&'static str, T)>);
 
 impl<T: Serialize> Serialize for Rows<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -46,62 +62,156 @@ impl<T: Serialize> Serialize for Rows<T> {
     }
 }
 
-/// An object with a key for each move: points as a number, any other verdict in words.
+/// An object with a key for each move.
 #[derive(Debug)]
-struct Scores([Verdict; 4]);
+pub(crate) struct ByMove<T>([T; 4]);
 
-impl Serialize for Scores {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut map = serializer.serialize_map(Some(4))?;
-        for (direction, verdict) in Direction::ALL.iter().zip(self.0) {
-            match verdict {
-                Verdict::Points(points) => {
-                    map.serialize_entry(direction, &((f64::from(points) * 1e4).round() / 1e4))?;
-                }
-                _ => map.serialize_entry(direction, &verdict.to_string())?,
-            }
-        }
-        map.end()
+impl<T> ByMove<T> {
+    fn of(value: impl FnMut(Direction) -> T) -> Self {
+        Self(Direction::ALL.map(value))
     }
 }
 
+impl<T: Serialize> Serialize for ByMove<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(Direction::ALL.iter().zip(&self.0))
+    }
+}
+
+/// Points as a number. Anything else is in words, so that nobody takes a bound for a score.
+#[derive(Debug, serde::Serialize)]
+#[serde(untagged)]
+pub(crate) enum Score {
+    Points(f64),
+    Words(String),
+}
+
+impl Score {
+    fn of(verdict: Verdict, is_bound: bool) -> Self {
+        match verdict {
+            Verdict::Points(_) if is_bound => Self::Words(format!("at most {verdict}")),
+            Verdict::Points(points) => Self::Points(rounded(points)),
+            _ => Self::Words(verdict.to_string()),
+        }
+    }
+}
+
+impl fmt::Display for Score {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Points(points) => Verdict::Points(*points as f32).fmt(f),
+            Self::Words(words) => f.pad(words),
+        }
+    }
+}
+
+fn rounded(number: f32) -> f64 {
+    // Adding 0 turns -0 into 0.
+    (f64::from(number) * 1e4).round() / 1e4 + 0.0
+}
+
 impl Decision {
+    /// Each priority's score for each move.
+    pub(crate) fn scores(&self) -> Rows<ByMove<Score>> {
+        let rows = self.opinions.iter().map(|it| {
+            (
+                it.priority,
+                ByMove::of(|way| Score::of(it.verdicts[way.index()], it.bounds[way.index()])),
+            )
+        });
+        Rows(rows.collect())
+    }
+
     /// The reasons for this decision, which was made on `board`.
     pub(crate) fn why(&self, board: &Board) -> Why {
+        let point = |cell: Cell| {
+            let (x, y) = board.grid.xy(cell);
+            Point { x, y }
+        };
         let thoughts = self.opinions.iter().flat_map(|opinion| {
             opinion.dots.iter().map(|dot| {
-                let (x, y) = board.grid.xy(dot.cell);
+                let Point { x, y } = point(dot.cell);
                 Thought { x, y, color: dot.color, r: dot.radius, priority: opinion.priority }
             })
         });
-        let opinions = || self.opinions.iter();
+        let reasons = |way: Direction| {
+            let reasons = self.forecasts[way.index()].as_ref()?.reasons?;
+            Some(Rows(Reason::ALL.map(|it| (it.name(), rounded(reasons[it as usize]))).into()))
+        };
+        // Only a sure thing is rounded to 0.
+        let chance = |chance: f32| rounded(chance).max(if chance > 0.0 { 1e-4 } else { 0.0 });
+        let notes = self.opinions.iter().filter_map(|it| Some((it.priority, it.note.clone()?)));
         Why {
+            sentence: sentence(self, board),
+            chances: ByMove::of(|way| Some(chance(self.outlook(way)?.chance))),
+            reasons: ByMove::of(reasons),
+            lines: ByMove::of(|way| Some(self.outlook(way)?.line.clone())),
+            territory: self.territory.iter().map(|it| it.iter().map(point).collect()).collect(),
             thoughts: thoughts.collect(),
-            scores: Rows(opinions().map(|it| (it.priority, Scores(it.verdicts))).collect()),
-            totals: Scores(self.verdicts),
-            notes: Rows(
-                opinions().filter_map(|it| Some((it.priority, it.note.clone()?))).collect(),
-            ),
-            search: self.search.clone().map(|Report { depth, nodes, line, .. }| Search {
-                depth,
-                nodes,
-                line,
+            scores: self.scores(),
+            totals: ByMove::of(|way| Score::of(self.verdict(way), self.is_bound(way))),
+            notes: Rows(notes.collect()),
+            search: self.search.as_ref().map(|report| Search {
+                depth: report.depth,
+                nodes: report.nodes,
+                line: report.line.clone(),
             }),
         }
     }
 }
 
+impl Why {
+    fn says_something(&self, priority: &str) -> bool {
+        let least = if self.search.is_some() { NEGLIGIBLE } else { 0.0 };
+        let counts =
+            |score: &Score| !matches!(score, Score::Points(points) if points.abs() <= least);
+        self.scores.0.iter().any(|(name, scores)| {
+            *name == priority
+                && (*name == "lookahead" && self.search.is_some() || scores.0.iter().any(counts))
+        })
+    }
+
+    fn table(&self) -> Vec<(String, [String; 4])> {
+        let mut table = vec![(String::new(), Direction::ALL.map(|way| way.to_string()))];
+        let row = |name: &str, scores: &ByMove<Score>| {
+            (name.into(), scores.0.each_ref().map(Score::to_string))
+        };
+        for (name, scores) in self.scores.0.iter().filter(|(name, _)| self.says_something(name)) {
+            table.push(row(name, scores));
+            for reason in Reason::ALL.into_iter().filter(|_| *name == "lookahead") {
+                let points =
+                    self.reasons.0.each_ref().map(|it| Some(it.as_ref()?.0[reason as usize].1));
+                if points.iter().flatten().any(|points| points.abs() > NEGLIGIBLE) {
+                    let cells = points.map(|it| it.map_or(String::new(), |it| format!("{it:+.2}")));
+                    table.push((format!("  {}", reason.name()), cells));
+                }
+            }
+        }
+        table.push(row("total", &self.totals));
+        if self.search.is_some() {
+            let chances =
+                self.chances.0.map(|it| it.map_or(String::new(), |it| percent(it as f32)));
+            table.push(("chance".into(), chances));
+        }
+        table
+    }
+}
+
+/// The table, the notes and the expected line. The sentence is printed apart, ahead of the board.
 impl fmt::Display for Why {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:12}", "")?;
-        Direction::ALL.iter().try_for_each(|direction| write!(f, "{direction:>11}"))?;
-        let rows = self.scores.0.iter().map(|(name, scores)| (*name, scores));
-        for (name, scores) in rows.chain([("total", &self.totals)]) {
-            write!(f, "\n{name:12}")?;
-            scores.0.iter().try_for_each(|verdict| write!(f, "{verdict:>11}"))?;
+        let table = self.table();
+        let widest = table.iter().flat_map(|(_, cells)| cells).map(String::len).max();
+        let width = (widest.unwrap_or(0) + 2).max(11);
+        for (name, cells) in table {
+            let cells: String = cells.iter().map(|cell| format!("{cell:>width$}")).collect();
+            writeln!(f, "{}", format!("{name:12}{cells}").trim_end())?;
         }
-        writeln!(f)?;
-        self.notes.0.iter().try_for_each(|(name, note)| write!(f, "\n{name}: {note}"))?;
+        for (name, note) in &self.notes.0 {
+            if self.search.is_none() || self.says_something(name) {
+                write!(f, "\n{name}: {note}")?;
+            }
+        }
         let line = self.search.as_ref().map_or(&[][..], |search| &search.line);
         for seat in 0..line.first().map_or(0, Vec::len) {
             let moves: Vec<_> =

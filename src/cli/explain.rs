@@ -60,6 +60,6 @@ pub fn run(args: Args) -> Result<()> {
     if args.json {
         show_json(&MoveReply { direction, why: Some(why) })
     } else {
-        show(format_args!("{position}\n{why}\nmove: {direction}\n"))
+        show(format_args!("{}\n\n{position}\n{why}\nmove: {direction}\n", why.sentence))
     }
 }

@@ -40,11 +40,16 @@ pub fn read_game(path: &Path) -> Result<Game> {
 
 pub fn preset(name: &str, weights: &Weights) -> Result<Brain> {
     let trimmed = name.trim_matches('/');
-    Brain::preset(if trimmed.is_empty() { crate::brain::STRONGEST } else { trimmed }, weights)
-        .ok_or_else(|| {
-            let known: Vec<_> = PRESETS.iter().map(|(name, _)| *name).collect();
-            anyhow!("no preset {name:?}; the presets are {}", known.join(", "))
-        })
+    let name_of_preset = if trimmed.is_empty() { crate::brain::STRONGEST } else { trimmed };
+    Brain::preset(name_of_preset, weights).inspect(advise).ok_or_else(|| {
+        let known: Vec<_> = PRESETS.iter().map(|(name, _)| *name).collect();
+        anyhow!("no preset {name:?}; the presets are {}", known.join(", "))
+    })
+}
+
+/// Warns of weights that hardly move this brain.
+pub fn advise(brain: &Brain) {
+    brain.advice().into_iter().for_each(warn);
 }
 
 /// Makes parallel work use `jobs` threads, or one for each core.

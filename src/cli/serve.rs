@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 use clap::builder::BoolishValueParser;
 use clap::value_parser;
 
-use super::inputs::read_weights;
+use super::inputs::{advise, read_weights};
 use super::logging::LogArgs;
 use super::output::show;
 use crate::brain::{Brain, Weights};
@@ -91,6 +91,8 @@ pub fn run(args: Args, brain: impl FnOnce(&Weights) -> Brain) -> Result<()> {
         let recorder = Recorder::start(folder, u64::from(args.record_max_mb) << 20);
         recorder.map(Arc::new).with_context(|| format!("cannot record in {folder:?}"))
     };
+    let brain = brain(&weights);
+    advise(&brain);
     let think = Duration::from_millis(args.think_ms.into());
     let config = Config {
         recorder: args.record.as_ref().map(start_recorder).transpose()?,
@@ -100,7 +102,7 @@ pub fn run(args: Args, brain: impl FnOnce(&Weights) -> Brain) -> Result<()> {
         metrics_port: args.metrics_port,
         author: args.author,
         look: Customization { color: args.color, head: args.head, tail: args.tail },
-        brain: brain(&weights),
+        brain,
         weights,
         clock: Clock {
             margin: Duration::from_millis(args.margin_ms.into()),

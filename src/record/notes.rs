@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::fate::Outcome;
 use super::turn::Turn;
-use crate::board::{Board, Cell, Direction};
+use crate::board::{Cell, Direction};
 use crate::brain::Decision;
 use crate::wire::{LastMove, Miss, StatedDeath};
 
@@ -68,10 +68,10 @@ pub(crate) struct Answer {
 }
 
 impl Answer {
-    pub fn of(decision: &Decision, board: &Board, took: Duration) -> Self {
+    pub fn of(decision: &Decision, took: Duration) -> Self {
         Self {
             direction: decision.direction,
-            scores: serde_json::json!(decision.why(board))["scores"].take(),
+            scores: serde_json::json!(decision.scores()),
             depth: decision.search.as_ref().map_or(0, |search| search.depth),
             ms: took.as_millis() as u64,
         }

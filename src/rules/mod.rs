@@ -10,7 +10,9 @@ pub use ladder::Ladder;
 pub(crate) use setup::{Setup, SetupError};
 pub(crate) use spawn::Spawner;
 pub use turn::{health_after, is_over, play_turn};
-pub(crate) use turn::{held_next_turn, open_moves, step_cost};
+pub(crate) use turn::{
+    held_next_turn, is_open, open_moves, play_listed_turn, solid_next_turn, step_cost,
+};
 
 #[cfg(test)]
 mod tests;

@@ -21,6 +21,11 @@ pub fn play_turn<const WORDS: usize>(board: &mut Board<WORDS>, moves: &[Directio
     }
 }
 
+/// Plays a turn of a line, which lists no move for a dead seat.
+pub(crate) fn play_listed_turn(board: &mut Board, moves: &[Option<Direction>]) {
+    play_turn(board, &Vec::from_iter(moves.iter().map(|way| way.unwrap_or(Direction::Up))));
+}
+
 /// Whether the game has ended.
 pub fn is_over<const WORDS: usize>(board: &Board<WORDS>) -> bool {
     let alone = board.mode.solo || board.snakes.len() == 1;
@@ -42,10 +47,26 @@ pub(crate) fn open_moves<'a>(
     board: &'a Board,
     snake: &Snake,
 ) -> impl Iterator<Item = (Direction, Cell)> + use<'a> {
-    let solid = board.living().fold(CellSet::EMPTY, |all, (_, it)| all | held_next_turn(it));
-    let health = snake.health();
-    let open = move |cell| !solid.contains(cell) && health_after(board, health, cell) > 0;
-    board.grid.neighbours(snake.head()).filter(move |&(_, cell)| open(cell))
+    let (solid, health) = (solid_next_turn(board), snake.health());
+    let neighbours = board.grid.neighbours(snake.head());
+    neighbours.filter(move |&(_, cell)| is_open(board, &solid, health, cell))
+}
+
+/// Whether a snake with `health` lives through a move onto `cell`, where `solid` cells kill.
+#[inline(always)]
+pub(crate) fn is_open<const WORDS: usize>(
+    board: &Board<WORDS>,
+    solid: &CellSet<WORDS>,
+    health: i32,
+    cell: Cell,
+) -> bool {
+    !solid.contains(cell) && health_after(board, health, cell) > 0
+}
+
+/// The cells that the living snakes still cover after their next moves.
+#[inline(always)]
+pub(crate) fn solid_next_turn<const WORDS: usize>(board: &Board<WORDS>) -> CellSet<WORDS> {
+    board.living().fold(CellSet::EMPTY, |all, (_, snake)| all | held_next_turn(snake))
 }
 
 /// The health that a move onto `cell` costs where it has no food; negative where it heals.

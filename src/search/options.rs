@@ -17,12 +17,13 @@ impl Options {
     /// For a snake whose move does not matter.
     pub const ANY: Self = Self { moves: Direction::ALL, count: 1 };
 
-    /// The moves into no wall and no `solid` cell, by falling `merit`.
+    /// The moves that are open among `solid` cells at that `health`, by falling `merit`.
     #[inline(always)]
     pub fn of<const WORDS: usize>(
         board: &Board<WORDS>,
         snake: &Snake<WORDS>,
         solid: CellSet<WORDS>,
+        health: i32,
         merit: [i32; 4],
     ) -> Self {
         let solid = solid | rules::held_next_turn(snake);
@@ -30,8 +31,8 @@ impl Options {
         let mut keys = [i32::MIN; 4];
         let mut count = 0;
         for direction in Direction::ALL {
-            let open =
-                board.grid.step(snake.head(), direction).is_some_and(|to| !solid.contains(to));
+            let to = board.grid.step(snake.head(), direction);
+            let open = to.is_some_and(|to| rules::is_open(board, &solid, health, to));
             let key = merit[direction.index()] << 2 | direction.index() as i32;
             keys[direction.index()] = if open { key } else { i32::MIN };
             count += u8::from(open);
@@ -97,6 +98,15 @@ impl Choices {
         }
         let replies = near.max(widest);
         Self { options, far, replies, complete: all_choose && replies == all }
+    }
+
+    /// Takes one move away from a rival that has another.
+    pub fn leave_out(&mut self, seat: usize, direction: Direction) {
+        let options = &mut self.options[seat];
+        options.prefer(Some(direction));
+        options.moves.rotate_left(1);
+        options.count -= 1;
+        *self = Self::new(self.options, self.far, false);
     }
 
     /// Writes the next reply into the rivals' places in `moves`. `at` counts like an odometer,

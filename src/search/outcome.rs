@@ -1,14 +1,17 @@
 //! What the end of a game is worth, and which ends are proofs. Our snake is in seat 0.
 
-use super::score::{LIKELY_PER_TURN, LIKELY_WIN, Score, WIN};
+use super::score::{DRAWN, LIKELY_PER_TURN, LIKELY_WIN, Score, WIN};
 use super::tree::Tree;
-use crate::board::{Cause, Cell, Snake};
+use crate::board::{Board, Cause, FULL_HEALTH, Snake};
 use crate::rules;
 
-/// Two bold snakes of one length would always collide, as ours would in two seats of one game.
-/// So the one whose head comes from the lower cell has the right of way.
-pub(super) fn has_right_of_way(head: Cell, other_head: Cell) -> bool {
-    head < other_head
+/// The last turn that the hazards on `board` are sure to be the only ones for.
+pub(super) fn turn_of_next_shrink<const WORDS: usize>(board: &Board<WORDS>) -> u32 {
+    let every = board.mode.shrink_every;
+    match board.mode.royale && every > 0 && board.mode.hazard_damage != 0 {
+        true => (board.turn / every).saturating_add(1).saturating_mul(every),
+        false => u32::MAX,
+    }
 }
 
 impl<const WORDS: usize> Tree<'_, WORDS> {
@@ -27,32 +30,42 @@ impl<const WORDS: usize> Tree<'_, WORDS> {
 
     fn final_score(&self, before: u32, living: u32, ply: Score) -> Score {
         let snakes = &self.board.snakes;
-        // New food could save a snake from hunger, so its death by that proves nothing.
+        // New food could save a snake from hunger, so its death by that proves nothing. But none
+        // appears beside a head, except across a wrapped edge, so it comes too late for two turns.
+        let food_in_time = ply > 2 - Score::from(self.board.grid.is_wrapped());
         let starved = |snake: &Snake<WORDS>| {
             let hungry = |cause| matches!(cause, Cause::OutOfHealth | Cause::Hazard);
-            snake.death().is_some_and(|death| hungry(death.cause))
-                && rules::step_cost(&self.board, snake.head()) <= 100
+            food_in_time
+                && snake.death().is_some_and(|death| hungry(death.cause))
+                && rules::step_cost(&self.board, snake.head()) <= FULL_HEALTH
         };
         let likely = LIKELY_WIN - LIKELY_PER_TURN * ply;
-        match snakes[0].death() {
-            None if ply > 1 && snakes.iter().any(starved) => likely,
-            None => WIN - ply,
-            Some(death) => {
-                let killer = death.by.map(|seat| &snakes[usize::from(seat)]);
-                let traded = killer.filter(|killer| {
-                    death.cause == Cause::HeadCollision && killer.length() == snakes[0].length()
-                });
+        match snakes[0].is_alive() {
+            true if snakes.iter().any(starved) => likely,
+            true => WIN - ply,
+            false if living == 0 && before != 1 => DRAWN,
+            false if starved(&snakes[0]) => -likely,
+            false => ply - WIN,
+        }
+    }
 
-                let ought_to_yield = traded
-                    .is_some_and(|rival| has_right_of_way(rival.segment(1), snakes[0].segment(1)));
-                let blame = if ought_to_yield { self.weights.give_way } else { 0.0 };
-                match traded {
-                    _ if living == 0 && before != 1 => (self.weights.draw + blame) as Score,
-                    Some(_) => (self.weights.trade + blame) as Score,
-                    None if ply > 1 && starved(&snakes[0]) => -likely,
-                    None => ply - WIN,
-                }
-            }
+    /// `score`, or no more than a likely end where the shrink, which the tree does not play, could
+    /// by now have killed a snake that the proof needs.
+    #[cold]
+    pub fn after_shrink(&self, score: Score, before: u32) -> Score {
+        let moves = (self.board.turn - self.next_shrink) as i32;
+        let damage = self.board.mode.hazard_damage;
+        let at_risk = |seat: usize| {
+            let snake = &self.board.snakes[seat];
+            before >> seat & 1 == 1 && (damage < 0 || snake.health() <= damage * moves)
+        };
+        let rival_at_risk = (1..self.board.snakes.len()).any(at_risk);
+        // The last rival's death only brings a win sooner, but in a crowd it takes a wall away.
+        let win_at_risk = at_risk(0) || (rival_at_risk && before.count_ones() > 2);
+        match score {
+            LIKELY_WIN.. if win_at_risk => LIKELY_WIN,
+            ..0 if rival_at_risk => score.max(-LIKELY_WIN),
+            _ => score,
         }
     }
 }

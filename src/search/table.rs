@@ -5,6 +5,7 @@ use crate::board::Direction;
 
 /// A table of fixed size. It may be kept from turn to turn and shared by games, since a key covers
 /// everything that a value depends on.
+#[derive(Clone)]
 pub(crate) struct Table {
     /// The first slot of a pair keeps this search's deepest entry, and the second the latest.
     pairs: Vec<[Slot; 2]>,
@@ -59,8 +60,13 @@ impl Reply {
     }
 
     #[inline(always)]
+    pub fn is_known(self) -> bool {
+        self.0 != 0
+    }
+
+    #[inline(always)]
     pub fn direction(self, seat: usize) -> Option<Direction> {
-        (self.0 != 0).then(|| Direction::ALL[usize::from(self.0 >> (2 * seat)) & 3])
+        self.is_known().then(|| Direction::ALL[usize::from(self.0 >> (2 * seat)) & 3])
     }
 }
 

@@ -4,88 +4,162 @@ use super::score::{INFINITE, Score};
 use super::tree::{TURN, Tree};
 use super::window::Window;
 use super::*;
-use crate::board::Direction::{Down, Left, Right, Up};
+use crate::board::Direction::{self, Down, Left, Right, Up};
 use crate::board::MAX_SNAKES;
+use crate::eval::{Networks, Style};
 use crate::rules;
 use crate::testing::{random_board, seeded, text};
 
-fn values(drawn: &str) -> [Value; 4] {
-    let (board, weights, networks) =
-        (&text(drawn).board, &SearchWeights::default(), &Networks::default());
-    let query =
-        Query { board, you: 0, weights, networks, bias: [Some(0); 4], exact: true, thorough: true };
-    let report = search(&query, &mut Table::for_nodes(20_000), &mut |nodes| nodes >= 20_000);
-    report.unwrap().values.map(Option::unwrap)
+fn with_query<T>(board: &Board, parameters: &Parameters, ask: impl FnOnce(Query) -> T) -> T {
+    let mut bias = [None; 4];
+    rules::open_moves(board, &board.snakes[0]).for_each(|(way, _)| bias[way.index()] = Some(0));
+    let networks = &Networks::default();
+    let model = parameters.model(networks, Style::default());
+    ask(Query { board, you: 0, parameters, model, bias, explained: true })
+}
+
+fn searched(board: &Board, nodes: u64, explained: bool) -> Option<Report> {
+    with_query(board, &Parameters::default(), |query| {
+        search(&Query { explained, ..query }, &mut Table::for_nodes(nodes), &mut |it| it >= nodes)
+    })
+}
+
+fn report(drawn: &str) -> Report {
+    searched(&text(drawn).board, 20_000, true).unwrap()
+}
+
+impl Report {
+    fn of(&self, direction: Direction) -> &Outlook {
+        self.outlooks[direction.index()].as_ref().unwrap()
+    }
 }
 
 #[test]
 fn cutting_a_rival_off_at_the_wall_is_a_proven_win() {
-    let values = values(
+    let report = report(
         ". . . . . . .
          . . . . . . .
          > > > > A . .
          . > > B . . .",
     );
-    assert_eq!(values[Down.index()], Value::Win { turns: 1 });
-    assert!(matches!(values[Left.index()], Value::Loss { turns: 1, .. }));
+    assert_eq!((report.best, report.of(Down).value), (Down, Value::Win { turns: 1 }));
 }
 
 #[test]
-fn a_rival_that_will_starve_is_no_proof_because_food_may_appear() {
-    let values = values(
-        "B: health 3
-         > > A . . . .
-         . . . . . . .
-         . . . . . . .
-         . . . . B < <",
-    );
-    assert!(matches!(values[Right.index()], Value::Estimate(6000..)), "{values:?}");
-}
-
-#[test]
-fn when_all_moves_lose_it_counts_the_replies_that_punish_each() {
-    let values = values(
-        "B: length 4
-         . . . . . .
-         . . . . . .
-         . . v . . .
-         . . v . . .
-         v . B . . .
-         > A . . . .",
-    );
-    assert_eq!(values[Up.index()], Value::Loss { turns: 1, punished: 1.0 / 3.0 });
-    assert_eq!(values[Down.index()], Value::Loss { turns: 1, punished: 1.0 });
-}
-
-#[test]
-fn of_two_equal_snakes_only_the_one_from_the_lower_cell_risks_a_draw() {
-    let board = |left, right| {
-        format!(
-            ". . . . . . .\n. . . . . . .\n> > {left} . {right} < <\n. . . . . . .\n. . . . . . ."
-        )
+fn a_rival_that_will_starve_is_no_proof_while_food_may_appear_in_time() {
+    let value = |health| {
+        let rows = "> > A . . . .\n. . . . . . .\n. . . . . . .\n. . . . B < <";
+        let report = report(&format!("B: health {health}\n{rows}"));
+        report.of(report.best).value
     };
-    let SearchWeights { draw, give_way, .. } = SearchWeights::default();
-    assert!(
-        values(&board("A", "B"))[Right.index()].chance()
-            > Value::Estimate((draw + give_way / 2.0) as i32).chance()
-    );
-    assert_eq!(values(&board("B", "A"))[Left.index()], Value::Estimate((draw + give_way) as i32));
+    assert!(matches!(value(3), Value::Estimate(6000..)));
+    assert_eq!(value(2), Value::Win { turns: 2 }, "no food appears beside a head");
 }
 
 #[test]
-fn in_a_crowd_a_longer_rivals_reach_is_still_a_proven_loss() {
-    let values = values(
-        "B: length 6
-         . . . . . . . . .
-         . . . . . . C < <
-         > > > B . . . . .
-         . . . . . . . . .
-         . . > A . . . . .
-         . . ^ . . . . . .
-         . . . . . . . . .",
+fn a_win_is_no_proof_past_a_shrink_that_could_kill_us_first() {
+    let value = |turn, health| {
+        let rows = ". . . . . . .\n".repeat(5) + "> > > A . . .\n. > > B . . .";
+        report(&format!("map: royale\nturn: {turn}\nA: health {health}\n{rows}")).of(Right).value
+    };
+    assert_eq!([value(10, 10), value(24, 90)], [Value::Win { turns: 4 }; 2]);
+    assert!(matches!(value(24, 10), Value::Estimate(6000..)));
+}
+
+#[test]
+fn contested_food_beats_starving_for_certain() {
+    for (health, is_proof) in [(2, true), (4, false)] {
+        let report = report(&format!(
+            "A: health {health}
+             . . . . . . . . .
+             . . . . . . . . .
+             . A * B < < < < .
+             . ^ . . . . . . .
+             . ^ . . . . . . ."
+        ));
+        assert!(report.best == Right || !report.of(report.best).certain_death, "{report:?}");
+        assert!(report.of(report.best).chance > 0.0);
+        assert_eq!(report.of(Left).value == Value::Loss { turns: 2, punished: 1.0 }, is_proof);
+    }
+}
+
+#[test]
+fn an_exit_that_the_rival_must_guess_beats_a_dead_end_that_lasts_longer() {
+    let report = report(
+        ". . . > v . .
+         . . . . v . .
+         . . . . v > v
+         . > v . > ^ v
+         . ^ v . . B v
+         . . v . . ^ <
+         . . > A . . .",
     );
-    assert!(matches!(values[Up.index()], Value::Loss { turns: 1, .. }));
-    assert!(matches!(values[Right.index()], Value::Estimate(_)), "{values:?}");
+    assert_eq!(report.best, Up);
+    assert!(matches!(report.of(Up).value, Value::Loss { turns: 2, punished: 0.5..0.999 }));
+    assert_eq!(report.of(Right).value, Value::Loss { turns: 4, punished: 1.0 });
+    assert_eq!((report.of(Right).line.len(), report.of(Right).chance), (4, 0.0));
+}
+
+#[test]
+fn a_meeting_of_equal_heads_costs_the_same_on_a_board_and_on_its_mirror_image() {
+    let empty = ". . . . . . .\n".repeat(3);
+    let (east, west) = (
+        report(&format!("{empty}> > A . B < <\n{empty}")),
+        report(&format!("{empty}> > B . A < <\n{empty}")),
+    );
+    assert!(east.best != Right && west.best != Left);
+    assert!((east.of(Right).chance - west.of(Left).chance).abs() < 0.02, "{east:?}\n{west:?}");
+    assert!(east.of(Right).risks_heads && east.of(Right).chance > 0.1, "a risk, and no loss");
+}
+
+#[test]
+fn it_does_not_meet_an_equal_head_that_has_nowhere_else_to_go() {
+    let rows = |top| format!("{top}\n{}", ". . . ^ . ^\n".repeat(3) + ". . . . . .");
+    assert_eq!(report(&rows(". . . A . B")).best, Left);
+    let mirrored = format!("B . A . . .\n{}", "^ . ^ . . .\n".repeat(3) + ". . . . . .");
+    assert_eq!(report(&mirrored).best, Right);
+}
+
+#[test]
+fn in_a_crowd_a_longer_rivals_reach_is_a_proven_loss_and_an_equal_ones_a_risk() {
+    let value = |length| {
+        let report = report(&format!(
+            "A: length 4
+             B: length {length}
+             . . . . . . . . .
+             . . . . . . C < <
+             > > > B . . . . .
+             . . . . . . . . .
+             . . > A . . . . .
+             . . ^ . . . . . .
+             . . . . . . . . ."
+        ));
+        assert_ne!(report.best, Up);
+        report.of(Up).value
+    };
+    assert!(matches!(value(6), Value::Loss { turns: 1, .. }));
+    assert!(matches!(value(4), Value::Estimate(_)));
+}
+
+#[test]
+fn a_rejected_move_has_a_bound_until_it_is_explained() {
+    let board =
+        &text(&format!("> > A . * . .\n{}. . . . B < <", ". . . . . . .\n".repeat(5))).board;
+    let value = |explained| {
+        let report = searched(board, 5000, explained).unwrap();
+        report.of(if report.best == Down { Right } else { Down }).value
+    };
+    let (Value::AtMost(bound), Value::Estimate(score)) = (value(false), value(true)) else {
+        panic!("{:?}, then {:?}", value(false), value(true));
+    };
+    assert!(score <= bound);
+}
+
+fn with_tree<T>(board: &Board, parameters: &Parameters, ask: impl FnOnce(Tree<2>) -> T) -> T {
+    with_query(board, parameters, |query| {
+        let seats = Vec::from_iter(0..board.snakes.len());
+        ask(Tree::new(&query, &seats, &mut Table::new(1 << 14), &mut |_| false))
+    })
 }
 
 #[test]
@@ -101,43 +175,81 @@ fn far_rivals_are_tried_with_every_move_of_each_other_only_in_constrictor() {
              > > A . . . . . ."
         ))
         .board;
-        let (weights, networks) = (&SearchWeights::default(), &Networks::default());
-        let bias = [Some(0); 4];
-        let query = Query { board, you: 0, weights, networks, bias, exact: true, thorough: true };
-        let (table, stop) = (&mut Table::new(1 << 14), &mut |_| false);
-        Tree::<2>::new(&query, &[0, 1, 2], table, stop).choices(0, &mut [Up; MAX_SNAKES]).replies
+        with_tree(board, &Parameters::default(), |tree| {
+            tree.choices(0, &mut [Up; MAX_SNAKES]).replies
+        })
     };
     assert_eq!((replies("standard"), replies("constrictor")), (3, 9));
-}
-
-#[test]
-fn the_shipped_networks_have_a_row_for_each_input() {
-    for (name, snakes) in [("duel", 2), ("standard", 4), ("royale_duel", 2), ("royale", 4)] {
-        assert_eq!(Networks::default().get(name).unwrap().input.len(), snakes * TERMS);
-    }
 }
 
 /// Minimax with no window, table or move ordering, on copies of the board.
 fn exhaustive(tree: &mut Tree<2>, depth: i32, ply: usize) -> Score {
     let (board, mut moves) = (tree.board.clone(), [Up; MAX_SNAKES]);
-    let (choices, before) = (tree.choices(depth, &mut moves), tree.living_seats());
-    let depth = depth - tree.cost(&choices);
-    let [ours, first, second, _] = choices.options.each_ref().map(|options| options.as_slice());
+    let (all, before) = (tree.choices(depth, &mut moves), tree.living_seats());
+    let depth = depth - tree.cost(&all);
     let mut best = -INFINITE;
-    for &our_move in ours {
-        let mut worst = INFINITE;
+    for &our_move in all.options[0].as_slice() {
+        let (mut choices, mut worst) = (all, INFINITE);
+        let meeting = tree.take_meeting(&mut choices, our_move);
+        let [_, first, second, _] = choices.options.each_ref().map(|options| options.as_slice());
         for (&a, &b) in first.iter().flat_map(|a| second.iter().map(move |b| (a, b))) {
             rules::play_turn(&mut tree.board, &[our_move, a, b]);
-            worst = worst.min(match tree.outcome(before, ply + 1) {
+            let score = match tree.outcome(before, ply + 1) {
                 Some(score) => score,
                 None if tree.is_leaf(depth, ply + 1) => tree.evaluator.evaluate(&tree.board),
                 None => exhaustive(tree, depth, ply + 1),
-            });
+            };
+            let has_shrunk = tree.board.turn > tree.next_shrink;
+            worst = worst.min(if has_shrunk { tree.after_shrink(score, before) } else { score });
             tree.board = board.clone();
         }
-        best = best.max(worst);
+        best = best.max(meeting.map_or(worst, |meeting| meeting.price(worst)));
     }
     best
+}
+
+/// Whether any open moves of the rivals let us win or live for `turns` after `first`. It knows
+/// only the rules. A rival with no open move stays on the board if it can.
+fn can_live(board: &Board, first: Direction, turns: u32) -> bool {
+    let open = |board: &Board, seat: usize| {
+        Vec::from_iter(rules::open_moves(board, &board.snakes[seat]).map(|(way, _)| way))
+    };
+    let mut joint = vec![vec![first]];
+    for (seat, snake) in board.snakes.iter().enumerate().skip(1) {
+        let mut ways = if snake.is_alive() { open(board, seat) } else { Vec::new() };
+        if ways.is_empty() {
+            ways.extend(board.grid.neighbours(snake.head()).next().map(|(way, _)| way));
+        }
+        joint = joint
+            .iter()
+            .flat_map(|it| ways.iter().map(|&way| [&it[..], &[way]].concat()))
+            .collect();
+    }
+    joint.iter().any(|moves| {
+        let mut after = board.clone();
+        rules::play_turn(&mut after, moves);
+        let goes_on = || open(&after, 0).into_iter().any(|way| can_live(&after, way, turns - 1));
+        after.snakes[0].is_alive() && (turns == 1 || after.living().count() == 1 || goes_on())
+    })
+}
+
+/// Small boards on which some moves die within five turns whatever the rivals do, and some need not.
+#[test]
+fn it_never_takes_a_move_that_dies_whatever_the_rivals_do_while_another_does_not() {
+    let mut tried = 0;
+    for seed in 0..4000 {
+        let (side, snakes) = (4 + seed as usize % 3, 2 + seed as usize / 3 % 2);
+        let board = &random_board(side, side, snakes, seed);
+        let open = rules::open_moves(board, &board.snakes[0]).map(|(way, _)| way);
+        let (living, dying): (Vec<_>, Vec<_>) = open.partition(|&way| can_live(board, way, 5));
+        if board.snakes.len() > 1 && !living.is_empty() && !dying.is_empty() {
+            tried += 1;
+            let best = searched(board, 20_000, false).unwrap().best;
+            let shown = crate::board::TextBoard::new(board.clone(), 0);
+            assert!(living.contains(&best), "{best} of {living:?}, seed {seed}:\n{shown}");
+        }
+    }
+    assert!(tried > 150, "only {tried} boards had such a choice");
 }
 
 proptest! {
@@ -147,15 +259,13 @@ proptest! {
     fn pruning_and_the_table_keep_the_exhaustive_value(
         (width, height, snakes, seed) in (4..=6usize, 4..=6usize, 2..=3usize, any::<u64>())
     ) {
-        let board = &random_board(width, height, snakes, seed);
-        let weights = &SearchWeights { reach: 100, reduction: 0, ..SearchWeights::default() };
-        let networks = &Networks::default();
-        let query = Query { board, you: 0, weights, networks, bias: [Some(0); 4], exact: true, thorough: true };
-        let (table, stop) = (&mut Table::new(1 << 14), &mut |_| false);
-        let mut tree = Tree::<2>::new(&query, &Vec::from_iter(0..board.snakes.len()), table, stop);
-        for depth in (1..=3).map(|turns| turns * TURN) {
-            let pruned = tree.our_choice(depth, 0, Window::FULL).ok();
-            prop_assert_eq!(pruned, Some(exhaustive(&mut tree, depth, 0)));
-        }
+        let parameters = &Parameters { reach: 100.0, reduction: 0.0, ..Parameters::default() };
+        with_tree(&random_board(width, height, snakes, seed), parameters, |mut tree| {
+            for depth in (1..=3).map(|turns| turns * TURN) {
+                let pruned = tree.our_choice(depth, 0, Window::FULL).ok();
+                prop_assert_eq!(pruned, Some(exhaustive(&mut tree, depth, 0)));
+            }
+            Ok(())
+        })?;
     }
 }

@@ -1,38 +1,53 @@
-//! Alpha-beta below the root. Our snake is in seat 0.
+//! Below the root: paranoid alpha-beta, as a principal variation search. Our snake is in seat 0.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::Query;
-use super::eval::Evaluator;
+use super::budget::Budget;
 use super::options::{CHOOSERS, Choices, Options};
+use super::outcome::turn_of_next_shrink;
+use super::parameters::Parameters;
 use super::score::{INFINITE, LIKELY_WIN, PROVEN, Score};
 use super::table::{Bound, Entry, Hints, Reply, Table};
-use super::weights::SearchWeights;
 use super::window::{Stopped, Window};
-use crate::board::{Board, CellSet, Checkpoint, Direction, MAX_SNAKES, MAX_UNDO};
+use crate::board::{Board, CellSet, Checkpoint, Direction, FULL_HEALTH, MAX_SNAKES, MAX_UNDO};
+use crate::eval::Evaluator;
 use crate::rules;
 
 /// The depth that a turn with full choice uses up. One with less choice uses less.
 pub(super) const TURN: i32 = 8;
-const MAX_PLY: usize = MAX_UNDO - 8;
+pub(super) const MAX_PLY: usize = MAX_UNDO - 8;
 
 pub(super) type Moves = [Direction; MAX_SNAKES];
 
 pub(super) struct Tree<'a, const WORDS: usize> {
     pub board: Board<WORDS>,
-    pub nodes: u64,
+    pub budget: Budget<'a>,
     /// Whether a line was cut short by depth since this was last cleared.
     pub hit_horizon: bool,
     pub evaluator: Evaluator<'a, WORDS>,
-    pub weights: &'a SearchWeights,
-    table: &'a mut Table,
-    stop: &'a mut dyn FnMut(u64) -> bool,
+    pub parameters: &'a Parameters,
+    pub table: &'a mut Table,
+    pub next_shrink: u32,
+    rounded: Rounded,
     /// A hash of what stays the same throughout the tree.
     salt: u64,
     /// By ply.
     checkpoints: Vec<Checkpoint<WORDS>>,
-    /// How often each move of each seat from each cell has been the best.
+    /// The history heuristic: how often each move of each seat from each cell has been the best.
     history: Vec<[[i32; 4]; CHOOSERS]>,
     /// With no more health than this, a snake may die before it can block anyone.
-    frail: i32,
+    low_health: i32,
+}
+
+/// The parameters that every node reads, as whole numbers.
+struct Rounded {
+    reach: i32,
+    reach_per_turn: i32,
+    clash_depth: i32,
+    reduction: i32,
+    /// In sixty-fourths.
+    share_kept: i32,
 }
 
 impl<'a, const WORDS: usize> Tree<'a, WORDS> {
@@ -46,21 +61,32 @@ impl<'a, const WORDS: usize> Tree<'a, WORDS> {
         stop: &'a mut dyn FnMut(u64) -> bool,
     ) -> Self {
         table.begin_search();
-        let board: Board<WORDS> = query.board.reseated(seats);
-        let evaluator = Evaluator::new(&board, query.weights, query.networks);
+        let (board, parameters) = (query.board.reseated::<WORDS>(seats), query.parameters);
+        let (evaluator, next_shrink) =
+            (Evaluator::new(&board, query.model), turn_of_next_shrink(&board));
+        let mut hasher = DefaultHasher::new();
+        (evaluator.fingerprint(&board), next_shrink).hash(&mut hasher);
+        parameters.hash_for_tree(&mut hasher);
         let costs = board.hazards.cells().iter().map(|cell| rules::step_cost(&board, cell));
-        let worst = costs.filter(|&cost| cost <= 100).max().unwrap_or(1).max(1);
+        let whole = |number: f32| number.round() as i32;
         Self {
-            salt: evaluator.fingerprint(&board),
+            salt: hasher.finish(),
             history: vec![[[0; 4]; CHOOSERS]; board.grid.area()],
-            frail: worst,
+            low_health: costs.filter(|&cost| cost <= FULL_HEALTH).max().unwrap_or(1).max(1),
+            rounded: Rounded {
+                reach: whole(parameters.reach),
+                reach_per_turn: whole(parameters.reach_per_turn),
+                clash_depth: whole(parameters.clash_depth),
+                reduction: whole(parameters.reduction),
+                share_kept: whole(64.0 * (1.0 - parameters.reduction_share)).clamp(0, 64),
+            },
             board,
-            nodes: 0,
+            budget: Budget::new(stop, Self::NODES_PER_POLL),
             hit_horizon: false,
             evaluator,
-            weights: query.weights,
+            parameters,
             table,
-            stop,
+            next_shrink,
             checkpoints: Vec::new(),
         }
     }
@@ -74,8 +100,22 @@ impl<'a, const WORDS: usize> Tree<'a, WORDS> {
         self.board.save(&mut self.checkpoints[ply]);
     }
 
-    /// The score after `moves`, searched to `depth`.
+    /// Returns to the board that was saved at `ply`.
     #[inline(always)]
+    pub fn restore(&mut self, ply: usize) {
+        self.board.restore(&self.checkpoints[ply]);
+    }
+
+    /// Plays `moves` on the board saved at `ply`. Returns the score if that ends the game for us.
+    #[inline(never)]
+    pub fn play(&mut self, moves: &Moves, ply: usize) -> Option<Score> {
+        let before = self.living_seats();
+        rules::play_turn(&mut self.board, moves);
+        self.outcome(before, ply + 1)
+    }
+
+    /// The score after `moves`, searched to `depth`.
+    #[inline(never)]
     pub fn after_turn(
         &mut self,
         moves: &Moves,
@@ -83,13 +123,10 @@ impl<'a, const WORDS: usize> Tree<'a, WORDS> {
         ply: usize,
         window: Window,
     ) -> Result<Score, Stopped> {
-        self.nodes += 1;
-        if self.nodes.is_multiple_of(Self::NODES_PER_POLL) && (self.stop)(self.nodes) {
-            return Err(Stopped);
-        }
+        self.budget.spend()?;
         let before = self.living_seats();
         rules::play_turn(&mut self.board, moves);
-        let score = match self.outcome(before, ply + 1) {
+        let mut score = match self.outcome(before, ply + 1) {
             Some(score) => Ok(score),
             None if self.is_leaf(depth, ply + 1) => {
                 self.hit_horizon = true;
@@ -97,69 +134,84 @@ impl<'a, const WORDS: usize> Tree<'a, WORDS> {
             }
             None => self.our_choice(depth, ply + 1, window),
         };
-        self.board.restore(&self.checkpoints[ply]);
+        if self.board.turn > self.next_shrink {
+            score = score.map(|score| self.after_shrink(score, before));
+        }
+        self.restore(ply);
         score
     }
 
-    /// Whether `moves`, played at the root, kill us and leave a rival alive.
-    pub fn is_fatal(&mut self, moves: &Moves) -> bool {
-        rules::play_turn(&mut self.board, moves);
-        let living = self.living_seats();
-        self.board.restore(&self.checkpoints[0]);
-        living & 1 == 0 && living != 0
-    }
-
-    /// Past the depth, a line goes on for a little while heads are about to meet.
+    /// Quiescence: past the depth, a line goes on for a little while heads are about to meet.
     #[inline(always)]
     pub fn is_leaf(&self, depth: i32, ply: usize) -> bool {
         let clash = || {
             let head = self.board.snakes[0].head();
             self.board.rivals(0).any(|rival| self.board.grid.distance(head, rival.head()) == 2)
         };
-        ply >= MAX_PLY || depth <= -self.weights.clash_depth || (depth <= 0 && !clash())
+        ply >= MAX_PLY || depth <= -self.rounded.clash_depth || (depth <= 0 && !clash())
     }
 
     /// What everyone can play here, and in `moves` the move of each rival that has no choice.
+    ///
+    /// A proof must allow for a move that new food would make safe, and for a body that hunger
+    /// takes off the board, so both count as open.
     #[inline(always)]
     pub fn choices(&self, depth: i32, moves: &mut Moves) -> Choices {
-        let board = &self.board;
         let mut solid = CellSet::EMPTY;
-        for (_, snake) in board.living() {
-            solid |= rules::held_next_turn(snake).only_if(snake.health() > self.frail);
+        for (_, snake) in self.board.living() {
+            solid |= rules::held_next_turn(snake).only_if(snake.health() > self.low_health);
         }
+        self.choices_among(solid, FULL_HEALTH, depth, moves)
+    }
+
+    /// As [`Self::choices`], but with only the moves that do not kill at once as things stand.
+    pub fn open_choices(&self, depth: i32, moves: &mut Moves) -> Choices {
+        self.choices_among(rules::solid_next_turn(&self.board), 0, depth, moves)
+    }
+
+    #[inline(always)]
+    fn choices_among(
+        &self,
+        solid: CellSet<WORDS>,
+        least_health: i32,
+        depth: i32,
+        moves: &mut Moves,
+    ) -> Choices {
+        let board = &self.board;
         // In constrictor a wall stands until its snake dies, so no rival is too far to matter.
         let reach = match board.mode.constrictor {
             true => i32::MAX,
-            false => self.weights.reach + self.weights.reach_per_turn * depth / TURN,
+            false => self.rounded.reach + self.rounded.reach_per_turn * depth / TURN,
         };
         let (mut options, mut far) = ([Options::ANY; CHOOSERS], [false; CHOOSERS]);
         let mut all_choose = true;
         for (seat, snake) in board.living() {
+            let health = snake.health().max(least_health);
             if seat < CHOOSERS {
                 let merit = self.history[snake.head().index()][seat];
-                options[seat] = Options::of(board, snake, solid, merit);
+                options[seat] = Options::of(board, snake, solid, health, merit);
                 far[seat] =
                     board.grid.distance(board.snakes[0].head(), snake.head()) as i32 > reach;
             } else {
-                moves[seat] = Options::of(board, snake, solid, [0; 4]).as_slice()[0];
+                moves[seat] = Options::of(board, snake, solid, health, [0; 4]).as_slice()[0];
                 all_choose = false;
             }
         }
         Choices::new(options, far, all_choose)
     }
 
-    /// The depth that a turn with these choices uses up, so that narrow lines are followed further.
+    /// Fractional depth: a turn with few choices uses up little, so narrow lines go further.
     #[inline(always)]
     pub fn cost(&self, choices: &Choices) -> i32 {
         const BY_WIDTH: [i32; 10] = [0, 1, 3, 4, 5, 6, 7, 7, 8, TURN];
         BY_WIDTH[(choices.options[0].len() * choices.replies).min(9)]
     }
 
-    /// The depth for a first look at a move or reply that comes after `tried` others. Most are
-    /// worse than those, and one that is not gets the full depth afterwards.
+    /// Late move reductions: the depth for a first look at a move or reply that comes after `tried`
+    /// others. Most are worse than those, and one that is not gets the full depth afterwards.
     #[inline(always)]
-    fn glance(&self, depth: i32, tried: usize) -> Option<i32> {
-        let reduction = self.weights.reduction;
+    fn reduced(&self, depth: i32, tried: usize) -> Option<i32> {
+        let reduction = self.rounded.reduction;
         (tried > 0 && depth > 0 && reduction > 0)
             .then(|| depth - reduction * (tried.min(3) as i32 + 1) / 2)
     }
@@ -182,7 +234,7 @@ impl<'a, const WORDS: usize> Tree<'a, WORDS> {
         board.food.words().iter().copied().fold(key, mix)
     }
 
-    /// What the table says to play here.
+    /// The hash move and replies: what the table says to play here.
     pub fn hints(&self) -> Option<Hints> {
         self.table.probe(self.key(), 0).map(|entry| entry.hints)
     }
@@ -204,7 +256,7 @@ impl<'a, const WORDS: usize> Tree<'a, WORDS> {
             };
             // Without reductions a value is that of exactly this depth, so a deeper one will not do.
             let deep_enough =
-                entry.depth == depth || (entry.depth > depth && self.weights.reduction > 0);
+                entry.depth == depth || (entry.depth > depth && self.rounded.reduction > 0);
             if proven || (decides && deep_enough) {
                 self.hit_horizon |= !proven;
                 return Ok(entry.score);
@@ -222,7 +274,7 @@ impl<'a, const WORDS: usize> Tree<'a, WORDS> {
             let reply = &mut hints.replies[direction.index()];
             let alpha = window.alpha.max(best);
             let mut score = alpha + 1;
-            if let Some(depth) = self.glance(below * 13 / 16, tried) {
+            if let Some(depth) = self.reduced(below * self.rounded.share_kept / 64, tried) {
                 let window = Window::above(alpha);
                 score = self.their_reply(choices, &mut moves, reply, depth.max(0), ply, window)?;
             }
@@ -257,6 +309,7 @@ impl<'a, const WORDS: usize> Tree<'a, WORDS> {
     }
 
     /// The score of the rivals' strongest reply to `moves[0]`. `strongest` is tried first, and updated.
+    #[inline(always)]
     pub fn their_reply(
         &mut self,
         mut choices: Choices,
@@ -266,7 +319,26 @@ impl<'a, const WORDS: usize> Tree<'a, WORDS> {
         ply: usize,
         window: Window,
     ) -> Result<Score, Stopped> {
-        if *strongest != Reply::default() {
+        let Some(meeting) = self.take_meeting(&mut choices, moves[0]) else {
+            return self.least_of(choices, moves, strongest, depth, ply, window);
+        };
+        let playing_on = match meeting.window(window) {
+            Some(window) => self.least_of(choices, moves, strongest, depth, ply, window)?,
+            None => INFINITE,
+        };
+        Ok(meeting.price(playing_on))
+    }
+
+    fn least_of(
+        &mut self,
+        mut choices: Choices,
+        moves: &mut Moves,
+        strongest: &mut Reply,
+        depth: i32,
+        ply: usize,
+        window: Window,
+    ) -> Result<Score, Stopped> {
+        if strongest.is_known() {
             for seat in 1..CHOOSERS {
                 choices.options[seat].prefer(strongest.direction(seat));
             }
@@ -276,7 +348,7 @@ impl<'a, const WORDS: usize> Tree<'a, WORDS> {
             choices.next_reply(&mut at, moves);
             let beta = window.beta.min(worst);
             let mut score = beta - 1;
-            if let Some(depth) = self.glance(depth, number) {
+            if let Some(depth) = self.reduced(depth, number) {
                 score = self.after_turn(moves, depth.max(0), ply, Window::above(beta - 1))?;
             }
             if score < beta && number > 0 && window.alpha < beta - 1 && depth > 0 {

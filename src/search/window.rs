@@ -13,28 +13,30 @@ pub(super) struct Window {
 }
 
 impl Window {
-    const NEAR: Score = 40;
     pub const FULL: Self = Self { alpha: -INFINITE, beta: INFINITE };
 
-    /// Asks only whether a score is above `score`.
+    /// A null window, which asks only whether a score is above `score`.
     pub fn above(score: Score) -> Self {
         Self { alpha: score, beta: score + 1 }
     }
 
-    /// Close around a `guess`, which makes a search quicker when the guess is right.
-    pub fn around(guess: Option<Score>) -> Self {
-        guess.map_or(Self::FULL, |guess| Self {
-            alpha: guess - Self::NEAR,
-            beta: guess + Self::NEAR,
-        })
+    /// The exact score, by an aspiration window: one of `margin` around a `guess`, which is quicker
+    /// where the guess is right, and is widened until `search` lands inside it.
+    pub fn aspire(
+        guess: Option<Score>,
+        margin: Score,
+        search: impl FnMut(Self) -> Result<Score, Stopped>,
+    ) -> Result<Score, Stopped> {
+        let around = |guess| Self { alpha: guess - margin, beta: guess + margin };
+        guess.map_or(Self::FULL, around).settle(margin, search)
     }
 
-    /// The exact score, by widening the window until `search` lands inside it.
+    /// The exact score, widening this window by ever more than `step` until it holds it.
     pub fn settle(
         mut self,
+        mut step: Score,
         mut search: impl FnMut(Self) -> Result<Score, Stopped>,
     ) -> Result<Score, Stopped> {
-        let mut step = Self::NEAR;
         loop {
             let score = search(self)?;
             step = (step * 4).min(INFINITE);

@@ -19,6 +19,7 @@ use super::pool::Job;
 use super::refusal::Refusal;
 use crate::brain::{Brain, Decision, Effort, Weights, Why};
 use crate::record::Answer;
+use crate::search::OVERTIME_DIVISOR;
 use crate::wire::{MoveReply, Request, Seating};
 
 /// An engine comes back to its connection for the next turn, so for this long it is not idle.
@@ -48,16 +49,17 @@ pub(super) async fn answer_move(
     connection.lasts_until(arrival + allowance.reply + NEXT_TURN);
     let (decision, source) = if !snake.brain.looks_ahead() {
         (ready, "priorities")
-    } else if ready.forced {
+    } else if ready.forced && !request.wants_thoughts {
         (ready, "forced")
     } else {
         let searched = search(&snake, &request, arrival, allowance).await;
-        searched.map_or((ready, "fallback"), |decision| (decision, "search"))
+        let unsearched = if ready.forced { "forced" } else { "fallback" };
+        searched.map_or((ready, unsearched), |decision| (decision, "search"))
     };
     let why = request.wants_thoughts.then(|| decision.why(request.board()));
     observe(&snake, &request, &decision, source, arrival.elapsed());
     if let Some(recorder) = snake.app.recorder.as_ref().filter(|_| !from_board) {
-        recorder.record_move(&request, Answer::of(&decision, request.board(), arrival.elapsed()));
+        recorder.record_move(&request, Answer::of(&decision, arrival.elapsed()));
     }
     snake.app.games.answered(&request, decision.direction, arrival.elapsed());
     Ok(Json(MoveReply { direction: decision.direction, why }))
@@ -88,7 +90,10 @@ async fn search(
         deadline: arrival + allowance.search,
         limit: snake.app.clock.limit,
     };
-    let decision = timeout_at((arrival + allowance.reply).into(), snake.app.pool.submit(job)).await;
+    // Thoughts are worked out after the choice, which giving up on them would throw away.
+    let overtime = 2 * allowance.search / OVERTIME_DIVISOR * u32::from(request.wants_thoughts);
+    let reply = arrival + allowance.reply + overtime;
+    let decision = timeout_at(reply.into(), snake.app.pool.submit(job)).await;
     decision.ok()?.ok().filter(|decision| decision.search.is_some())
 }
 

@@ -1,9 +1,7 @@
 //! A flood fill in which bodies clear as their tails move on.
 
-use std::collections::VecDeque;
-
-use super::Clearing;
-use crate::board::{Board, Cell, CellSet, Snake};
+use super::{Clearing, Deadlines};
+use crate::board::{Board, Cell, CellSet};
 
 /// The cells that a snake can get to after a move.
 #[derive(Clone, Debug, Default)]
@@ -70,33 +68,4 @@ fn fill(board: &Board, clearing: &Clearing, start: Cell, deadlines: Option<&Dead
     }
     shut.into_iter().for_each(|cell| seen.remove(cell));
     Room { cells: seen, size: reached.len() }
-}
-
-/// For each cell, the last of our moves on which we get there before any rival can deny it to us.
-pub(crate) struct Deadlines(Vec<u16>);
-
-impl Deadlines {
-    pub fn new(board: &Board, clearing: &Clearing, you: usize) -> Self {
-        let mut deadlines = vec![u16::MAX; board.grid.area()];
-        let mut rivals: Vec<_> = board.rivals(you).collect();
-        // The longest go first, since they also deny a cell that we reach on the same move.
-        rivals.sort_by_key(|rival| std::cmp::Reverse(rival.length()));
-        let wins_ties = |rival: &Snake| rival.length() >= board.snakes[you].length();
-        let mut queue: VecDeque<_> =
-            rivals.iter().map(|rival| (rival.head(), 1, wins_ties(rival))).collect();
-        while let Some((cell, moves, wins_ties)) = queue.pop_front() {
-            for (_, next) in board.grid.neighbours(cell) {
-                if deadlines[next.index()] == u16::MAX && clearing.opens(next, None) <= moves.into()
-                {
-                    deadlines[next.index()] = moves - u16::from(wins_ties);
-                    queue.push_back((next, moves + 1, wins_ties));
-                }
-            }
-        }
-        Self(deadlines)
-    }
-
-    fn allow(&self, cell: Cell, moves: usize) -> bool {
-        moves <= self.0[cell.index()].into()
-    }
 }

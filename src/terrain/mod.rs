@@ -8,10 +8,10 @@ mod territory;
 mod walk;
 
 pub(crate) use clearing::Clearing;
-pub(crate) use fill::{Deadlines, Room, room_after, sure_room_after};
+pub(crate) use fill::{Room, room_after, sure_room_after};
 pub(crate) use routes::{Measure, Route, route_to_food, routes_to_food};
 pub(crate) use tail::way_to_tail;
-pub(crate) use territory::{Lanes, Spread, claims, nearest_first};
+pub(crate) use territory::{Deadlines, Lanes, Spread, claims, nearest_first};
 pub(crate) use walk::walk_out;
 
 #[cfg(test)]

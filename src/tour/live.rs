@@ -18,7 +18,8 @@ pub(super) fn next_cell(board: &Board, you: usize, route: &[Cell]) -> Option<Cel
         return meal.first().copied();
     }
     let keeps_tail = |cell: Cell| way_to_tail(board, &clearing, you, cell).is_some();
-    safe::open_moves(board, &clearing, you)
+    rules::open_moves(board, &board.snakes[you])
+        .map(|(_, cell)| cell)
         .filter(|&cell| keeps_tail(cell))
         .max_by_key(|cell| (route.first() == Some(cell), room_after(board, &clearing, *cell).size))
         .or_else(|| safe::bide(board, &clearing, you))

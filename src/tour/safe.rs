@@ -74,7 +74,8 @@ fn has_walls(board: &Board) -> bool {
 
 /// The cheapest move that keeps the tail in reach, or else the first of the longest walk.
 pub(super) fn bide(board: &Board, clearing: &Clearing, you: usize) -> Option<Cell> {
-    let mut starts: Vec<Cell> = open_moves(board, clearing, you).collect();
+    let mut starts: Vec<Cell> =
+        rules::open_moves(board, &board.snakes[you]).map(|(_, cell)| cell).collect();
     // The same choice on every lap would repeat the position, and with it the refusal of the food.
     let turns = (board.turn.wrapping_mul(0x9E37_79B9) >> 16) as usize;
     let first = turns.checked_rem(starts.len())?;
@@ -92,17 +93,5 @@ pub(super) fn bide(board: &Board, clearing: &Clearing, you: usize) -> Option<Cel
             let walk = walk_out(board, clearing, you, start);
             (walk.gets_out, walk.cells.len())
         })
-    })
-}
-
-/// The cells that the snake can move onto and live.
-pub(super) fn open_moves(
-    board: &Board,
-    clearing: &Clearing,
-    you: usize,
-) -> impl Iterator<Item = Cell> {
-    let snake = &board.snakes[you];
-    board.grid.neighbours(snake.head()).map(|(_, cell)| cell).filter(move |&cell| {
-        clearing.opens(cell, None) <= 1 && rules::health_after(board, snake.health(), cell) > 0
     })
 }

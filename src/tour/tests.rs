@@ -4,7 +4,6 @@ use super::*;
 use crate::board::{Cause, CellSet, Direction, Grid, MAX_SIDE};
 use crate::rules::classic::{self, Ending};
 use crate::rules::{self, Setup};
-use crate::terrain::Clearing;
 use crate::testing::{random_board, rng, seeded, text};
 
 const CYCLISTS: [Algorithm; 2] = [Algorithm::Zigzag, Algorithm::Shortcut];
@@ -192,8 +191,8 @@ proptest! {
     ) {
         prop_assume!(width * height >= 4);
         let board = random_board(width, height, snakes, seed);
-        let clearing = Clearing::new(&board, 0, true);
-        let open = Vec::from_iter(safe::open_moves(&board, &clearing, 0));
+        let open = crate::rules::open_moves(&board, &board.snakes[0]);
+        let open = Vec::from_iter(open.map(|(_, cell)| cell));
         let choices = Algorithm::ALL.map(|player| player.next_cell(&board, 0));
         for choice in choices.into_iter().chain([solo(&board)]) {
             prop_assert!(choice.map_or(open.is_empty(), |cell| open.contains(&cell)), "{board:?}");

@@ -1,12 +1,9 @@
 //! Looks ahead, and turns what the search finds into proofs and points.
 
 use crate::board::Direction;
-use crate::brain::{Opinion, Priority, Situation, Verdict};
-use crate::rules;
-use crate::search::{self, Query, Report, Value};
-
-/// The search's units in one point. Four points multiply the odds of winning by e.
-const UNITS_PER_POINT: f32 = 100.0;
+use crate::brain::{Opinion, Priority, Situation, UNITS_PER_POINT, Verdict};
+use crate::search::{Query, Report, Value};
+use crate::{eval, rules};
 
 pub struct LookAhead;
 
@@ -16,39 +13,41 @@ impl Priority for LookAhead {
     }
 
     fn judge(&self, situation: &Situation, opinion: &mut Opinion) {
-        let bias = situation.so_far.map(|verdict| match verdict {
-            Verdict::Points(points) => Some((points * UNITS_PER_POINT).round() as i32),
-            _ => None,
-        });
-        let forced = bias.iter().flatten().count() <= 1 && !situation.thorough;
-        if forced || situation.rivals().next().is_none() {
+        let explained = situation.is_explained();
+        if situation.rivals().next().is_none() || (situation.is_forced() && !explained) {
             return;
         }
         let query = Query {
             board: situation.board(),
             you: situation.seat(),
-            weights: &situation.weights.lookahead,
-            networks: &situation.weights.networks,
-            bias,
-            exact: situation.is_explained(),
-            thorough: situation.thorough,
+            parameters: &situation.weights.lookahead,
+            model: situation.weights.model(),
+            bias: situation.so_far.map(|verdict| match verdict {
+                Verdict::Points(points) => Some((points * UNITS_PER_POINT).round() as i32),
+                _ => None,
+            }),
+            explained,
         };
         let Some(report) = situation.search(&query) else { return };
-        for (direction, value) in Direction::ALL.into_iter().zip(report.values) {
-            match value {
+        for (direction, outlook) in Direction::ALL.into_iter().zip(&report.outlooks) {
+            match outlook.as_ref().map(|outlook| outlook.value) {
                 Some(Value::Win { turns }) => {
                     opinion.judge(direction, Verdict::ProvenWin { turns })
                 }
                 Some(Value::Loss { turns, punished }) => {
                     opinion.judge(direction, Verdict::ProvenLoss { turns, punished })
                 }
-                Some(Value::Estimate(units) | Value::AtMost(units)) => {
+                Some(Value::Estimate(units)) => {
                     opinion.add(direction, units as f32 / UNITS_PER_POINT)
+                }
+                Some(Value::AtMost(units)) => {
+                    opinion.add_at_most(direction, units as f32 / UNITS_PER_POINT)
                 }
                 None => {}
             }
         }
-        if situation.is_explained() {
+        opinion.choice = Some(report.best);
+        if explained {
             draw(situation, report, opinion);
         }
     }
@@ -57,12 +56,13 @@ impl Priority for LookAhead {
 /// Territory, and our head along the expected line.
 fn draw(situation: &Situation, report: &Report, opinion: &mut Opinion) {
     let (mut board, you) = (situation.board().clone(), situation.seat());
-    let (_, [ours, theirs]) = search::inspect(&board, you, &situation.weights.lookahead);
+    let mut territory = eval::territory(&board, you, situation.weights.model());
+    let ours = territory.remove(you);
+    let theirs = territory.into_iter().reduce(|all, cells| all | cells).unwrap_or_default();
     opinion.mark(ours.iter(), "#2563eb", 2);
     opinion.mark(theirs.iter(), "#9ca3af", 1);
     for turn in &report.line {
-        let moves: Vec<_> = turn.iter().map(|way| way.unwrap_or(Direction::Up)).collect();
-        rules::play_turn(&mut board, &moves);
+        rules::play_listed_turn(&mut board, turn);
         opinion.mark([board.snakes()[you].head()], "#1e3a8a", 4);
     }
     opinion.note(|| {

@@ -1,12 +1,16 @@
 //! Who gets to each cell first, with bodies clearing over time. This is most of a leaf's cost.
 
+mod deadlines;
 mod lanes;
+mod race;
 
 use fearless_simd::prelude::*;
 use fearless_simd::u64x4;
 
+pub(crate) use deadlines::Deadlines;
+use lanes::bits_where;
 pub(crate) use lanes::{Lanes, Spread};
-use lanes::{bits_where, of_partner};
+use race::Race;
 
 use crate::board::{Board, CellSet};
 
@@ -24,10 +28,9 @@ pub(crate) struct Claims<S: Simd, const WORDS: usize> {
     pub food_moves: u64x4<S>,
 }
 
-/// Floods from all heads at once.
+/// Races from all heads at once (a Voronoi partition).
 ///
-/// A cell reached on the same move goes to the longer snake, or to both of equal length. Bodies
-/// clear for `horizon` moves. A snake can wait for that one move for each cell that it holds.
+/// Bodies clear for `horizon` moves. A snake can wait for that one move for each cell that it holds.
 #[inline(always)]
 pub(crate) fn claims<S: Simd, const WORDS: usize>(
     simd: S,
@@ -50,18 +53,13 @@ pub(crate) fn claims<S: Simd, const WORDS: usize>(
             cleared.insert_in_memory(snake.segment(snake.length() - 1 - turn));
         }
     }
-    let loses_to = [
-        bits_where(of_partner::<S, 1>(lengths).simd_gt(lengths)),
-        bits_where(of_partner::<S, 2>(lengths).simd_gt(lengths)),
-        bits_where(of_partner::<S, 3>(lengths).simd_gt(lengths)),
-    ];
     let food = Lanes::splat(simd, &board.food);
-    let mut free = Lanes::splat(simd, &(spread.passable - board.occupied()));
+    let mut race = Race::new(simd, spread, &(spread.passable - board.occupied()), lengths, snakes);
     let mut claims = Claims { cells: Lanes::singles(heads), near: zero, food_moves: zero };
     let (mut awake, mut counted_for) = (zero, 0);
     for moves in 1.. {
         if let Some(cleared) = clearing[..horizon].get(moves as usize - 1) {
-            free = free | Lanes::splat(simd, cleared);
+            race.open(cleared);
         }
         // Counting is slow on most processors, and a count holds until the smallest is used up.
         if moves > counted_for || moves == NEAR + 1 {
@@ -73,19 +71,11 @@ pub(crate) fn claims<S: Simd, const WORDS: usize>(
                 claims.near = held;
             }
         }
-        let reached = spread.around(claims.cells) & free.masked(awake);
-        let first = reached.of_partner::<1>();
-        let (mut lost, mut taken) = (first.masked(loses_to[0]), reached | first);
-        if snakes > 2 {
-            let (second, third) = (reached.of_partner::<2>(), reached.of_partner::<3>());
-            lost = lost | second.masked(loses_to[1]) | third.masked(loses_to[2]);
-            taken = taken | second | third;
-        }
+        let won = race.advance(claims.cells, awake);
         // A true mask is all bits, which is -1.
         claims.food_moves -= bits_where((claims.cells & food).is_empty());
-        claims.cells = claims.cells | (reached - lost);
-        free = free - taken;
-        if moves > NEAR && moves >= horizon as u64 && reached.is_empty().all_true() {
+        claims.cells = claims.cells | won;
+        if moves > NEAR && moves >= horizon as u64 && won.is_empty().all_true() {
             break;
         }
     }

@@ -12,7 +12,7 @@ use crate::rules;
 use crate::terrain::{Lanes, Spread, claims};
 
 /// The parts of a measurement that are the same throughout a search.
-pub(super) struct Surveyor<const WORDS: usize> {
+pub(super) struct Measurer<const WORDS: usize> {
     spread: Spread<WORDS>,
     horizon: u32,
     /// The cells of one colour of a chessboard.
@@ -32,7 +32,7 @@ struct Place {
     off_centre: f32,
 }
 
-impl<const WORDS: usize> Surveyor<WORDS> {
+impl<const WORDS: usize> Measurer<WORDS> {
     pub fn new(board: &Board<WORDS>, horizon: u32) -> Self {
         let (grid, spread) = (&board.grid, Spread::new(board));
         let safe = spread.passable - harmful(board);
@@ -193,6 +193,12 @@ impl<S: Simd, const WORDS: usize> Measures<S, WORDS> {
     #[inline(always)]
     pub fn get(&self, snake: usize, term: usize) -> f32 {
         self.terms[term][self.order[snake & 3] & 3]
+    }
+
+    /// All the inputs of one snake.
+    #[inline(always)]
+    pub fn of(&self, snake: usize) -> [f32; TERMS] {
+        std::array::from_fn(|term| self.get(snake, term))
     }
 }
 

@@ -1,3 +1,5 @@
+mod explaining;
+
 use proptest::prelude::*;
 
 use super::*;
@@ -185,12 +187,40 @@ fn a_weights_file_overrides_what_it_names_and_refuses_what_it_does_not_know() {
         ("[scary]\nmaybe = 1", "unknown key scary.maybe"),
         ("off = ['scarry']", "off: no priority is named \"scarry\""),
         ("food = nan", "food: must be from -10000 to 10000"),
-        ("food = 'lots'", "food: invalid type"),
+        ("food = 'lots'", "food: must be a number"),
         ("\nfood", "line 2: "),
+        ("lookahead.horizon = 1.5", "lookahead.horizon: must be a whole number"),
+        ("style.centre = 2", "style.centre: must be from -1 to 1"),
     ] {
         let error = Weights::from_toml(toml).unwrap_err().to_string();
         assert!(error.starts_with(message), "{error}");
     }
+}
+
+#[test]
+fn a_network_is_refused_by_the_key_that_is_wrong() {
+    let row = |first| format!("[{first}{}]", ", 0".repeat(31));
+    let error = |name, bias, rows| {
+        let (zeros, input) = (row("0"), vec![row("0"); rows].join(", "));
+        let toml =
+            format!("[networks.{name}]\nbias = {}\noutput = {zeros}\ninput = [{input}]", row(bias));
+        Weights::from_toml(&toml).err().map(|error| error.to_string()).unwrap_or_default()
+    };
+    assert_eq!(error("duel", "0", 40), "");
+    assert!(error("dual", "0", 40).starts_with("networks.dual: no network has that name"));
+    assert!(error("duel", "nan", 40).starts_with("networks.duel.bias: every number"));
+    assert_eq!(error("duel", "0", 39), "networks.duel.input: has 39 rows, and needs 40");
+}
+
+#[test]
+fn a_weight_that_hardly_moves_the_strongest_snake_gets_advice() {
+    let advice = |toml| weights(toml).advice().unwrap_or_default();
+    assert_eq!(
+        advice("yummy.certain = 50"),
+        "yummy hardly moves the `kingsnake` preset, which looks ahead; try style.aggression"
+    );
+    assert!(advice("lookahead.give_way = 0").ends_with("try lookahead.boldness"));
+    assert_eq!([advice("style.appetite = 1"), advice("food = 6\ninstinct = 1")], ["", ""]);
 }
 
 proptest! {

@@ -96,7 +96,53 @@ pub(crate) const SHIPPED_TEXT: &str = include_str!("networks.toml");
 static SHIPPED: LazyLock<Shipped> =
     LazyLock::new(|| toml::from_str(SHIPPED_TEXT).expect("the shipped networks are tested"));
 
+/// Each network's name, and the snakes that it sees.
+const KINDS: [(&str, usize); 8] = [
+    ("duel", 2),
+    ("standard", 4),
+    ("royale_duel", 2),
+    ("royale", 4),
+    ("constrictor_duel", 2),
+    ("constrictor", 4),
+    ("other_duel", 2),
+    ("other", 4),
+];
+
+/// Why a table of a weights file is not a network.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum NetworkError {
+    #[error("networks.{}: no network has that name; the names are {}", .0.escape_debug(), KINDS.map(|it| it.0).join(", "))]
+    Name(String),
+    #[error("networks.{name}.input: has {rows} rows, and needs {wanted}")]
+    Rows { name: String, rows: usize, wanted: usize },
+    #[error("networks.{name}.{key}: every number must be from -{LIMIT} to {LIMIT}")]
+    Number { name: String, key: &'static str },
+}
+
+/// No weight of a network is further from 0, so that no sum of them overflows.
+const LIMIT: f32 = 10_000.0;
+
 impl Networks {
+    pub fn check(&self) -> Result<(), NetworkError> {
+        for (name, Network { bias, output, input }) in &self.0 {
+            let name = name.clone();
+            let Some(&(_, snakes)) = KINDS.iter().find(|(known, _)| *known == name) else {
+                return Err(NetworkError::Name(name));
+            };
+            let (rows, wanted) = (input.len(), snakes * TERMS);
+            // Training on games of three snakes gives a crowd's network rows for three.
+            if rows != wanted && !(snakes == 4 && rows == 3 * TERMS) {
+                return Err(NetworkError::Rows { name, rows, wanted });
+            }
+            let keys = [("bias", &bias[..]), ("output", output), ("input", input.as_flattened())];
+            let in_range = |number: &f32| (-LIMIT..=LIMIT).contains(number);
+            if let Some(&(key, _)) = keys.iter().find(|(_, all)| !all.iter().all(in_range)) {
+                return Err(NetworkError::Number { name, key });
+            }
+        }
+        Ok(())
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -104,5 +150,16 @@ impl Networks {
     /// The network of that name, from here or else from those that ship.
     pub fn get(&self, name: &str) -> Option<&Network> {
         self.0.get(name).or_else(|| SHIPPED.networks.0.get(name))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_shipped_networks_are_whole() {
+        assert_eq!(SHIPPED.networks.0.len(), 6);
+        SHIPPED.networks.check().unwrap();
     }
 }

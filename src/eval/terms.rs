@@ -18,6 +18,11 @@ macro_rules! terms {
             pub fn into_array(self) -> [T; TERMS] {
                 [$(self.$name),*]
             }
+
+            #[inline(always)]
+            pub fn from_array([$($name),*]: [T; TERMS]) -> Self {
+                Self { $($name),* }
+            }
         }
     };
 }
@@ -67,4 +72,77 @@ terms! {
     even,
     /// 1 if its cells touch no other snake's.
     apart,
+}
+
+/// The weights of the terms for each kind of board.
+#[derive(Clone, Copy)]
+pub(crate) struct TermsByMode<'a> {
+    pub duel: &'a Terms,
+    pub standard: &'a Terms,
+    pub royale: &'a Terms,
+    pub constrictor: &'a Terms,
+    pub other: &'a Terms,
+}
+
+/// The default weights. Those of the ladders were set by judgement, and the networks correct them.
+impl Terms {
+    pub fn standard() -> Self {
+        Self {
+            territory: 300.0,
+            tails: 200.0,
+            room: 600.0,
+            mobility: 50.0,
+            cramped: -400.0,
+            food: 100.0,
+            food_near: 80.0,
+            health: 60.0,
+            hunger: -500.0,
+            length: 900.0,
+            lead: 200.0,
+            hazards: -200.0,
+            escape: -100.0,
+            off_centre: -60.0,
+            ..Terms::default()
+        }
+    }
+
+    pub fn royale() -> Self {
+        Self { health: 200.0, ..Self::standard() }
+    }
+
+    pub fn constrictor() -> Self {
+        Self {
+            territory: 1500.0,
+            room: 1500.0,
+            wasted: -200.0,
+            dead_ends: -100.0,
+            ..Terms::default()
+        }
+    }
+
+    /// Tuned by play, since these boards have no network to correct them.
+    pub fn other() -> Self {
+        Self {
+            territory: 218.0,
+            tails: 23.0,
+            room: 499.0,
+            mobility: 32.0,
+            cramped: -740.0,
+            wasted: -15.0,
+            dead_ends: -41.0,
+            food: 47.0,
+            food_near: 147.0,
+            health: 122.0,
+            hunger: -622.0,
+            length: 717.0,
+            lead: 480.0,
+            hazards: -248.0,
+            escape: -81.0,
+            off_centre: -13.0,
+            close: 33.0,
+            threat: 15.0,
+            even: 12.0,
+            apart: 24.0,
+        }
+    }
 }

@@ -1,0 +1,65 @@
+//! Where a move's expected line ends, and the reasons for its points as they are read there.
+
+use super::UNITS_PER_POINT;
+use crate::board::{Board, Cause, Death};
+use crate::eval::{self, Model, Reason, Reasons};
+use crate::rules;
+use crate::search::{Outlook, Value};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Forecast {
+    /// The board at the end of the line.
+    pub end: Board,
+    /// The cells that we get to first there, less those of the rival that has most.
+    pub cell_lead: i32,
+    /// Whether we get to any food first there.
+    pub has_food: bool,
+    /// In points, adding up to the move's own. A proof or a bound has none.
+    pub reasons: Option<Reasons>,
+}
+
+impl Forecast {
+    pub fn of(outlook: &Outlook, board: &Board, you: usize, model: Model) -> Self {
+        let mut end = board.clone();
+        outlook.line.iter().for_each(|turn| rules::play_listed_turn(&mut end, turn));
+        let goes_on = end.snakes[you].is_alive() && !rules::is_over(&end);
+        let (mut cell_lead, mut has_food) = (0, false);
+        if goes_on {
+            let mut territory = eval::territory(&end, you, model);
+            let ours = territory.remove(you);
+            let most = territory.iter().map(|cells| cells.len()).max().unwrap_or(0);
+            (cell_lead, has_food) =
+                (ours.len() as i32 - most as i32, !(ours & end.food).is_empty());
+        }
+        let reasons = match outlook.value {
+            Value::Estimate(units) => {
+                let mut reasons = if goes_on { eval::reasons(&end, you, model) } else { [0.0; _] };
+                let rest = match last_death(board, &end, you) {
+                    Some(death) if !goes_on => reason_for(death.cause),
+                    _ if outlook.risks_heads => Reason::Heads,
+                    _ => Reason::Other,
+                };
+                reasons[rest as usize] += units as f32 - reasons.iter().sum::<f32>();
+                Some(reasons.map(|units| units / UNITS_PER_POINT))
+            }
+            _ => None,
+        };
+        Self { end, cell_lead, has_food, reasons }
+    }
+}
+
+/// Our own death between `start` and `end`, or else a rival's.
+fn last_death(start: &Board, end: &Board, you: usize) -> Option<Death> {
+    end.snakes[you]
+        .death()
+        .or_else(|| start.living().find_map(|(seat, _)| end.snakes[seat].death()))
+}
+
+fn reason_for(cause: Cause) -> Reason {
+    match cause {
+        Cause::OutOfHealth => Reason::Food,
+        Cause::Hazard => Reason::Hazards,
+        Cause::HeadCollision => Reason::Heads,
+        Cause::WallCollision | Cause::SnakeSelfCollision | Cause::SnakeCollision => Reason::Space,
+    }
+}

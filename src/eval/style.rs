@@ -1,0 +1,51 @@
+//! Tastes that are added to the evaluation, so that the look-ahead plans for them.
+
+use serde::{Deserialize, Serialize};
+
+use super::terms::Terms;
+
+/// The `[style]` table of a weights file. Each runs from -1 to 1, and 0 plays only to win.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Style {
+    /// For staying near a rival's head.
+    pub aggression: f32,
+    /// For growing.
+    pub appetite: f32,
+    /// For the middle of the board.
+    pub centre: f32,
+}
+
+// What a style of 1 adds to a value. docs/brain.md has the effects that these give.
+const PER_MOVE_NEARER_A_RIVAL: f32 = 22.0;
+const PER_SEGMENT_OF_LEAD: f32 = 120.0;
+const BESIDE_FOOD: f32 = 100.0;
+const FROM_CORNER_TO_CENTRE: f32 = 500.0;
+
+/// Tastes are measured from these, so that they move the chances that are shown little on average.
+const USUAL_DISTANCE: f32 = 5.0;
+const USUAL_OFF_CENTRE: f32 = 0.4;
+
+impl Style {
+    #[inline(always)]
+    pub(super) fn is_neutral(&self) -> bool {
+        *self == Self::default()
+    }
+
+    /// What it adds to the value of a position with these terms, ours first, on `area` cells.
+    pub(super) fn value(&self, snakes: &[Terms], area: usize) -> f32 {
+        let [us, rivals @ ..] = snakes else { return 0.0 };
+        let Some(close) = rivals.iter().map(|rival| rival.close).reduce(f32::max) else {
+            return 0.0;
+        };
+        // These undo the scaling of the terms.
+        let distance = 3.0 / close - 2.0;
+        let theirs = rivals.iter().map(|rival| rival.length).sum::<f32>() / rivals.len() as f32;
+        let lead = (us.length - theirs) * area as f32 / 4.0;
+        let their_food = rivals.iter().map(|rival| rival.food_near).fold(0.0, f32::max);
+        self.aggression * PER_MOVE_NEARER_A_RIVAL * (USUAL_DISTANCE - distance)
+            + self.appetite * PER_SEGMENT_OF_LEAD * lead
+            + self.appetite * BESIDE_FOOD * (us.food_near - their_food)
+            + self.centre * FROM_CORNER_TO_CENTRE * (USUAL_OFF_CENTRE - us.off_centre)
+    }
+}
