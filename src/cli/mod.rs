@@ -1,5 +1,8 @@
 //! The command line.
 
+// `println!` and `eprintln!` panic on a closed pipe. `output` has what to use instead.
+#![warn(clippy::print_stdout, clippy::print_stderr)]
+
 mod adviser;
 mod bench;
 mod browser;

@@ -20,7 +20,6 @@ impl ArenaClient {
     /// `timeout` is for each request.
     pub fn new(base_url: &str, timeout: Duration, token: Option<&str>) -> Self {
         let agent = Agent::config_builder()
-            .proxy(super::proxy::proxy_for(base_url))
             .timeout_global(Some(timeout))
             .proxy(proxy_for(base_url))
             .http_status_as_error(false)

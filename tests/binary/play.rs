@@ -177,6 +177,8 @@ fn a_snake_on_loopback_is_not_asked_through_a_proxy() {
         let mut play = kingsnake(&["play", &url, "classic", "-W5", "-H5", "-t60000"]);
         play.env(variable, &proxy).assert().success();
     }
+    let mut import = kingsnake(&["import", "some-game", "--base-url", &url]);
+    import.env("HTTPS_PROXY", &proxy).assert().failure();
     assert_eq!(calls.load(Ordering::Relaxed), 0);
 }
 
