@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Running, kingsnake, turns_of};
+use crate::support::{Running, kingsnake, printed_json, turns_of};
 
 const NODES: &str = "--nodes=1500";
 
@@ -34,6 +34,18 @@ fn a_position_gets_the_same_search_on_any_thread_whatever_came_before() {
     assert!(forwards.iter().any(|reply| reply["search"]["nodes"].as_u64() > Some(500)));
     for (request, first) in positions.iter().zip(&forwards).rev() {
         assert_eq!(&think(request), first);
+    }
+}
+
+#[test]
+fn move_with_and_without_thoughts_and_explain_choose_alike() {
+    let server = Running::after("", &[NODES]);
+    for request in positions() {
+        let explained =
+            printed_json(kingsnake(&["explain", "-", NODES]).write_stdin(request.to_string()));
+        for body in [request.to_string(), with_thoughts(&request)] {
+            assert_eq!(server.post("/move", &body)["move"], explained["move"], "{body}");
+        }
     }
 }
 
