@@ -113,6 +113,14 @@ impl LocalGame {
         }
     }
 
+    /// Plays a turn with these moves, by seat, and asks nobody. A seat with none repeats its last.
+    pub fn step_with(&mut self, moves: &[Option<Direction>]) {
+        for (last, given) in self.moves.iter_mut().zip(moves) {
+            *last = given.unwrap_or(*last);
+        }
+        self.play_turn(self.frame.clone(), Notes::default());
+    }
+
     /// Asks each living snake for its move, and plays the turn.
     pub fn step(&mut self) {
         let (before, mut notes) = (self.frame.clone(), Notes::default());

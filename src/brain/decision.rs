@@ -71,7 +71,7 @@ impl Decision {
         Some(self.outlook(direction)?.chance)
     }
 
-    pub(super) fn outlook(&self, direction: Direction) -> Option<&Outlook> {
+    pub(crate) fn outlook(&self, direction: Direction) -> Option<&Outlook> {
         self.search.as_ref()?.outlooks[direction.index()].as_ref()
     }
 }

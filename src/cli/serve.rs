@@ -58,9 +58,12 @@ pub struct Args {
     /// The most that recordings may take up; the oldest are deleted
     #[arg(long, env = "KINGSNAKE_RECORD_MAX_MB", value_name = "MB", default_value_t = 500, value_parser = value_parser!(u32).range(1..))]
     record_max_mb: u32,
-    /// Serve the replay page and its routes under /dev
+    /// Serve the analysis board and its routes under /dev
     #[arg(long, env = "KINGSNAKE_DEV", value_parser = BoolishValueParser::new())]
     dev: bool,
+    /// A folder of games for /dev to list, such as one made by import or match
+    #[arg(long, env = "KINGSNAKE_GAMES", value_name = "DIR", requires = "dev")]
+    games: Vec<PathBuf>,
     /// The secret for /dev, which a public address must have
     #[arg(long, env = "KINGSNAKE_DEV_TOKEN", hide_env_values = true, value_name = "TOKEN")]
     dev_token: Option<String>,
@@ -86,6 +89,9 @@ pub fn run(args: Args, brain: impl FnOnce(&Weights) -> Brain) -> Result<()> {
         (SocketAddr::new(args.host, args.port), args.path_prefix.unwrap_or_default());
     let dev = args.dev.then(|| Access::new(args.host, args.dev_token.as_deref()));
     let dev = dev.transpose().map_err(anyhow::Error::msg)?;
+    for folder in &args.games {
+        folder.read_dir().with_context(|| format!("cannot list the games in {folder:?}"))?;
+    }
     let _log = args.log.start()?;
     let start_recorder = |folder: &PathBuf| {
         let recorder = Recorder::start(folder, u64::from(args.record_max_mb) << 20);
@@ -97,6 +103,7 @@ pub fn run(args: Args, brain: impl FnOnce(&Weights) -> Brain) -> Result<()> {
     let config = Config {
         recorder: args.record.as_ref().map(start_recorder).transpose()?,
         dev,
+        game_folders: args.games,
         address,
         path_prefix: path_prefix.clone(),
         metrics_port: args.metrics_port,

@@ -63,6 +63,8 @@ pub(crate) struct Config {
     pub recorder: Option<Arc<Recorder>>,
     /// Who may use the dev routes, if they are on.
     pub dev: Option<Access>,
+    /// What the page lists beside the recordings.
+    pub game_folders: Vec<std::path::PathBuf>,
 }
 
 /// What all requests share.

@@ -1,6 +1,7 @@
 //! The real binary, as its users run it.
 
 mod arena_support;
+mod board_routes;
 mod commands;
 mod dev_routes;
 #[cfg(unix)]

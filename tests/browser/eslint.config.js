@@ -18,6 +18,8 @@ export default [
   },
   {
     files: ["tests/**/*.js"],
-    languageOptions: { globals: { ...globals.node, document: "readonly" } },
+    languageOptions: {
+      globals: { ...globals.node, document: "readonly", getComputedStyle: "readonly" },
+    },
   },
 ];

@@ -11,6 +11,13 @@ impl FromStr for TextBoard {
     type Err = TextError;
 
     fn from_str(text: &str) -> Result<Self, TextError> {
+        Ok(Self::with_letters(text)?.0)
+    }
+}
+
+impl TextBoard {
+    /// Seats leave no gaps, so this also gives each one's place in the alphabet of `text`.
+    pub(crate) fn with_letters(text: &str) -> Result<(Self, Vec<usize>), TextError> {
         let mut sheet = Sheet::default();
         for (index, line) in text.trim_start_matches('\u{feff}').lines().enumerate() {
             let content = line.split('#').next().unwrap_or_default().trim();
@@ -177,7 +184,7 @@ impl<'a> Sheet<'a> {
         Ok(())
     }
 
-    fn build(mut self) -> Result<TextBoard, TextError> {
+    fn build(mut self) -> Result<(TextBoard, Vec<usize>), TextError> {
         let (named, wrapped) = Mode::named(self.ruleset, self.map);
         let Mode { constrictor, solo, royale, snail, .. } = named;
         let mut mode = Mode { constrictor, solo, royale, snail, ..self.numbers };
@@ -228,7 +235,7 @@ impl<'a> Sheet<'a> {
         let (line, you) = self.you.unwrap_or((first_line, 0));
         let missing = || at(line)(format!("our snake, {}, is not on the board", letter(you)));
         let you = bodies.keys().position(|&seat| seat == you).ok_or_else(missing)?;
-        Ok(TextBoard { board, you, accept: self.accept })
+        Ok((TextBoard { board, you, accept: self.accept }, bodies.into_keys().collect()))
     }
 
     fn token(&self, grid: &Grid, cell: Cell) -> (usize, Token) {

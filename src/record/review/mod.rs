@@ -16,7 +16,8 @@ use self::turning_points::TurningPoint;
 use super::synopsis::Synopsis;
 use super::{ChoiceError, Game};
 use crate::board::{Direction, TextBoard};
-use crate::brain::{Brain, Verdict, Why};
+use crate::brain::{Brain, Effort, Verdict, Why};
+use crate::search::Table;
 use crate::wire::Frame;
 
 /// A few hundredths of a second a turn.
@@ -33,6 +34,11 @@ pub(crate) trait Watcher: Sync {
 }
 
 impl Watcher for () {}
+
+/// A budget of `nodes` with a fresh table, which `watcher` may cut short.
+pub(crate) fn watched_effort(nodes: u64, watcher: &dyn Watcher) -> Effort<'_> {
+    Effort::until(Table::for_nodes(nodes), move |searched| searched >= nodes || !watcher.carry_on())
+}
 
 /// A snake that runs elsewhere, and so gives moves but no reasons.
 pub(crate) trait RemoteSnake: Sync {

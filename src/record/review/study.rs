@@ -1,11 +1,10 @@
 //! One seat of one game, and the means to ask about its positions.
 
-use super::Watcher;
+use super::{Watcher, watched_effort};
 use crate::board::{Board, Direction};
-use crate::brain::{Brain, Decision, Effort, Verdict, Weights};
+use crate::brain::{Brain, Decision, Verdict, Weights};
 use crate::record::Game;
 use crate::record::synopsis::Synopsis;
-use crate::search::Table;
 
 /// The few turns that decide a game get this many times the nodes of the others.
 const CLOSER_LOOK: u64 = 10;
@@ -51,9 +50,7 @@ impl<'a> Study<'a> {
     /// As `explain` asks: with a fresh table, so that a turn gets the same answer alone as in a
     /// whole review.
     pub fn decide(&self, brain: &Brain, board: &Board, seat: usize, nodes: u64) -> Decision {
-        let watcher = self.watcher;
-        let stop = move |searched| searched >= nodes || !watcher.carry_on();
-        brain.decide(board, seat, &mut Effort::until(Table::for_nodes(nodes), stop).explained())
+        brain.decide(board, seat, &mut watched_effort(nodes, self.watcher).explained())
     }
 
     pub fn rate(&self, brain: &Brain, index: usize, nodes: u64) -> Rating {

@@ -4,7 +4,7 @@ use std::net::IpAddr;
 use std::sync::Arc;
 
 use axum::extract::{Request, State};
-use axum::http::header::{AUTHORIZATION, COOKIE, HOST, ORIGIN, SET_COOKIE};
+use axum::http::header::{ACCEPT, AUTHORIZATION, COOKIE, HOST, ORIGIN, SET_COOKIE};
 use axum::http::uri::Authority;
 use axum::http::{HeaderMap, HeaderName, HeaderValue, Method, StatusCode};
 use axum::middleware::Next;
@@ -38,8 +38,9 @@ impl Access {
     }
 }
 
+/// `page` is the path of the page, with any prefix.
 pub(super) async fn guard(
-    State(access): State<Access>,
+    State((access, page)): State<(Access, Arc<str>)>,
     request: Request,
     next: Next,
 ) -> Result<Response, Refusal> {
@@ -59,11 +60,11 @@ pub(super) async fn guard(
     let in_cookie =
         holds(texts(headers, COOKIE).flat_map(|list| list.split(';')), COOKIE_PREFIX, &token);
     if !(in_address || in_cookie || holds(texts(headers, AUTHORIZATION), "Bearer ", &token)) {
-        return Err(Refusal::new(
-            StatusCode::UNAUTHORIZED,
-            "token",
-            "missing or wrong; open /dev?token=TOKEN",
-        ));
+        if texts(headers, ACCEPT).any(|kinds| kinds.contains("text/html")) {
+            return Ok(super::page::locked(&page));
+        }
+        let cause = format!("missing or wrong; open {page}?token=TOKEN");
+        return Err(Refusal::new(StatusCode::UNAUTHORIZED, "token", &cause));
     }
     let mut response = next.run(request).await;
     // The page's own requests then carry the token, and no other site's do.

@@ -1,13 +1,15 @@
-//! The routes under `/dev`: the review of a game, the recorded games, and the page that shows them.
+//! The routes under `/dev`: the analysis board, and the games, thoughts and turns that it asks for.
 
 mod access;
 mod input;
 mod jobs;
+mod library;
 mod page;
-mod recordings;
+mod play;
+mod position;
 mod replay;
+mod step;
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use axum::extract::State;
@@ -22,15 +24,18 @@ pub(super) use jobs::LastMove;
 use super::refusal::Refusal;
 use super::{App, Config};
 use crate::brain::{Brain, PRESETS, STRONGEST, Weights};
-use input::{BrainChoice, invalid};
+use crate::record::review::DEFAULT_NODES;
+use crate::rules::Ladder;
+use input::invalid;
 use jobs::JobQueue;
+use library::Library;
 
 /// What the dev routes share.
 struct Dev {
     weights: Weights,
     /// The snake at `/`, which may be a user's own.
     brain: Brain,
-    folder: Option<PathBuf>,
+    library: Library,
     /// Whole games, which can take minutes.
     reviews: JobQueue,
     /// All else, so that the turn on show never waits for a review.
@@ -38,15 +43,15 @@ struct Dev {
 }
 
 impl Dev {
-    /// Every brain that a dev route asks comes from here.
-    fn brain(&self, choice: &BrainChoice) -> Result<Brain, Refusal> {
-        let weights = match &*choice.weights {
-            "" if choice.snake() == STRONGEST => return Ok(self.brain.clone()),
+    /// Every brain that a dev route asks comes from here. `changes` is TOML for its weights.
+    fn brain(&self, preset: &str, changes: &str) -> Result<Brain, Refusal> {
+        let weights = match changes {
+            "" if preset == STRONGEST => return Ok(self.brain.clone()),
             changes => {
                 self.weights.overridden(changes).map_err(|error| invalid("weights", error))?
             }
         };
-        Brain::preset(choice.snake(), &weights).ok_or_else(|| invalid("snake", "no such preset"))
+        Brain::preset(preset, &weights).ok_or_else(|| invalid("snake", "no such preset"))
     }
 }
 
@@ -55,7 +60,7 @@ pub(super) fn router(app: &App, config: &Config, access: &Access) -> Router {
     let dev = Dev {
         weights: config.weights.clone(),
         brain: config.brain.clone(),
-        folder: app.recorder.as_ref().map(|recorder| recorder.folder().into()),
+        library: Library::new(app.recorder.as_ref().map(|it| it.folder()), &config.game_folders),
         reviews: JobQueue::new(yields_to.clone()),
         short_jobs: JobQueue::new(yields_to),
     };
@@ -64,15 +69,25 @@ pub(super) fn router(app: &App, config: &Config, access: &Access) -> Router {
         .route(&at(""), get(page::index))
         .route(&at("/page/{name}"), get(page::file))
         .route(&at("/settings"), get(settings))
-        .route(&at("/games"), get(recordings::list))
-        .route(&at("/games/{name}"), get(recordings::fetch))
+        .route(&at("/games"), get(library::list))
+        .route(&at("/games/{*name}"), get(library::fetch))
         .route(&at("/timeline"), post(replay::timeline))
         .route(&at("/replay"), post(replay::review))
-        .route_layer(middleware::from_fn_with_state(access.clone(), access::guard))
+        .route(&at("/think"), post(position::think))
+        .route(&at("/step"), post(position::step))
+        .route(&at("/play"), post(play::turn))
+        .route(&at("/play/log"), post(play::log))
+        .route_layer(middleware::from_fn_with_state((access.clone(), at("").into()), access::guard))
         .with_state(Arc::new(dev))
 }
 
 async fn settings(State(dev): State<Arc<Dev>>) -> Json<Value> {
     let snakes = Vec::from_iter(PRESETS.iter().map(|(name, _)| name));
-    Json(json!({"snakes": snakes, "weights": dev.weights.to_table()}))
+    let ladders = Ladder::ALL.iter().map(|ladder| json!({"name": ladder, "seats": ladder.seats()}));
+    Json(json!({
+        "snakes": snakes,
+        "ladders": Value::from_iter(ladders),
+        "nodes": DEFAULT_NODES,
+        "weights": dev.weights.to_table(),
+    }))
 }

@@ -1,23 +1,37 @@
-// The address holds the place in the review, so that a reload comes back to it.
+// The address says what is on show, so that a reload, a link and Back all come to the same place.
 
 /** Safari refuses more than 100 changes of address in ten seconds. */
 const SETTLE_MS = 120;
 
+/** @typedef {Record<string, string | undefined>} Place */
+
 /** @type {number | undefined} */
 let pending;
 
+/** @returns {Place} */
 export function readAddress() {
   return Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
 }
 
 /**
  * Empty values are left out.
- * @param {Record<string, string>} place
+ * @param {Place} place
+ */
+export function linkTo(place) {
+  const entries = Object.entries(place).flatMap(([key, value]) => (value ? [[key, value]] : []));
+  return `#${new URLSearchParams(entries)}`;
+}
+
+/**
+ * Notes a move within a game, which Back does not stop at.
+ * @param {Place} place
  */
 export function writeAddress(place) {
-  const hash = new URLSearchParams(Object.entries(place).filter(([, value]) => value));
+  const from = location.href;
   clearTimeout(pending);
-  pending = setTimeout(() => history.replaceState(null, "", `#${hash}`), SETTLE_MS);
+  pending = setTimeout(() => {
+    if (location.href === from) history.replaceState(null, "", linkTo(place));
+  }, SETTLE_MS);
 }
 
 /** The server has put the token in a cookie by now, and it should not be in a shared link. */

@@ -1,70 +1,126 @@
-// Asks the server about one seat, a request at a time: the turn on show, the loss, then the graph.
+// Asks the server about one seat with one brain. The position on show never waits for the review.
 
 import * as api from "./api.js";
+import { report } from "./banner.js";
 
-/** A graph has no room for more, so a longer game is sampled. */
-const GRAPH_POINTS = 300;
+/** Nodes a turn for the graph's first shape. */
+const GLANCE = 1000;
+
+/**
+ * @typedef {object} Findings What is known so far of the whole game.
+ * @property {Map<number, number>} chances By turn.
+ * @property {boolean} isRough The chances are from a glance.
+ * @property {TurningPoint[]} turningPoints
+ * @property {Loss | null} loss
+ * @property {string} progress What is still being looked for, if anything.
+ */
 
 export class Analyst {
-  /** @type {Map<number, Analysis>} By index in the timeline. */
-  turns = new Map();
-  /** @type {Loss | null | undefined} Undefined until it is known. */
-  loss;
-  #onShow = 0;
-  #busy = false;
-  #dismissed = false;
+  /** @type {Findings} */
+  findings = {
+    chances: new Map(),
+    isRough: false,
+    turningPoints: [],
+    loss: null,
+    progress: "",
+  };
+  /** @type {WeakMap<Moment, Analysis>} */
+  thoughts = new WeakMap();
+  /** @type {{moment: Moment, request: AbortController, answered: Promise<void>} | undefined} */
+  #asking;
+  #study = new AbortController();
 
   /**
-   * @param {{file: Blob, game: Timeline, player: number, query: Record<string, string>}} question
-   * @param {{onAnswer: () => void, onError: (error: unknown) => void}} listener
+   * @param {{file: Blob, game: Timeline, player: number, brain: Brain}} question
+   * @param {{onThoughts: () => void, onFindings: () => void}} listener
    */
   constructor(question, listener) {
     this.question = question;
     this.listener = listener;
-    const { game, player } = question;
-    this.life = [...game.turns.keys()].filter((index) =>
-      game.turns[index].snakes.some((snake) => snake.player === player),
-    );
-    const stride = Math.ceil(this.life.length / GRAPH_POINTS);
-    const fromTheEnd = this.life.toReversed().filter((_, at) => at % stride === 0);
-    // Coarse first, so that the graph has its shape early. A turn that comes again is skipped.
-    this.samples = [16, 4, 1].flatMap((step) => fromTheEnd.filter((_, at) => at % step === 0));
-    if (!game.players[player].death) this.loss = null;
   }
 
-  /** @param {number} index */
-  async show(index) {
-    this.#onShow = index;
-    if (this.#busy) return;
-    this.#busy = true;
+  get isThinking() {
+    return this.#asking !== undefined;
+  }
+
+  /**
+   * Asks about `moment`, and calls off the question before it.
+   * @param {Moment} moment
+   */
+  think(moment) {
+    if (moment === this.#asking?.moment) return;
+    this.#asking?.request.abort();
+    this.#asking = undefined;
+    const { game, player, brain } = this.question;
+    if (this.thoughts.has(moment) || moment.over || !api.snakeOf(moment, player)) return;
+    const request = new AbortController();
+    const answered = api
+      .think({ game, moment, player }, brain, request.signal)
+      .then((analysis) => void this.thoughts.set(moment, analysis), report)
+      .then(() => {
+        if (request.signal.aborted) return;
+        this.#asking = undefined;
+        this.listener.onThoughts();
+      });
+    this.#asking = { moment, request, answered };
+  }
+
+  /**
+   * Reviews the game: a glance for the graph's shape, then the loss, then every turn in full.
+   * @param {boolean} isPlaying The file still grows, so a glance is all that it gets.
+   */
+  async study(isPlaying) {
+    const { file, game, player, brain } = this.question;
+    const { id, letter, death } = game.players[player];
+    const you = game.players.filter((other) => other.id === id).length === 1 ? id : letter;
+    const ask = (/** @type {Record<string, string>} */ query, /** @type {string} */ progress) => {
+      this.#found({ progress });
+      return api.review(file, { ...brain, you, ...query }, this.#study.signal);
+    };
     try {
-      while (!this.#dismissed && (await this.#askNext())) {
-        if (!this.#dismissed) this.listener.onAnswer();
+      await this.#asking?.answered;
+      this.#study.signal.throwIfAborted();
+      if (isPlaying || Number(brain.nodes) > 2 * GLANCE) {
+        const glance = await ask({ nodes: String(GLANCE) }, "Reviewing the game…");
+        this.#found({ chances: chancesIn(glance), isRough: true });
+        if (isPlaying) return this.#found({ progress: "" });
+        const last = game.turns.findLast((moment) => api.snakeOf(moment, player))?.turn;
+        if (death) {
+          const { loss } = await ask({ turn: String(last) }, "Looking for the last chance…");
+          this.#found({ loss });
+        }
       }
+      const review = await ask({}, "Looking for the turning points…");
+      const { loss, turning_points: turningPoints } = review;
+      this.#found({
+        chances: chancesIn(review),
+        isRough: false,
+        loss,
+        turningPoints,
+        progress: "",
+      });
     } catch (error) {
-      if (!this.#dismissed) this.listener.onError(error);
+      report(error);
+      this.#found({ progress: "" });
     }
-    this.#busy = false;
   }
 
   dismiss() {
-    this.#dismissed = true;
+    this.#asking?.request.abort();
+    this.#study.abort();
   }
 
-  /** Returns whether there was anything left to ask. */
-  async #askNext() {
-    const { file, game, player, query } = this.question;
-    const isOpen = (/** @type {number} */ index) => !this.turns.has(index);
-    const isUrgent = isOpen(this.#onShow) && this.life.includes(this.#onShow);
-    if (!isUrgent && this.loss === undefined) {
-      const turn = String(game.turns[this.samples[0]].turn);
-      this.loss = (await api.review(file, { you: game.players[player].letter, turn })).loss;
-      return true;
-    }
-    const index = isUrgent ? this.#onShow : this.samples.find(isOpen);
-    if (index === undefined) return false;
-    const review = await api.review(api.moveRequest(game, game.turns[index], player), query);
-    this.turns.set(index, review.turns[0]);
-    return true;
+  /** @param {Partial<Findings>} news */
+  #found(news) {
+    if (this.#study.signal.aborted) return;
+    Object.assign(this.findings, news);
+    this.listener.onFindings();
   }
+}
+
+/** @param {Review} review */
+function chancesIn({ turns }) {
+  const chances = new Map();
+  for (const { turn, chance } of turns) if (chance !== null) chances.set(turn, chance);
+  return chances;
 }

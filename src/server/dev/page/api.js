@@ -1,62 +1,171 @@
 // The dev routes. Paths are relative to the page, which is /dev under any prefix.
 
+import { distinctColors } from "./colors.js";
+
+/** The server could not be reached, as opposed to its refusing. */
+export class Unreachable extends Error {}
+
 /**
  * @param {string} path
- * @param {RequestInit} [options]
+ * @param {RequestInit} options
  */
 async function call(path, options) {
-  const reply = await fetch(`dev/${path}`, options).catch(() => {
-    throw new Error("The server does not answer. Reload once it runs again.");
-  });
-  if (reply.ok) return reply;
-  const refusal = await reply.json().catch(() => ({}));
-  throw new Error(refusal.error ?? `The server answered ${reply.status}.`);
+  try {
+    const reply = await fetch(`dev/${path}`, options);
+    const body = await reply.blob();
+    if (reply.ok) return { body, headers: reply.headers };
+    const isRefusal = body.type.includes("json");
+    const refusal = isRefusal ? JSON.parse(await body.text()).error : "";
+    // A proxy answers for a server that is away.
+    const Kind = !isRefusal && reply.status >= 502 ? Unreachable : Error;
+    throw new Kind(refusal || `The server answered ${reply.status}.`);
+  } catch (error) {
+    throw error instanceof TypeError ? new Unreachable("The server does not answer.") : error;
+  }
+}
+
+/**
+ * @param {string} path
+ * @param {RequestInit} options
+ */
+async function json(path, options) {
+  const answer = JSON.parse(await (await call(path, options)).body.text());
+  options.signal?.throwIfAborted();
+  return answer;
+}
+
+/**
+ * @param {string} path
+ * @param {Record<string, string>} query
+ * @param {BodyInit} body
+ * @param {AbortSignal} signal
+ */
+function post(path, query, body, signal) {
+  return json(`${path}?${new URLSearchParams(query)}`, { method: "POST", body, signal });
 }
 
 /** @returns {Promise<Settings>} */
-export async function settings() {
-  return (await call("settings")).json();
+export function settings() {
+  return json("settings", {});
 }
 
-/** @returns {Promise<GameFile[]>} */
-export async function recordedGames() {
-  return (await (await call("games")).json()).games;
+/**
+ * @param {AbortSignal} signal
+ * @returns {Promise<GameFile[]>}
+ */
+export async function games(signal) {
+  return (await json("games", { signal })).games;
 }
 
-/** @param {string} name */
-export async function recordedGame(name) {
-  return (await call(`games/${encodeURIComponent(name)}`)).blob();
+/**
+ * @param {string} name
+ * @param {AbortSignal} signal
+ */
+export async function listedGame(name, signal) {
+  const { body, headers } = await call(`games/${encodeURIComponent(name)}`, { signal });
+  return { file: body, isPlaying: headers.get("kingsnake-playing") === "true" };
+}
+
+/** @param {AbortSignal} signal */
+export async function sampleGame(signal) {
+  return (await call("page/sample.jsonl.gz", { signal })).body;
 }
 
 /**
  * @param {Blob} file
- * @returns {Promise<Timeline>}
+ * @param {AbortSignal} signal
  */
-export async function timeline(file) {
-  return (await call("timeline", { method: "POST", body: file })).json();
+export async function timeline(file, signal) {
+  /** @type {Timeline} */
+  const game = await post("timeline", {}, file, signal);
+  if (game.players.length === 0) throw new Error("The game has no living snake.");
+  const colors = distinctColors(game.players.map(({ color }) => color));
+  game.players.forEach((snake, player) => {
+    snake.color = colors[player];
+    const last = game.turns.findLastIndex((moment) => snakeOf(moment, player));
+    const [body, after] = [snakeOf(game.turns[last], player), game.turns[last + 1]];
+    if (snake.death && body && after?.turn === snake.death.turn) {
+      (after.deaths ??= []).push({ ...snake.death, player, cells: body.cells });
+    }
+  });
+  const end = game.turns[game.turns.length - 1];
+  end.over = end.snakes.every(({ player }) => game.results[player].outcome !== "unfinished");
+  // A single position is there to be thought about.
+  end.over &&= game.turns.length > 1;
+  return game;
 }
 
 /**
- * @param {Blob | string} game
- * @param {Record<string, string>} query
- * @returns {Promise<Review>}
- */
-export async function review(game, query) {
-  return (
-    await call(`replay?${new URLSearchParams(query)}`, { method: "POST", body: game })
-  ).json();
-}
-
-/**
- * One turn as a `/move` request, so that asking about it does not send the whole game.
- * @param {Timeline} game
- * @param {Moment} moment
+ * @param {Moment | undefined} moment
  * @param {number} player
  */
-export function moveRequest({ game, width, height }, moment, player) {
+export function snakeOf(moment, player) {
+  return moment?.snakes.find((snake) => snake.player === player);
+}
+
+/**
+ * The chance on each turn, the turning points and the loss, without each turn's thoughts.
+ * @param {Blob} file
+ * @param {Record<string, string>} query
+ * @param {AbortSignal} signal
+ * @returns {Promise<Review>}
+ */
+export function review(file, query, signal) {
+  return post("replay", { ...query, brief: "true" }, file, signal);
+}
+
+/** @typedef {{game: Timeline, moment: Moment, player: number}} Position */
+
+/**
+ * @param {Position} position
+ * @param {Brain} brain
+ * @param {AbortSignal} signal
+ * @returns {Promise<Analysis>}
+ */
+export function think(position, brain, signal) {
+  return post("think", brain, moveRequest(position), signal);
+}
+
+/**
+ * Plays a turn in which the player makes `move`, and `brain` chooses for the others.
+ * @param {Position} position
+ * @param {Direction} move
+ * @param {Brain} brain
+ * @param {AbortSignal} signal
+ * @returns {Promise<Step>}
+ */
+export function step(position, move, brain, signal) {
+  return post("step", { ...brain, move }, moveRequest(position), signal);
+}
+
+/**
+ * Plays the turn after the script's last.
+ * @param {Script} script
+ * @param {{nodes: string, weights: string, move?: Direction}} query
+ * @param {AbortSignal} signal
+ * @returns {Promise<Step>}
+ */
+export function play(script, query, signal) {
+  return post("play", query, JSON.stringify(script), signal);
+}
+
+/**
+ * @param {Script} script
+ * @param {AbortSignal} signal
+ */
+export async function log(script, signal) {
+  return (await call("play/log", { method: "POST", body: JSON.stringify(script), signal })).body;
+}
+
+/**
+ * A position as a `/move` request, in which a snake's id is its place among the players.
+ * @param {Position} position
+ */
+function moveRequest({ game: { game, width, height, players }, moment, player }) {
   const point = (/** @type {number} */ cell) => ({ x: cell % width, y: Math.floor(cell / width) });
   const snakes = moment.snakes.map(({ player, health, length, cells }) => ({
     id: String(player),
+    name: players[player].name,
     health,
     body: Array.from({ length }, (_, at) => point(cells[Math.min(at, cells.length - 1)])),
   }));

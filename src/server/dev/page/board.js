@@ -1,135 +1,99 @@
-// Draws one turn: cells, hazards, food, snakes, thoughts, and the moves played and chosen.
+// Draws a position: cells, hazards, food, snakes, and those who have just died.
 
-import { byId, inkOn, svg } from "./dom.js";
-import { mark } from "./marks.js";
+import { inkOn } from "./colors.js";
+import { byId, show, svg } from "./dom.js";
+import { CELL, beside, centre, facing, square, towards, trail } from "./geometry.js";
+import { apple, burst, hazard } from "./marks.js";
+import { deathInWords } from "./words.js";
 
-/** The width of a cell, in the units of a thought's radius. */
-const CELL = 20;
-const MARGIN = 10;
-/** @type {Record<Direction, number>} */
-const DEGREES = { right: 0, down: 90, left: 180, up: 270 };
-
-/** @typedef {{x: number, y: number}} Point */
-
-/**
- * @param {Timeline} game
- * @param {number} cell
- * @returns {Point}
- */
-function centre({ width, height }, cell) {
-  return { x: ((cell % width) + 0.5) * CELL, y: (height - Math.floor(cell / width) - 0.5) * CELL };
-}
-
-/**
- * @param {Point} at
- * @param {Record<string, string | number>} attributes
- */
-function square({ x, y }, attributes) {
-  return svg("rect", { x: x - 9, y: y - 9, width: 18, height: 18, rx: 3, ...attributes });
-}
+/** @typedef {import("./geometry.js").Point} Point */
 
 /**
  * Draws what stays the same all game.
  * @param {Timeline} game
  */
 export function drawGrid(game) {
-  const [width, height] = [game.width * CELL + MARGIN + 2, game.height * CELL + MARGIN + 2];
+  const [width, height] = [game.width * CELL, game.height * CELL];
+  // The numbers keep their size on the screen as the board grows.
+  const size = 2.4 + Math.max(game.width, game.height) / 4.5;
+  const margin = size * 1.7;
   const upTo = (/** @type {number} */ count) => [...Array(count).keys()];
   const label = (/** @type {number} */ number, /** @type {Point} */ at) =>
-    svg("text", { class: "axis", ...at }, String(number));
-  const hatching = {
-    width: 4,
-    height: 4,
-    patternUnits: "userSpaceOnUse",
-    patternTransform: "rotate(45)",
-  };
-  byId("board").setAttribute("viewBox", `${-MARGIN} -2 ${width} ${height}`);
-  byId("board").replaceChildren(
-    svg(
-      "pattern",
-      { id: "hazard", ...hatching },
-      svg("rect", { width: 4, height: 4, fill: "#3c3452", opacity: 0.22 }),
-      svg("rect", { width: 1, height: 4, fill: "#3c3452", opacity: 0.3 }),
-    ),
-    svg(
-      "clipPath",
-      { id: "edges" },
-      svg("rect", { width: game.width * CELL, height: game.height * CELL }),
-    ),
-    svg("rect", { class: "felt", x: -MARGIN, y: -2, width, height, rx: 4 }),
+    svg("text", { class: "axis", "font-size": size, ...at }, String(number));
+  const box = [-margin, -2, width + margin + 2, height + margin + 2];
+  byId("board").setAttribute("viewBox", box.join(" "));
+  show("edges", svg("rect", { width, height }));
+  show(
+    "grid",
     ...upTo(game.width * game.height).map((cell) => square(centre(game, cell), { class: "cell" })),
-    ...upTo(game.width).map((x) => label(x, { x: centre(game, x).x, y: game.height * CELL + 4.5 })),
-    ...upTo(game.height).map((y) => label(y, { x: -4.5, y: centre(game, y * game.width).y })),
-    svg("g", { id: "pieces", "clip-path": "url(#edges)" }),
-    svg("g", { id: "overlay" }),
+    ...upTo(game.width).map((x) => label(x, { x: centre(game, x).x, y: height + margin / 2 })),
+    ...upTo(game.height).map((y) => label(y, { ...centre(game, y * game.width), x: -margin / 2 })),
   );
+  show("rules", game.ladder);
 }
 
 /**
- * A path through `points` which leaves by one edge and comes back by the other where they wrap.
- * @param {Point[]} points
+ * @param {Point[]} points Head first.
+ * @param {string} color
  */
-function trail(points) {
-  const steps = points.slice(1).map(({ x, y }, at) => {
-    const from = points[at];
-    if (Math.abs(x - from.x) + Math.abs(y - from.y) <= CELL) return `L${x} ${y}`;
-    const [dx, dy] = [Math.sign(from.x - x) * CELL, Math.sign(from.y - y) * CELL];
-    return `l${dx} ${dy}M${x - dx} ${y - dy}L${x} ${y}`;
-  });
-  return `M${points[0].x} ${points[0].y}h0${steps.join("")}`;
+function body(points, color) {
+  const [tip, root = tip] = points.toReversed();
+  const tapers = points.length > 2 && Math.hypot(tip.x - root.x, tip.y - root.y) === CELL;
+  const turn = (Math.atan2(tip.y - root.y, tip.x - root.x) * 180) / Math.PI;
+  const tail = { d: "M0-6.5L21-3a3 3 0 0 1 0 6L0 6.5z", fill: color, stroke: "none" };
+  return svg(
+    "g",
+    { class: "body", stroke: color },
+    svg("path", { d: trail(tapers ? points.slice(0, -1) : points), "stroke-width": 13 }),
+    tapers && svg("path", { ...tail, transform: `${facing(root)} rotate(${turn})` }),
+  );
 }
 
 /**
  * @param {Timeline} game
- * @param {Stance} stance
+ * @param {Snake} snake
  */
-function snake(game, { player, cells }) {
+function head(game, { player, cells }) {
   const { color, letter } = game.players[player];
-  const points = cells.map((cell) => centre(game, cell));
-  const stroke = (/** @type {Point[]} */ part, /** @type {number} */ width, paint = color) =>
-    svg("path", { class: "body", d: trail(part), stroke: paint, "stroke-width": width });
-  const [head, neck = { x: head.x, y: head.y + CELL }] = points;
-  const wraps = Math.hypot(head.x - neck.x, head.y - neck.y) > CELL;
-  const heading =
-    (Math.atan2(head.y - neck.y, head.x - neck.x) * 180) / Math.PI + (wraps ? 180 : 0);
+  const [at, neck = towards(at, "down", CELL)] = cells.slice(0, 2).map((it) => centre(game, it));
+  const wraps = Math.hypot(at.x - neck.x, at.y - neck.y) > CELL;
+  const heading = (Math.atan2(at.y - neck.y, at.x - neck.x) * 180) / Math.PI + (wraps ? 180 : 0);
   const eye = (/** @type {number} */ cy) => [
-    svg("circle", { cx: 3.6, cy, r: 2.3, fill: "#fff" }),
-    svg("circle", { cx: 4.3, cy, r: 1.2, fill: "#1c1c28" }),
+    svg("circle", { cx: 4.9, cy, r: 1.8, fill: "#fff" }),
+    svg("circle", { cx: 5.3, cy, r: 0.95, fill: "#1c1c28" }),
   ];
-  const trunk = points.length > 2 ? points.slice(0, -1) : points;
   return svg(
     "g",
-    {},
-    // The outline keeps a pale snake visible.
-    stroke(points, 10.5, "#0003"),
-    stroke(trunk, 15, "#0003"),
-    stroke(points, 9.5),
-    stroke(trunk, 14),
-    svg("circle", {
-      cx: head.x,
-      cy: head.y,
-      r: 9,
-      fill: color,
-      stroke: "#0004",
-      "stroke-width": 0.6,
-    }),
-    svg(
-      "g",
-      { transform: `translate(${head.x} ${head.y}) rotate(${heading})` },
-      ...eye(-5.6),
-      ...eye(5.6),
-    ),
-    svg("text", { class: "letter", ...head, fill: inkOn(color) }, letter),
+    { class: "head", "data-action": "seat", "data-player": player, transform: facing(at) },
+    svg("circle", { r: 8.9, fill: color }),
+    svg("g", { transform: `rotate(${heading})` }, ...eye(-4.7), ...eye(4.7)),
+    svg("text", { fill: inkOn(color) }, letter),
   );
 }
 
-/** @param {Point} at */
-function apple({ x, y }) {
+/**
+ * Where a fatal move ends: on the next cell, or at the wall.
+ * @param {Timeline} game
+ * @param {Death} death
+ */
+export function placeOfDeath(game, { cells, move }) {
+  const from = centre(game, cells[0]);
+  return move ? (beside(game, from, move) ?? towards(from, move, CELL / 2)) : from;
+}
+
+/**
+ * The body as it last was, and the move that killed it.
+ * @param {Timeline} game
+ * @param {Death} death
+ */
+function ghost(game, death) {
+  const { color, letter } = game.players[death.player];
+  const points = death.cells.map((cell) => centre(game, cell));
   return svg(
     "g",
-    { transform: `translate(${x} ${y})` },
-    svg("circle", { cy: 0.8, r: 5.6, fill: "#f0476b" }),
-    svg("path", { d: "M0-4.2q0-3.8 4-3.6q0 3.6-4 3.6", fill: "#2f9e5b" }),
+    {},
+    svg("g", { class: "ghost" }, body([placeOfDeath(game, death), ...points], color)),
+    svg("text", { class: "ghost-letter", ...points[0] }, letter),
   );
 }
 
@@ -137,51 +101,23 @@ function apple({ x, y }) {
  * @param {Timeline} game
  * @param {Moment} moment
  */
-export function drawPieces(game, moment) {
-  const hazards = moment.hazards.flatMap(([cell, stack]) => {
-    const at = centre(game, cell);
-    const count = svg(
-      "text",
-      { class: "stack", x: at.x + 5, y: at.y + 5.5 },
-      stack > 1 ? String(stack) : "",
+export function drawPieces(game, { turn, hazards, food, snakes, deaths = [] }) {
+  const at = (/** @type {number} */ cell) => centre(game, cell);
+  const collision = (/** @type {Death} */ death) =>
+    svg(
+      "g",
+      {},
+      svg("title", {}, `${game.players[death.player].letter} ${deathInWords(game, death)}`),
+      burst(facing(placeOfDeath(game, death))),
     );
-    return [square(at, { fill: "url(#hazard)" }), count];
-  });
-  byId("board").setAttribute("aria-label", `The board at turn ${moment.turn}`);
-  byId("pieces").replaceChildren(
-    ...hazards,
-    ...moment.food.map((cell) => apple(centre(game, cell))),
-    ...moment.snakes.map((stance) => snake(game, stance)),
+  byId("board").setAttribute("aria-label", `The board at turn ${turn}`);
+  show("hazards", ...hazards.map(([cell, stack]) => hazard(game, stack, facing(at(cell)))));
+  show("food", ...food.map((cell) => apple(facing(at(cell)))));
+  show("ghosts", ...deaths.map((death) => ghost(game, death)));
+  show(
+    "bodies",
+    ...snakes.map(({ player, cells }) => body(cells.map(at), game.players[player].color)),
   );
-}
-
-/**
- * @param {Timeline} game
- * @param {Stance | undefined} you
- * @param {Analysis | undefined} analysis
- * @param {Set<string>} hidden The priorities whose thoughts are switched off.
- */
-export function drawThoughts(game, you, analysis, hidden) {
-  const shown = analysis?.thoughts.filter(({ priority }) => !hidden.has(priority)) ?? [];
-  // Large marks go under small ones, so that both show on one cell.
-  const marks = shown
-    .sort((a, b) => b.r - a.r)
-    .flatMap((thought) => {
-      const at = centre(game, thought.y * game.width + thought.x);
-      return analysis ? [mark(analysis, thought, { ...at, size: thought.r })] : [];
-    });
-  const arrow = (
-    /** @type {Direction | null | undefined} */ direction,
-    /** @type {string} */ kind,
-  ) => {
-    if (!you || !direction) return [];
-    const { x, y } = centre(game, you.cells[0]);
-    const transform = `translate(${x} ${y}) rotate(${DEGREES[direction]})`;
-    return [svg("path", { class: `arrow ${kind}`, d: "M9.5-4L15.5 0 9.5 4z", transform })];
-  };
-  byId("overlay").replaceChildren(
-    ...marks,
-    ...arrow(you?.played, "played"),
-    ...arrow(analysis?.move, "today"),
-  );
+  show("collisions", ...deaths.map(collision));
+  show("heads", ...snakes.map((snake) => head(game, snake)));
 }

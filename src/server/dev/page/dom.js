@@ -1,22 +1,37 @@
 // Building elements. Text only ever enters the page as text nodes, never as markup.
 
 /** @typedef {Record<string, string | number | boolean>} Attributes */
+/** @typedef {Node | string | false | null | undefined} Child What is not there is left out. */
 
-/** @type {Record<Direction, string>} */
-export const ARROWS = { up: "↑", down: "↓", left: "←", right: "→" };
-export const DIRECTIONS = /** @type {Direction[]} */ (Object.keys(ARROWS));
+/** @param {Child[]} children */
+function nodes(children) {
+  return children.flatMap((child) =>
+    !child ? [] : typeof child === "string" ? new Text(child) : child,
+  );
+}
+
+/**
+ * @param {Element} element
+ * @param {string} name
+ * @param {string} value
+ */
+function setAttribute(element, name, value) {
+  // The content security policy allows a style only by this way.
+  if (name === "style" && element instanceof HTMLElement) element.style.cssText = value;
+  else element.setAttribute(name, value);
+}
 
 /**
  * @template {Element} T
  * @param {T} element
  * @param {Attributes} attributes
- * @param {(Node | string)[]} children
+ * @param {Child[]} children
  */
 function filled(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
-    if (value !== false) element.setAttribute(name, value === true ? "" : String(value));
+    if (value !== false) setAttribute(element, name, value === true ? "" : String(value));
   }
-  element.append(...children);
+  element.append(...nodes(children));
   return element;
 }
 
@@ -24,7 +39,7 @@ function filled(element, attributes, children) {
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
  * @param {Attributes} attributes
- * @param {(Node | string)[]} children
+ * @param {Child[]} children
  */
 export function html(tag, attributes = {}, ...children) {
   return filled(document.createElement(tag), attributes, children);
@@ -33,7 +48,7 @@ export function html(tag, attributes = {}, ...children) {
 /**
  * @param {string} tag
  * @param {Attributes} attributes
- * @param {(Node | string)[]} children
+ * @param {Child[]} children
  */
 export function svg(tag, attributes = {}, ...children) {
   return filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
@@ -55,21 +70,53 @@ export function control(id) {
 }
 
 /**
- * Replaces the children of `parent`, and keeps the keyboard on the control of the same name.
- * @param {HTMLElement} parent
- * @param {Node[]} children
+ * Makes the children of the element `id` look like `children`. Elements are changed in place, so
+ * that a redraw takes neither the focus nor a click that is half done.
+ * @param {string} id
+ * @param {Child[]} children
  */
-export function refill(parent, children) {
-  const focused = parent.contains(document.activeElement) ? document.activeElement?.id : "";
-  parent.replaceChildren(...children);
-  if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
+export function show(id, ...children) {
+  patch(byId(id), nodes(children));
 }
 
 /**
- * Black or white, whichever reads better on a `#rrggbb` colour.
- * @param {string} color
+ * @param {Node} parent
+ * @param {Node[]} wanted
  */
-export function inkOn(color) {
-  const [r, g, b] = [1, 3, 5].map((at) => parseInt(color.slice(at, at + 2), 16));
-  return 0.3 * r + 0.59 * g + 0.11 * b > 150 ? "#1c1c28" : "#ffffff";
+function patch(parent, wanted) {
+  const present = [...parent.childNodes];
+  present.slice(wanted.length).forEach((node) => node.remove());
+  wanted.forEach((node, at) => {
+    const old = present[at];
+    if (!old) parent.appendChild(node);
+    else if (old.nodeName !== node.nodeName) old.replaceWith(node);
+    else if (old instanceof Element && node instanceof Element) update(old, node);
+    else if (old.nodeValue !== node.nodeValue) old.nodeValue = node.nodeValue;
+  });
+}
+
+/**
+ * @param {Element} old
+ * @param {Element} wanted
+ */
+function update(old, wanted) {
+  for (const name of old.getAttributeNames()) {
+    if (!wanted.hasAttribute(name)) old.removeAttribute(name);
+  }
+  for (const { name, value } of wanted.attributes) {
+    if (old.getAttribute(name) !== value) setAttribute(old, name, value);
+  }
+  if (old instanceof HTMLInputElement) old.checked = wanted.hasAttribute("checked");
+  patch(old, [...wanted.childNodes]);
+}
+
+/**
+ * Hands the user a file.
+ * @param {Blob} content
+ * @param {string} name
+ */
+export function download(content, name) {
+  const href = URL.createObjectURL(content);
+  html("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

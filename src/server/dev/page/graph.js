@@ -1,50 +1,66 @@
-// The chance of winning over the game, with the turn on show and the blunder.
+// The chance of winning over the game, with a link at each turning point and late reply.
 
-import { byId, svg } from "./dom.js";
+import { byId, html, show, svg } from "./dom.js";
+import { landmarks } from "./story.js";
+import { chanceInWords } from "./words.js";
 
-const [WIDTH, HEIGHT, PAD] = [600, 96, 8];
+/** A graph has no room for more, so a longer game is sampled. */
+const POINTS = 400;
 
 /**
- * @param {{count: number, turns: Map<number, Analysis>, index: number, blunder: number}} view
- *   `blunder` is -1 where there is none.
+ * How far along the game a turn is, from 0 to 100.
+ * @param {Timeline} game
+ * @param {number} turn
  */
-export function drawGraph({ count, turns, index, blunder }) {
-  const x = (/** @type {number} */ at) => PAD + (at / Math.max(1, count - 1)) * (WIDTH - 2 * PAD);
-  const y = (/** @type {number} */ chance) => HEIGHT - PAD - chance * (HEIGHT - 2 * PAD);
-  const known = [...turns].filter(([, { chance }]) => chance !== null).sort(([a], [b]) => a - b);
-  const points = known.map(([at, { chance }]) => `${x(at)},${y(chance ?? 0)}`);
-  const floor = known.length
-    ? [known[known.length - 1], known[0]].map(([at]) => `${x(at)},${HEIGHT}`)
-    : [];
-  const upright = (/** @type {number} */ at, /** @type {string} */ kind) =>
-    svg("line", { class: kind, x1: x(at), x2: x(at), y1: 0, y2: HEIGHT });
-  const chance = turns.get(index)?.chance;
-  const now = typeof chance === "number" ? ` ${Math.round(chance * 100)}%` : "";
-  const caption = chance === null ? "no look-ahead, so no evaluation" : `chance of winning${now}`;
-  const isEarly = x(blunder) < WIDTH / 2;
-  const flag = [
-    upright(blunder, "blunder"),
-    svg("path", { class: "blunder", d: `M${x(blunder) - 6} 0h12l-6 10z` }),
-    svg(
-      "text",
-      { class: `blunder ${isEarly ? "early" : ""}`, x: x(blunder) + (isEarly ? 9 : -9), y: 12 },
-      "blunder",
-    ),
-  ];
-  byId("graph").replaceChildren(
-    svg("line", { class: "even", x1: 0, x2: WIDTH, y1: y(0.5), y2: y(0.5) }),
-    svg("polygon", { class: "area", points: [...points, ...floor].join(" ") }),
-    svg("polyline", { class: "curve", points: points.join(" ") }),
-    svg("text", { x: PAD + 4, y: HEIGHT - 12 }, caption),
-    upright(index, "cursor"),
-    ...(blunder < 0 ? [] : flag),
-  );
+function along({ turns }, turn) {
+  return (100 * (turn - turns[0].turn)) / Math.max(1, turns[turns.length - 1].turn - turns[0].turn);
 }
 
-/** @param {(share: number) => void} onPick Is told how far along the game a click was, 0 to 1. */
-export function watchGraph(onPick) {
-  byId("graph").addEventListener("click", ({ clientX }) => {
-    const { left, width } = byId("graph").getBoundingClientRect();
-    onPick((((clientX - left) / width) * WIDTH - PAD) / (WIDTH - 2 * PAD));
+/**
+ * @param {{game: Timeline, player: number}} seat
+ * @param {import("./analyst.js").Findings} findings
+ * @param {import("./story.js").Link} link
+ */
+export function drawGraph({ game, player }, findings, link) {
+  const { chances, isRough, progress } = findings;
+  const height = (/** @type {number} */ turn) => 100 - 100 * (chances.get(turn) ?? 0.5);
+  const stride = Math.ceil(chances.size / POINTS);
+  const turns = [...chances.keys()].filter((_, at) => (chances.size - 1 - at) % stride === 0);
+  const points = turns.map((turn) => `${along(game, turn)},${height(turn)}`);
+  const floor = [turns.at(-1), turns[0]].map((turn) => `${along(game, turn ?? 0)},100`);
+  show(
+    "curve",
+    svg("line", { x1: 0, x2: 100, y1: 50, y2: 50 }),
+    svg("polygon", { points: [...points, ...floor].join(" ") }),
+    svg("polyline", { class: isRough && "rough", points: points.join(" ") }),
+  );
+  const caption =
+    chances.size || progress ? chanceInWords(game.players.length) : "no look-ahead, so no chances";
+  show("caption", caption, isRough && ", at a first glance");
+  const marks = landmarks(findings, game.results[player].late_turns).map(({ turn, kind, text }) => {
+    const title = `Turn ${turn}: ${text}`;
+    const top = { turning: height(turn), rescue: 0, late: 100 }[kind];
+    const style = `left: ${along(game, turn)}%; top: ${top}%`;
+    return html("a", { class: kind, style, title, "aria-label": title, ...link(turn) });
   });
+  show("flags", ...marks);
+}
+
+/**
+ * @param {Timeline} game
+ * @param {number} turn
+ */
+export function drawCursor(game, turn) {
+  byId("cursor").style.left = `${along(game, turn)}%`;
+}
+
+/**
+ * The turn that a click on the graph points at. The game may lack it.
+ * @param {Timeline} game
+ * @param {MouseEvent} event
+ */
+export function turnUnder({ turns }, { clientX }) {
+  const { left, width } = byId("curve").getBoundingClientRect();
+  const [first, last] = [turns[0].turn, turns[turns.length - 1].turn];
+  return Math.round(first + ((clientX - left) / width) * (last - first));
 }

@@ -1,87 +1,92 @@
-// Starts the page, and connects its controls to the open game.
+// Starts the page, and shows the view that the address names.
 
-import { dropToken, readAddress } from "./address.js";
+import { dropToken, linkTo, readAddress } from "./address.js";
 import * as api from "./api.js";
-import { byId, control, html } from "./dom.js";
-import { watchGraph } from "./graph.js";
-import { listGames, watchPicker } from "./picker.js";
+import { clearBanner, report, server } from "./banner.js";
+import { brain, chooseBrain, watchBrain } from "./brain.js";
+import { byId } from "./dom.js";
+import { Home } from "./home.js";
+import { watchFiles, watchInput } from "./input.js";
+import { offerNewGame } from "./new-game.js";
+import { Play } from "./play.js";
 import { Session } from "./session.js";
-import { keep, kept } from "./shelf.js";
-import { watchTransport } from "./transport.js";
-import { drawWeights } from "./weights.js";
+import { keep, kept } from "./storage.js";
 
-/** @type {Session | undefined} */
-let session;
-let openings = 0;
-const brain = { snake: "", weights: "" };
-
-const pause = watchTransport({
-  index: () => session?.index ?? 0,
-  last: () => session?.last ?? 0,
-  go: (index) => session?.go(index),
-});
-
-/** @param {unknown} error Nothing, to clear the last one. */
-function report(error) {
-  byId("error").replaceChildren(error instanceof Error ? error.message : String(error ?? ""));
-  byId("error").hidden = !error;
-}
+/** @type {View | undefined} */
+let view;
+let opening = new AbortController();
 
 /**
- * @param {Promise<Blob> | Blob} source
- * @param {Record<string, string>} place
+ * @param {import("./address.js").Place} place
+ * @param {AbortSignal} signal
  */
-async function open(source, place) {
-  const opening = ++openings;
-  const file = await source;
-  const game = await api.timeline(file);
-  // Another game was chosen while this one loaded.
-  if (opening !== openings) return;
-  if (game.players.length === 0) throw new Error("The game has no living snake.");
-  pause();
-  report(null);
-  session?.analyst.dismiss();
-  session = new Session({ file, game, place }, brain, report);
-  byId("welcome").hidden = true;
-  byId("review").hidden = false;
+async function fetchGame({ game, file, key, sample }, signal) {
+  if (game) return { source: { game }, ...(await api.listedGame(game, signal)) };
+  if (file) return { source: { file, key }, file: await kept(key ?? "", file), isPlaying: false };
+  return { source: { sample }, file: await api.sampleGame(signal), isPlaying: false };
 }
 
-/** @param {Partial<typeof brain>} change */
-function rethink(change) {
-  Object.assign(brain, change);
-  report(null);
-  session?.askAgain();
+/** @param {"home" | "review" | "play" | "loading"} name */
+function reveal(name) {
+  document.body.dataset.view = name;
+  for (const part of document.querySelectorAll("[data-views]")) {
+    part.toggleAttribute("hidden", !part.getAttribute("data-views")?.includes(name));
+  }
 }
 
-/** @param {number} index */
-function jump(index) {
-  pause();
-  session?.go(index);
+async function followAddress() {
+  const place = readAddress();
+  opening.abort();
+  const { signal } = (opening = new AbortController());
+  view?.close();
+  view = undefined;
+  clearBanner();
+  chooseBrain(place);
+  reveal("loading");
+  try {
+    if (place.play) {
+      view = await Play.start(place, signal);
+      return reveal("play");
+    }
+    if (place.game || place.file || place.sample) {
+      const opened = await fetchGame(place, signal);
+      const game = await api.timeline(opened.file, signal);
+      reveal("review");
+      view = new Session({ ...opened, game }, place, brain);
+      return;
+    }
+  } catch (error) {
+    if (signal.aborted) return;
+    report(error);
+    if (error instanceof api.Unreachable) return;
+  }
+  reveal("home");
+  view = new Home();
 }
 
 async function start() {
   dropToken();
-  const place = readAddress();
-  const { snakes, weights } = await api.settings();
-  brain.snake = snakes.includes(place.snake) ? place.snake : snakes[0];
-  brain.weights = place.weights ?? "";
-  byId("preset").replaceChildren(
-    ...snakes.map((name) => html("option", { selected: name === brain.snake }, name)),
-  );
-  byId("preset").onchange = () => rethink({ snake: control("preset").value });
-  drawWeights(weights, brain.weights, (weights) => rethink({ weights }));
-  byId("blunder").onclick = () => session && session.blunder >= 0 && jump(session.blunder);
-  watchGraph((share) => jump(Math.round(share * (session?.last ?? 0))));
-  watchPicker({
-    onRecording: (game) => open(api.recordedGame(game), { game }).catch(report),
-    onFile: (file) => open(file, { file: file.name }).then(() => keep(file), report),
+  const settings = await api.settings();
+  watchBrain(settings, () => {
+    clearBanner();
+    view?.refresh();
   });
-  // Games are played in another window, so there may be new ones on coming back.
-  window.addEventListener("focus", () => listGames(control("games").value).catch(report));
-  window.addEventListener("hashchange", () => location.reload());
-  await listGames(place.game);
-  if (place.game) await open(api.recordedGame(place.game), place);
-  else if (place.file) await open(kept(place.file), place);
+  offerNewGame(settings);
+  watchInput(() => view);
+  watchFiles(async (file) => {
+    try {
+      location.hash = linkTo({ file: file.name, key: await keep(file) });
+    } catch (error) {
+      report(error);
+    }
+  });
+  byId("open").onclick = () => byId("file").click();
+  server.addEventListener("back", () => (view ? view.refresh() : followAddress()));
+  window.addEventListener("hashchange", followAddress);
+  await followAddress();
 }
 
-start().catch(report);
+start().catch((error) => {
+  report(error);
+  server.addEventListener("back", () => location.reload());
+});

@@ -1,31 +1,36 @@
 // "Save as test": the position as a text board, with the moves that the user accepts.
 
-import { DIRECTIONS, byId, control, html } from "./dom.js";
+import { byId, control, download, html, show } from "./dom.js";
+import { DIRECTIONS } from "./words.js";
+
+/** @type {WeakMap<Moment, Direction[][]>} What the user has ticked, by position and player. */
+const ticked = new WeakMap();
 
 /**
- * @param {Analysis | undefined} analysis
- * @param {string} name For the file, before it is made safe.
+ * @param {import("./overlay.js").Scene} scene
+ * @param {boolean} isOffGame
  */
-export function offerTest(analysis, name) {
-  byId("saving").hidden = !analysis;
-  if (!analysis) return;
-  const boxes = DIRECTIONS.map((value) =>
-    html("input", { type: "checkbox", value, checked: value === analysis.move }),
-  );
-  const accepted = () => boxes.filter((box) => box.checked).map((box) => box.value);
-  const text = () => `accept: ${accepted().join(" ")}\n${analysis.board}`;
-  const preview = () => {
-    byId("test").replaceChildren(text());
-    control("save").disabled = accepted().length === 0;
+export function offerTest(scene, isOffGame) {
+  const { game, moment, player, analysis } = scene;
+  const isFilesOwn = moment === game.turns[0] && player === game.you && game.accept.length > 0;
+  const usual = isFilesOwn ? game.accept : analysis ? [analysis.move] : [];
+  const accepted = ticked.get(moment)?.[player] ?? usual;
+  const text = analysis ? `accept: ${accepted.join(" ")}\n${analysis.board}` : "";
+  const box = (/** @type {Direction} */ value) =>
+    html("input", { type: "checkbox", value, checked: accepted.includes(value) });
+  show("accept", ...DIRECTIONS.map((move) => html("label", {}, box(move), ` ${move}`)));
+  show("test", text);
+  control("save").disabled = !analysis || accepted.length === 0;
+  byId("accept").onchange = () => {
+    const byPlayer = ticked.get(moment) ?? [];
+    byPlayer[player] = DIRECTIONS.filter((it) =>
+      byId("accept").querySelector(`[value=${it}]:checked`),
+    );
+    ticked.set(moment, byPlayer);
+    offerTest(scene, isOffGame);
   };
-  byId("accept").replaceChildren(
-    html("legend", {}, "Accept"),
-    ...boxes.map((box) => html("label", {}, box, ` ${box.value}`)),
-  );
-  byId("accept").onchange = preview;
   byId("save").onclick = () => {
-    const href = `data:text/plain;charset=utf-8,${encodeURIComponent(text())}`;
-    html("a", { href, download: `${name.replace(/[^\w-]+/g, "")}.txt` }).click();
+    const id = game.game.id.replace(/[^\w-]+/g, "").slice(0, 8) || "position";
+    download(new Blob([text]), `${id}-turn-${moment.turn}${isOffGame ? "-what-if" : ""}.txt`);
   };
-  preview();
 }

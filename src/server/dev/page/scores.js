@@ -1,109 +1,45 @@
-// The table of scores with a switch for each priority's thoughts, the notes and the expected line.
+// The table of priorities, and their notes.
 
-import { ARROWS, DIRECTIONS, byId, html, refill, svg } from "./dom.js";
-import { mark } from "./marks.js";
+import { html, show } from "./dom.js";
+import { ARROWS, DIRECTIONS, signed, tone } from "./words.js";
 
 /**
+ * @param {string} name
  * @param {Scores} scores
  * @param {Direction} chosen
  */
-function cells(scores, chosen) {
-  return DIRECTIONS.map((direction) => {
-    const score = scores[direction];
-    const isProof = typeof score === "string";
-    const tone = isProof ? (score.startsWith("win") ? "good" : "bad") : score === 0 ? "nil" : "";
-    const signed = { signDisplay: /** @type {const} */ ("exceptZero"), maximumFractionDigits: 3 };
-    const text = isProof ? score : score.toLocaleString("en", signed);
-    return html("td", { class: `${tone} ${direction === chosen ? "chosen" : ""}` }, text);
+function row(name, scores, chosen) {
+  const cells = DIRECTIONS.map((move) => {
+    const score = scores[move];
+    const text = typeof score === "string" ? score : signed(score, Math.abs(score) < 0.1 ? 3 : 2);
+    return html("td", { class: `${tone(score)} ${move === chosen ? "chosen" : ""}` }, text);
   });
+  return html("tr", { "data-priority": name }, html("th", { scope: "row" }, name), ...cells);
 }
 
 /**
- * @param {Analysis} analysis
- * @param {Set<string>} hidden
- * @param {() => void} onSwitch
+ * @param {Analysis | undefined} analysis
+ * @param {Moment["answer"]} answer What a recording says that this seat answered.
  */
-function table(analysis, hidden, onSwitch) {
-  const heads = DIRECTIONS.map((direction) =>
-    html(
-      "th",
-      { scope: "col", class: direction === analysis.move ? "chosen" : "" },
-      `${ARROWS[direction]} ${direction}`,
-    ),
+export function drawScores(analysis, answer) {
+  if (!analysis) return ["scores", "notes"].forEach((id) => show(id));
+  const { move: chosen, scores, totals } = analysis;
+  const heads = DIRECTIONS.map((move) =>
+    html("th", { scope: "col", class: move === chosen && "chosen" }, `${ARROWS[move]} ${move}`),
   );
-  const rows = Object.entries(analysis.scores).map(([priority, scores]) => {
-    const title = `Show the thoughts of ${priority}`;
-    const toggle = html("input", {
-      id: `show-${priority}`,
-      type: "checkbox",
-      checked: !hidden.has(priority),
-      title,
-    });
-    toggle.onchange = () => {
-      if (!hidden.delete(priority)) hidden.add(priority);
-      onSwitch();
-    };
-    const thought = analysis.thoughts.find((thought) => thought.priority === priority);
-    const key = thought ? [mark(analysis, thought, { x: 0, y: 0, size: 1 })] : [];
-    const label = html(
-      "label",
-      {},
-      toggle,
-      priority,
-      svg("svg", { viewBox: "-1.5 -1.5 3 3" }, ...key),
-    );
-    return html(
-      "tr",
-      { "data-priority": priority },
-      html("th", { scope: "row" }, label),
-      ...cells(scores, analysis.move),
-    );
-  });
-  const total = html(
-    "tr",
-    { class: "total" },
-    html("th", { scope: "row" }, "total"),
-    ...cells(analysis.totals, analysis.move),
+  const isSilent = (/** @type {string} */ name) => DIRECTIONS.every((it) => scores[name][it] === 0);
+  const silent = Object.keys(scores).filter(isSilent);
+  const speaking = Object.keys(scores).filter((name) => !isSilent(name));
+  show(
+    "scores",
+    html("tr", {}, html("td"), ...heads),
+    ...speaking.map((name) => row(name, scores[name], chosen)),
+    row("total", totals, chosen),
   );
-  return [html("tr", {}, html("td"), ...heads), ...rows, total];
-}
-
-/**
- * @param {Timeline} game
- * @param {Moment} moment
- * @param {Analysis} analysis
- */
-function expectedLine(game, moment, { search }) {
-  return moment.snakes.flatMap(({ player }, seat) => {
-    const moves = search?.line.flatMap((turn) => turn[seat] ?? []) ?? [];
-    const label = html("span", { class: "quiet" }, `expected of ${game.players[player].letter}: `);
-    return moves.length ? [html("p", {}, label, moves.map((move) => ARROWS[move]).join(" "))] : [];
-  });
-}
-
-/**
- * @param {{game: Timeline, moment: Moment, you: Stance, analysis: Analysis}} view
- * @param {Set<string>} hidden The priorities whose thoughts are switched off.
- * @param {() => void} onSwitch
- */
-export function drawScores({ game, moment, you, analysis }, hidden, onSwitch) {
-  const answer = you.player === game.you ? moment.answer : null;
-  const then = answer ? ` Recorded: ${answer.move}, depth ${answer.depth}, ${answer.ms} ms.` : "";
-  byId("choice").replaceChildren(
-    you.played ? `▷ Played ${you.played}. ` : "",
-    html("strong", {}, `▶ Now plays ${analysis.move}.`),
-    html("span", { class: "quiet" }, then),
-  );
-  refill(byId("scores"), table(analysis, hidden, onSwitch));
-  const notes = Object.entries(analysis.notes).map(([priority, note]) =>
-    html("li", {}, `${priority}: ${note}`),
-  );
-  byId("notes").replaceChildren(...notes);
-  byId("line").replaceChildren(...expectedLine(game, moment, analysis));
-}
-
-/** @param {string} reason */
-export function clearScores(reason) {
-  byId("choice").replaceChildren(reason);
-  for (const id of ["scores", "notes", "line"]) byId(id).replaceChildren();
+  const notes = [
+    ...Object.entries(analysis.notes).map(([priority, note]) => `${priority}: ${note}`),
+    silent.length > 0 && `Nothing to say here: ${silent.join(", ")}`,
+    answer && `Recorded: ${answer.move}, depth ${answer.depth}, ${answer.ms} ms`,
+  ];
+  show("notes", ...notes.map((note) => note && html("li", {}, note)));
 }

@@ -1,131 +1,277 @@
-// One open game: the turn, seat and brain on show, and redrawing when they change.
+// One game under review: the place, seat and brain on show, and what the user can do with them.
 
-import { writeAddress } from "./address.js";
+import { linkTo, writeAddress } from "./address.js";
 import { Analyst } from "./analyst.js";
-import { drawGrid, drawPieces, drawThoughts } from "./board.js";
-import { byId, control, html } from "./dom.js";
-import { drawGraph } from "./graph.js";
-import { offerTest } from "./save.js";
-import { clearScores, drawScores } from "./scores.js";
-import { drawSnakes } from "./snakes.js";
+import * as api from "./api.js";
+import { report } from "./banner.js";
+import { Cursor } from "./cursor.js";
+import { byId, control, download } from "./dom.js";
+import { drawGraph, turnUnder } from "./graph.js";
+import { moveKeys } from "./input.js";
+import { toggle } from "./legend.js";
+import { drawGame, drawPlace } from "./panels.js";
+import { drawStory } from "./story.js";
 
-/** @type {Set<string>} The priorities whose thoughts are switched off. */
-const hidden = new Set();
+const TURN_MS = 220;
+/** How often a game that is being played is read again. */
+const FOLLOW_MS = 1500;
 
+/**
+ * @typedef {object} Opened
+ * @property {import("./address.js").Place} source What names it in an address.
+ * @property {Blob} file
+ * @property {Timeline} game
+ * @property {boolean} isPlaying The server is still recording it.
+ */
+
+/** @implements {View} */
 export class Session {
-  index = 0;
-  /** @type {Analysis | undefined} What the panels show, so that they are not redrawn under a click. */
-  #drawn;
+  /** @type {Direction | undefined} The move that the pointer is on. */
+  pointedAt;
+  /** @type {number | undefined} */
+  #playback;
+  /** What-if moves, each of which starts where the one before it ends. */
+  #tries = { done: Promise.resolve(), requests: new AbortController() };
+  #following = new AbortController();
 
   /**
-   * @param {{file: Blob, game: Timeline, place: Record<string, string>}} opened
-   * @param {{snake: string, weights: string}} brain Shared with the controls that change it.
-   * @param {(error: unknown) => void} onError
+   * @param {Opened} opened
+   * @param {import("./address.js").Place} place
+   * @param {Brain} brain Shared with the controls that change it.
    */
-  constructor({ file, game, place }, brain, onError) {
-    this.file = file;
-    this.game = game;
-    this.source = { game: place.game, file: place.file };
+  constructor(opened, place, brain) {
+    const { game } = (this.opened = opened);
     this.brain = brain;
-    this.onError = onError;
     const asked = game.players.findIndex(({ letter }) => letter === place.you);
     this.player = asked < 0 ? (game.you ?? 0) : asked;
+    this.cursor = new Cursor(game.turns);
+    this.cursor.goToTurn(Number(place.turn ?? (opened.isPlaying ? Infinity : 0)));
     this.analyst = this.#newAnalyst();
-
-    const { ruleset, map } = game.game;
-    const rules = new Set([
-      ruleset.name,
-      map === "standard" ? ruleset.name : map,
-      `${game.width}×${game.height}`,
-    ]);
-    byId("rules").replaceChildren([...rules].join(" · "));
-    byId("warnings").replaceChildren(
-      ...game.warnings.map((text) => html("li", {}, `Warning: ${text}`)),
-    );
-    byId("warnings").hidden = game.warnings.length === 0;
-    control("scrubber").max = String(this.last);
-    drawGrid(game);
-    clearScores("");
-    this.go(this.#indexOf(Number(place.turn)));
+    byId("scrubber").oninput = () => this.#go(control("scrubber").valueAsNumber);
+    byId("moves").onpointerover = ({ target }) => this.#pointAt(target);
+    byId("moves").onpointerleave = () => this.#pointAt(null);
+    drawGame(opened);
+    this.#start();
   }
 
-  get last() {
-    return this.game.turns.length - 1;
+  /** @type {View["actions"]} */
+  actions = {
+    first: () => this.#go(0),
+    last: () => this.#go(this.cursor.last),
+    back: () => this.#move(() => this.cursor.back()),
+    forward: () => this.#move(() => this.#forward()),
+    play: () => (this.#playback === undefined ? this.#play() : this.#move(() => {})),
+    return: () => this.#go(this.cursor.index),
+    turn: ({ turn }) => this.#move(() => this.cursor.goToTurn(Number(turn))),
+    graph: (_, event) => this.#move(() => this.cursor.goToTurn(turnUnder(this.opened.game, event))),
+    seat: ({ player }) => this.#sit(Number(player)),
+    line: ({ move }) => this.#move(() => this.#follow(/** @type {Direction} */ (move))),
+    depth: ({ depth }) =>
+      this.#move(() => {
+        if (!this.cursor.isInVariation) this.#follow(this.analysis?.move);
+        this.cursor.depth = Math.min(Number(depth), this.cursor.variation.length);
+      }),
+    try: ({ player, move }) =>
+      this.#try(/** @type {Direction} */ (move), Number(player ?? this.player)),
+    layer: ({ layer = "" }) => {
+      toggle(layer, this.analysis);
+      this.#draw();
+    },
+    download: () => {
+      const { source, file } = this.opened;
+      download(file, source.file ?? source.game?.split("/").pop() ?? "sample.jsonl.gz");
+    },
+  };
+
+  /** @type {View["keys"]} */
+  keys = {
+    ...moveKeys("shift+", (move) => this.#try(move, this.player)),
+    ...Object.fromEntries(
+      [..."123456789"].map((digit, player) => [digit, () => this.#sit(player)]),
+    ),
+    home: () => byId("first").click(),
+    end: () => byId("last").click(),
+    arrowleft: () => byId("back").click(),
+    arrowright: () => byId("forward").click(),
+    " ": () => byId("play").click(),
+    escape: () => byId("return").click(),
+    b: () => {
+      const turn = this.analyst.findings.loss?.rescue?.turn;
+      if (turn !== undefined) this.#move(() => this.cursor.goToTurn(turn));
+    },
+  };
+
+  /** Of the position on show, and never of another. */
+  get analysis() {
+    return this.analyst.thoughts.get(this.cursor.moment);
   }
 
-  /** -1 where there is none. */
-  get blunder() {
-    return this.#indexOf(this.analyst.loss?.rescue?.turn);
+  get isRunning() {
+    return this.#playback !== undefined;
   }
 
-  /** @param {number} index */
-  go(index) {
-    const { game } = this;
-    this.index = Math.max(0, Math.min(this.last, index));
-    const moment = game.turns[this.index];
-    byId("turn").replaceChildren(
-      `Turn ${moment.turn} `,
-      html("span", { class: "quiet" }, `of ${game.turns[this.last].turn}`),
-    );
-    control("scrubber").value = String(this.index);
-    drawPieces(game, moment);
-    drawSnakes(game, moment, this.player, (player) => this.askAgain(player));
-    this.#drawAnswers();
-    writeAddress({
-      ...this.source,
-      turn: String(moment.turn),
-      you: game.players[this.player].letter,
-      ...this.brain,
-    });
-    this.analyst.show(this.index);
-  }
-
-  /** After a change of seat, preset or weights. */
-  askAgain(player = this.player) {
-    const before = this.analyst;
-    const isSameSeat = player === this.player;
-    before.dismiss();
-    this.player = player;
+  refresh() {
+    this.analyst.dismiss();
     this.analyst = this.#newAnalyst();
-    // The loss is judged by the strongest snake, whatever brain is on show.
-    if (isSameSeat) this.analyst.loss = before.loss;
-    this.go(this.index);
+    this.#start();
   }
 
-  /** @param {number | undefined} turn */
-  #indexOf(turn) {
-    return this.game.turns.findIndex((moment) => moment.turn === turn);
+  close() {
+    clearInterval(this.#playback);
+    this.analyst.dismiss();
+    this.#tries.requests.abort();
+    this.#following.abort();
   }
 
   #newAnalyst() {
-    const question = {
-      file: this.file,
-      game: this.game,
-      player: this.player,
-      query: { ...this.brain },
-    };
-    return new Analyst(question, { onAnswer: () => this.#drawAnswers(), onError: this.onError });
+    const question = { ...this.opened, player: this.player, brain: { ...this.brain } };
+    const listener = { onThoughts: () => this.#draw(), onFindings: () => this.#drawFindings() };
+    return new Analyst(question, listener);
   }
 
-  #drawAnswers() {
-    const { game, index, blunder } = this;
-    const { turns, loss } = this.analyst;
-    drawGraph({ count: game.turns.length, turns, index, blunder });
-    const summary = loss === undefined ? "Looking for the blunder…" : (loss?.summary ?? "");
-    if (byId("loss").textContent !== summary) byId("loss").replaceChildren(summary);
-    byId("blunder").hidden = blunder < 0;
-    byId("blunder").textContent = `Go to turn ${loss?.rescue?.turn}`;
+  #start() {
+    const { game, isPlaying } = this.opened;
+    this.#show();
+    this.#drawFindings();
+    if (game.turns.length > 1) this.analyst.study(isPlaying);
+    this.#following.abort();
+    this.#following = new AbortController();
+    if (isPlaying) this.#awaitMoreTurns(this.#following.signal).catch(report);
+  }
 
-    const moment = game.turns[index];
-    const you = moment.snakes.find(({ player }) => player === this.player);
-    const analysis = turns.get(index);
-    if (analysis && analysis === this.#drawn) return;
-    this.#drawn = analysis;
-    const paint = () => drawThoughts(game, you, analysis, hidden);
-    paint();
-    byId("thinking").ariaBusy = String(Boolean(you && !analysis));
-    if (!you) clearScores(`${game.players[this.player].name} is not on the board.`);
-    else if (analysis) drawScores({ game, moment, you, analysis }, hidden, paint);
-    offerTest(analysis, `${game.game.id.slice(0, 8) || "position"}-turn-${moment.turn}`);
+  /** @param {AbortSignal} signal */
+  async #awaitMoreTurns(signal) {
+    const { source, file, game: before } = this.opened;
+    let latest;
+    do {
+      await new Promise((resolve) => setTimeout(resolve, FOLLOW_MS));
+      latest = await api.listedGame(source.game ?? "", signal);
+    } while (latest.isPlaying && latest.file.size === file.size);
+    const game = await api.timeline(latest.file, signal);
+    // Thoughts and ticks belong to these objects. The last has since learned its moves.
+    before.turns.slice(0, -1).forEach((moment, index) => {
+      if (game.turns[index]?.turn === moment.turn) game.turns[index] = moment;
+    });
+    const { cursor } = this;
+    const keepsUp = cursor.isAtEnd && !cursor.isInVariation;
+    cursor.turns = game.turns;
+    if (keepsUp || cursor.index > cursor.last) cursor.go(cursor.last);
+    this.opened = { source, game, ...latest };
+    drawGame(this.opened);
+    const { thoughts, findings } = this.analyst;
+    this.analyst.dismiss();
+    this.analyst = Object.assign(this.#newAnalyst(), { thoughts, findings });
+    this.#start();
+  }
+
+  /** @param {number} player */
+  #sit(player) {
+    if (player === this.player || !this.opened.game.players[player]) return;
+    this.player = player;
+    this.refresh();
+  }
+
+  /** @param {number} index */
+  #go(index) {
+    this.#move(() => this.cursor.go(index));
+  }
+
+  /**
+   * A move of the cursor by the user, which ends playback and the what-ifs on their way.
+   * @param {() => void} change
+   */
+  #move(change) {
+    this.#pause();
+    this.#tries.requests.abort();
+    this.#tries.requests = new AbortController();
+    change();
+    this.#show();
+  }
+
+  /** Past the end of a variation, it goes on as the snake expects. */
+  #forward() {
+    if (this.cursor.isInVariation && this.cursor.isAtEnd) this.#follow(this.analysis?.move);
+    this.cursor.forward();
+  }
+
+  /** @param {Direction | undefined} move */
+  #follow(move) {
+    if (move && this.analysis) this.cursor.continueWith(this.analysis.steps[move]);
+  }
+
+  #play() {
+    const { cursor } = this;
+    this.#move(() => {
+      if (cursor.isAtEnd && cursor.isInVariation) cursor.depth = 0;
+      else if (cursor.isAtEnd) cursor.go(0);
+      const pace = cursor.isInVariation ? 2 * TURN_MS : TURN_MS;
+      this.#playback = setInterval(() => {
+        cursor.forward();
+        if (cursor.isAtEnd) this.#pause();
+        this.#show();
+      }, pace);
+    });
+  }
+
+  #pause() {
+    clearInterval(this.#playback);
+    this.#playback = undefined;
+  }
+
+  /**
+   * @param {Direction} move
+   * @param {number} player
+   */
+  #try(move, player) {
+    const { signal } = this.#tries.requests;
+    const play = async () => {
+      const { moment } = this.cursor;
+      if (moment.over || !api.snakeOf(moment, player)) return;
+      const position = { game: this.opened.game, moment, player };
+      this.cursor.continueWith([await api.step(position, move, this.brain, signal)]);
+      this.cursor.isWhatIf = true;
+      this.cursor.forward();
+      this.#show();
+    };
+    this.#pause();
+    this.#draw();
+    this.#tries.done = this.#tries.done.then(play).catch(report);
+  }
+
+  /** @param {EventTarget | null} target */
+  #pointAt(target) {
+    const move = target instanceof Element && target.closest("button")?.dataset.move;
+    this.pointedAt = move ? /** @type {Direction} */ (move) : undefined;
+    this.#draw();
+  }
+
+  /** @param {number} turn */
+  #placeAt(turn) {
+    const you = this.opened.game.players[this.player].letter;
+    return { ...this.opened.source, turn: String(turn), you, ...this.brain };
+  }
+
+  #show() {
+    const { cursor } = this;
+    this.pointedAt = undefined;
+    this.analyst.think(cursor.moment);
+    this.#draw();
+    writeAddress(this.#placeAt(cursor.turns[cursor.index].turn));
+  }
+
+  #draw() {
+    drawPlace(this);
+  }
+
+  #drawFindings() {
+    /** @type {import("./story.js").Link} */
+    const link = (turn) => ({
+      href: linkTo(this.#placeAt(turn)),
+      "data-action": "turn",
+      "data-turn": turn,
+    });
+    const seat = { ...this.opened, player: this.player };
+    drawGraph(seat, this.analyst.findings, link);
+    drawStory(seat, this.analyst.findings, link);
   }
 }

@@ -2,6 +2,11 @@
 
 import { byId, html } from "./dom.js";
 
+/** @param {string} key A user's priority may have any name. */
+function quoted(key) {
+  return /^[\w-]+$/.test(key) ? key : JSON.stringify(key);
+}
+
 /**
  * The numbers and switches in `table`, by the dotted name of the table that holds them.
  * @param {WeightTable} table
@@ -12,8 +17,10 @@ function groups(table, path = "") {
   const own = [];
   const deeper = [];
   for (const [key, value] of Object.entries(table)) {
-    if (typeof value !== "object") own.push([key, value]);
-    else if (!Array.isArray(value)) deeper.push(...groups(value, `${path}${key}.`));
+    if (typeof value === "number" || typeof value === "boolean") own.push([key, value]);
+    else if (typeof value === "object" && !Array.isArray(value)) {
+      deeper.push(...groups(value, `${path}${quoted(key)}.`));
+    }
   }
   return own.length ? [[path, own], ...deeper] : deeper;
 }
@@ -25,7 +32,8 @@ function groups(table, path = "") {
  */
 export function drawWeights(defaults, toml, onChange) {
   const lines = toml.split("\n").filter(Boolean);
-  const changes = new Map(lines.map((line) => /** @type {[string, string]} */ (line.split("="))));
+  const split = (/** @type {string} */ line) => line.split(/=(?=[^=]*$)/);
+  const changes = new Map(lines.map((line) => /** @type {[string, string]} */ (split(line))));
   const count = () =>
     byId("changed").replaceChildren(changes.size ? `${changes.size} changed` : "");
 
@@ -53,12 +61,15 @@ export function drawWeights(defaults, toml, onChange) {
     return label;
   };
 
-  const fieldsets = groups(defaults).map(([path, weights]) =>
+  // Style is what a newcomer wants to change.
+  const isStyle = (/** @type {[string, unknown]} */ [path]) => Number(path === "style.");
+  const ordered = groups(defaults).sort((a, b) => isStyle(b) - isStyle(a));
+  const fieldsets = ordered.map(([path, weights]) =>
     html(
       "fieldset",
       {},
       html("legend", {}, path.slice(0, -1) || "general"),
-      ...weights.map(([key, value]) => field(path + key, key, value)),
+      ...weights.map(([key, value]) => field(path + quoted(key), key, value)),
     ),
   );
   byId("weights").replaceChildren(...fieldsets);
