@@ -187,7 +187,7 @@ pub(super) struct RawSnake {
     pub body: Option<Vec<RawPoint>>,
     pub customizations: Option<RawLook>,
     /// This and the rest are only in the engine's frames.
-    #[serde(rename = "Death")]
+    #[serde(alias = "Death")]
     pub death: Option<RawDeath>,
     #[serde(rename = "EliminatedCause")]
     pub eliminated_cause: Loose,
@@ -222,7 +222,7 @@ impl RawSnake {
 pub(super) struct RawDeath {
     #[serde(alias = "Cause")]
     pub cause: Loose,
-    #[serde(rename = "EliminatedBy", alias = "eliminatedBy")]
+    #[serde(rename = "EliminatedBy", alias = "eliminatedBy", alias = "eliminated_by")]
     pub by: Loose,
 }
 

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::rescue::Rescue;
 use super::study::Study;
-use crate::board::Cause;
+use crate::board::{Cause, FULL_HEALTH};
 use crate::record::synopsis::Who;
 
 /// A reply that went missing this many turns before a death may well have caused it.
@@ -51,6 +51,13 @@ impl Loss {
         };
         loss.summary = loss.in_words(&late, &failed);
         Some(loss)
+    }
+
+    /// For a snake that starved, the first turn from which no move led to food.
+    pub(super) fn starving_from(&self) -> Option<u32> {
+        let last_meal = self.turn.saturating_sub(FULL_HEALTH.unsigned_abs());
+        let from = self.rescue.as_ref().map_or(last_meal, |rescue| rescue.turn + 1);
+        (self.cause == Some(Cause::OutOfHealth)).then_some(from)
     }
 
     /// Whether the network or the host is to blame before the brain is.

@@ -136,8 +136,9 @@ impl Reviewer<'_> {
             turns.push(reviewed);
         }
         let is_whole = turn.is_none() && self.watcher.carry_on();
-        let turning_points = is_whole.then(|| self.turning_points(&study, &indices, &turns));
         let mut loss = Loss::of(&study);
+        let until = loss.as_ref().and_then(Loss::starving_from).unwrap_or(u32::MAX);
+        let turning_points = is_whole.then(|| self.turning_points(&study, &indices, &turns, until));
         if let Some(rescue) = loss.as_mut().and_then(|loss| loss.rescue.as_mut()) {
             rescue.now = turns.iter().find(|it| it.turn == rescue.turn).and_then(|it| it.direction);
         }
@@ -201,12 +202,13 @@ impl Reviewer<'_> {
         study: &Study,
         indices: &[usize],
         turns: &[TurnReview],
+        until: u32,
     ) -> Vec<TurningPoint> {
         let mut points = if self.remote.is_none() && self.brain.looks_ahead() {
             let rated = indices.iter().zip(turns).filter_map(|(&at, it)| Some((at, it.rating?)));
-            turning_points::find(study, self.brain, &Vec::from_iter(rated))
+            turning_points::find(study, self.brain, &Vec::from_iter(rated), until)
         } else {
-            turning_points::find(study, &study.judge, &study.rate_the_end(indices))
+            turning_points::find(study, &study.judge, &study.rate_the_end(indices), until)
         };
         for point in &mut points {
             point.now = turns.iter().find(|it| it.turn == point.turn).and_then(|it| it.direction);

@@ -60,11 +60,17 @@ enum Finding {
     Overrated(f32),
 }
 
-/// `rated` has the index of each of the snake's last turns, with `brain`'s rating of it.
-pub(super) fn find(study: &Study, brain: &Brain, rated: &[(usize, Rating)]) -> Vec<TurningPoint> {
+/// `rated` has the index of each of the snake's last turns, with `brain`'s rating of it. No move
+/// could help from the turn `until` on.
+pub(super) fn find(
+    study: &Study,
+    brain: &Brain,
+    rated: &[(usize, Rating)],
+    until: u32,
+) -> Vec<TurningPoint> {
     let mut chances = chances(study, rated);
-    let (mut points, mut is_open) = (Vec::new(), vec![true; rated.len()]);
-    let mut examined = 0;
+    let is_open = rated.iter().map(|&(index, _)| study.game.turns[index].number < until);
+    let (mut points, mut is_open, mut examined) = (Vec::new(), Vec::from_iter(is_open), 0);
     while points.len() < MAX_POINTS && examined < MAX_EXAMINED && study.watcher.carry_on() {
         let falls = (0..rated.len()).filter(|&at| is_open[at]).filter_map(|at| {
             let ((index, rating), before, after) = (rated[at], chances[at]?, chances[at + 1]?);

@@ -1,0 +1,231 @@
+//! What a review says of why a game was lost.
+
+use std::sync::{Arc, Mutex};
+
+use serde_json::{Value, json};
+
+use crate::frames::*;
+use crate::mock_snake::mock_snake;
+use crate::support::*;
+
+fn review_of(duel: Duel) -> Value {
+    printed_json(&mut replay_of(duel.export(), &["--you=Otter"]))
+}
+
+/// Otter's requests, with a header and a result: a log or, with `notes`, a recording.
+fn logged(requests: &[Value], notes: Value) -> String {
+    let header = json!({"id": "duel", "ruleset": {}, "kingsnake": notes});
+    lines(&[&[header], requests, &[json!({"isDraw": false})]].concat())
+}
+
+#[test]
+fn late_replies_come_first() {
+    let duel = Duel { late: 4, ..Duel::into_the_wall() };
+    let review = review_of(duel);
+    assert_eq!(picked(&review, "/loss/late /late_turns"), json!([4, [6, 7, 8, 9]]));
+    assert!(review["loss"]["summary"].as_str().unwrap().starts_with("Replies were late"));
+    let text = printed(&mut replay_of(duel.export(), &["--you=Otter"]));
+    let (before_the_death, _) = text.split_once("wall-collision").unwrap();
+    assert!(before_the_death.contains("turns 6, 7, 8, 9") && text.contains("docs/deploy.md"));
+
+    // A log does not list the dead, so it lacks the last latency.
+    let log = logged(&duel.requests(), json!({}));
+    let review = printed_json(&mut replay_of(log, &["--you=Otter"]));
+    assert_eq!(picked(&review, "/loss/late /late_turns"), json!([3, [6, 7, 8]]));
+    assert_eq!(review_of(Duel::into_the_wall())["loss"]["late"], 0);
+}
+
+#[test]
+fn only_the_last_ten_turns_count_towards_a_loss_and_an_error_is_not_late() {
+    let moves = [CIRCLES, "rruuuuuuuuuu"];
+    let mut export = Duel { moves, late: 12, ..Duel::into_the_wall() }.export();
+    export["frames"][12]["Snakes"][1]["Latency"] = json!("3");
+    export["frames"][12]["Snakes"][1]["Error"] = json!("status 500");
+    let review = printed_json(&mut replay_of(export, &["--you=Otter"]));
+    let counts = picked(&review, "/loss/late /loss/failed /failed_turns /late_turns/0");
+    assert_eq!(counts, json!([9, 1, [11], 0]));
+}
+
+#[test]
+fn a_recording_learns_of_its_late_and_fatal_move_from_the_end() {
+    let folder = tempfile::tempdir().unwrap();
+    let server = Running::server(&["--record", folder.path().to_str().unwrap()]);
+    let requests = Duel { late: 1, ..Duel::into_the_wall() }.requests();
+    server.post("/move", requests[9].to_string());
+    server.call("POST", "/end", &[], requests[10].to_string().as_bytes());
+    let read = || std::fs::read_to_string(folder.path().read_dir().ok()?.next()?.ok()?.path()).ok();
+    let mut attempts = (0..6000).map(|_| {
+        std::thread::sleep(std::time::Duration::from_millis(10));
+        read().filter(|text| text.contains("isDraw") && text.ends_with('\n'))
+    });
+    let review = printed_json(&mut replay_of(attempts.find_map(|text| text).unwrap(), &[]));
+    let loss = picked(&review, "/loss/cause /loss/inferred /late_turns");
+    assert_eq!(loss, json!(["wall-collision", false, [9]]));
+}
+
+#[test]
+fn a_recording_invents_no_deaths_for_the_turns_that_it_lacks() {
+    let mut requests = Duel::into_the_wall().requests();
+    let lynx = json!({"id": "seat-2", "name": "Lynx", "body": [{"x": 7, "y": 7}]});
+    for request in &mut requests[..10] {
+        request["board"]["snakes"].as_array_mut().unwrap().push(lynx.clone());
+        request["kingsnake"] = json!({"move": "up"});
+    }
+    (requests[10]["turn"], requests[10]["kingsnake"]) = (json!(80), json!({"end": true}));
+    let recording = logged(&requests, json!({"you": "seat-1"}));
+    let ours = printed_json(&mut replay_of(&recording, &["--turn=9"]));
+    assert_eq!(picked(&ours, "/loss/turn /loss/cause /place"), json!([10, "wall-collision", 3]));
+    let theirs = printed_json(&mut replay_of(&recording, &["--turn=9", "--you=Lynx"]));
+    assert_eq!(picked(&theirs, "/loss /place"), json!([null, null]));
+
+    // The server stopped while its snake was in the open.
+    requests.drain(4..10);
+    let recording = logged(&requests, json!({"you": "seat-1"}));
+    let ours = printed_json(&mut replay_of(recording, &["--turn=3"]));
+    assert_eq!(picked(&ours, "/loss/cause /loss/rescue /late_turns"), json!([null, null, []]));
+}
+
+#[test]
+fn a_starved_snakes_last_chance_is_the_last_turn_with_food_in_reach() {
+    let starving = |health: usize| Duel {
+        moves: [CIRCLES, &CIRCLES[..health]],
+        deaths: [None, Some("out-of-health")],
+        hunger: 100 - health,
+        ..Duel::default()
+    };
+    // On turn 5 it is on (1, 2) with 7 health, and the food is 7 moves away.
+    let review = review_of(starving(12));
+    assert_eq!(picked(&review, "/loss/rescue/turn /loss/rescue/food_in"), json!([5, 7]));
+    let points = review["turning_points"].as_array().unwrap();
+    assert!(points.iter().all(|point| point["turn"].as_u64() <= Some(5)), "{points:?}");
+    let review = review_of(starving(7));
+    assert_eq!(picked(&review, "/loss/rescue /turning_points"), json!([null, []]));
+    assert!(review["loss"]["summary"].as_str().unwrap().contains("No food was in reach"));
+}
+
+#[test]
+fn turning_points_are_the_three_largest_drops_and_the_full_list_needs_a_flag() {
+    let review = printed_json(&mut replay_of(lost_game(), &["--you=classic"]));
+    let points = review["turning_points"].as_array().unwrap();
+    let size = |point: &Value| point["before"].as_f64().unwrap() - point["after"].as_f64().unwrap();
+    let sizes = Vec::from_iter(points.iter().map(size));
+    assert!((1..=3).contains(&sizes.len()) && sizes.is_sorted_by(|a, b| a >= b), "{points:?}");
+    assert!(points.iter().all(|point| size(point) > 0.04 && point["move"] != point["played"]));
+
+    let differing = review["turns"].as_array().unwrap().iter().filter(|it| it["differs"] == true);
+    let length = |flags| printed(&mut replay_of(lost_game(), flags)).lines().count();
+    let (short, long) = (length(&["--you=classic"]), length(&["--you=classic", "--all"]));
+    assert!(short < 16 && long == short + 1 + differing.count(), "{short} {long}");
+}
+
+#[test]
+fn a_turning_point_says_whose_doing_it_was() {
+    let kind_on_turn_9 = |duel: Duel, flags| {
+        let review = printed_json(&mut replay_of(duel.export(), flags));
+        let points = review["turning_points"].as_array().unwrap();
+        picked(points.iter().find(|point| point["turn"] == 9).unwrap(), "/kind /played /after")
+    };
+    let (on_time, late) = (Duel::into_the_wall(), Duel { late: 1, ..Duel::into_the_wall() });
+    assert_eq!(kind_on_turn_9(on_time, &["--you=Otter"]), json!(["mistake", "up", 0.0]));
+    assert_eq!(
+        kind_on_turn_9(late, &["--you=Otter", "--snake=classic"]),
+        json!(["late", "up", 0.0])
+    );
+
+    // Heron is far longer, and is about to starve until food appears before it.
+    let mut export = Duel { moves: ["u", "u"], ..Duel::default() }.export();
+    for turn in 0..2 {
+        let frame = &mut export["frames"][turn];
+        let body = (0..9).map(|back| json!({"X": 9 - back, "Y": 5}));
+        let head = [json!({"X": 9, "Y": 6})].into_iter().take(turn);
+        frame["Snakes"][0]["Body"] = head.chain(body).take(9).collect();
+        frame["Snakes"][0]["Health"] = json!(3 - turn);
+        frame["Food"] = [json!({"X": 9, "Y": 8})].into_iter().take(turn).collect();
+    }
+    let review = printed_json(&mut replay_of(export, &["--you=Otter"]));
+    assert_eq!(
+        picked(&review, "/turning_points/0/turn /turning_points/0/kind"),
+        json!([0, "food"])
+    );
+}
+
+#[test]
+fn a_running_snake_is_asked_about_each_turn() {
+    let asked = Arc::new(Mutex::new(Vec::new()));
+    let seen = asked.clone();
+    let url = mock_snake(move |path, body| {
+        if let Ok(request) = serde_json::from_slice::<Value>(body) {
+            seen.lock().unwrap().push(json!([path, request["turn"], request["you"]["name"]]));
+        }
+        Some((200, json!({"move": "right"}).to_string()))
+    });
+    let mut export = Duel::into_the_wall().export();
+    export["game"]["SnakeTimeout"] = json!(60_000);
+    let review = printed_json(&mut replay_of(&export, &["--you=Otter", "--snake", &url]));
+    let answers = picked(&review, "/turns/3/move /turns/3/differs /loss/rescue/now");
+    assert_eq!(answers, json!(["right", true, "right"]));
+    let moves = (0..10).map(|turn| json!(["/move", turn, "Otter"]));
+    let calls = [json!(["/start", 0, "Otter"])].into_iter().chain(moves);
+    let calls = Vec::from_iter(calls.chain([json!(["/end", 9, "Otter"])]));
+    assert_eq!(*asked.lock().unwrap(), calls);
+
+    let server = Running::server(&["--dev"]);
+    let refusal = server.post(&format!("/dev/replay?snake={url}"), export.to_string());
+    assert_eq!((&refusal["field"], asked.lock().unwrap().len()), (&json!("snake"), calls.len()));
+    let mut explain = kingsnake(&["explain", "-", "--snake", &url]);
+    assert_eq!(printed_json(explain.write_stdin(export.to_string()))["move"], "right");
+    let refusal = complaint(&mut replay_of(&export, &["--snake", &url, "--weights=any.toml"]));
+    assert!(refusal.contains("--weights"), "{refusal}");
+}
+
+#[test]
+fn a_folder_asks_the_snake_and_weights_that_it_is_given() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, weights) = (folder.path().to_str().unwrap(), folder.path().join("reckless.toml"));
+    let mut export = Duel::into_the_wall().export();
+    export["game"]["SnakeTimeout"] = json!(60_000);
+    std::fs::write(folder.path().join("a.json"), export.to_string()).unwrap();
+    std::fs::write(&weights, "off = [\"wall\", \"tunnel\", \"food\", \"chase\"]").unwrap();
+    let replay = || kingsnake(&["replay", path, "--you=Otter", "--nodes=50", "--snake=classic"]);
+    let usual = printed_json(&mut replay());
+    let changed = printed_json(replay().arg("--weights").arg(&weights));
+    assert_eq!(picked(&usual, "/snake /games/0/loss/rescue/now"), json!(["classic", "right"]));
+    assert_ne!(usual["fingerprint"], changed["fingerprint"]);
+    for flag in ["--turn=3", "--all"] {
+        assert!(complaint(replay().arg(flag)).contains("need one game"));
+    }
+    let url = mock_snake(|_, _| Some((200, json!({"move": "up"}).to_string())));
+    let mut remote = kingsnake(&["replay", path, "--you=Otter", "--nodes=50", "--snake", &url]);
+    assert!(printed(&mut remote).contains("At 1 of 1 last chances it would play the same move"));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn json_is_written_as_it_goes() {
+    use std::io::{BufRead, BufReader};
+    use std::process::{Command, Stdio};
+
+    let mut request = Duel::into_the_wall().requests().remove(4);
+    let turns = Vec::from_iter((0..1500).map(|turn| {
+        request["turn"] = json!(turn);
+        request.clone()
+    }));
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, lines(&turns)).unwrap();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_kingsnake"));
+    command.args(["replay", "--json", "--nodes=1"]).arg(file.path()).stdout(Stdio::piped());
+    let mut child = command.spawn().unwrap();
+    let peak_kilobytes = |id: u32| {
+        let status = std::fs::read_to_string(format!("/proc/{id}/status")).ok()?;
+        status.split_once("VmHWM:")?.1.split_whitespace().next()?.parse::<usize>().ok()
+    };
+    let (mut peaks, mut json) = (Vec::new(), String::new());
+    for line in BufReader::new(child.stdout.take().unwrap()).lines() {
+        json += &line.unwrap();
+        peaks.extend(peak_kilobytes(child.id()));
+    }
+    assert!(child.wait().unwrap().success());
+    assert_eq!(serde_json::from_str::<Value>(&json).unwrap()["turns"][1499]["turn"], 1499);
+    let (first, most) = (peaks[0], peaks[peaks.len() - 1]);
+    assert!(first < 30_000 && (most - first) * 1024 < json.len() / 2, "{first} kB, then {most}");
+}
