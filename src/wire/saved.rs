@@ -33,9 +33,8 @@ fn collect<'a>(json: &'a RawValue, depth: usize, found: &mut Vec<(Part, &'a str)
     } else if has(&["width", "height"]) && !has(&["snakes"]) {
         found.push((Part::EngineGame, json.get()));
     }
-    if has(&["frames"]) {
-        fields.remove("lastframe");
-    }
+    // It is among the frames too.
+    fields.remove("lastframe");
     let items = serde_json::from_str::<Vec<&RawValue>>(json.get()).unwrap_or_default();
     let inside = fields.into_values().chain(items).filter(|it| it.get().starts_with(['{', '[']));
     if let Some(depth) = depth.checked_sub(1) {

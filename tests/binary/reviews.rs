@@ -149,6 +149,45 @@ fn a_turning_point_says_whose_doing_it_was() {
     );
 }
 
+/// A request of Otter's, on 7x7 with no food. Otter's body comes first, and may be a dead one.
+fn request_among(turn: u32, bodies: &[&[(i32, i32)]], is_dead: bool) -> Value {
+    let snakes = Vec::from_iter(bodies.iter().enumerate().map(|(id, body)| {
+        let body = Value::from_iter(body.iter().map(|(x, y)| json!({"x": x, "y": y})));
+        json!({"id": id, "health": 90 - turn, "body": body})
+    }));
+    let board = json!({"width": 7, "height": 7, "snakes": snakes[usize::from(is_dead)..]});
+    json!({"turn": turn, "board": board, "you": snakes[0]})
+}
+
+#[test]
+fn a_coin_toss_with_a_longer_head_is_a_lost_guess() {
+    // Both of Otter's moves are beside the rival's head, and the board is its own mirror image.
+    let mut before = request_among(0, &[&[(2, 2); 3], &[(3, 3); 4]], false);
+    before["board"]["hazards"] = json!([{"x": 1, "y": 2}, {"x": 2, "y": 1}]);
+    before["game"] = json!({"ruleset": {"settings": {"hazardDamagePerTurn": 100}}});
+    let rival = [(2, 3), (3, 3), (3, 3), (3, 3)];
+    let after = request_among(1, &[&[(2, 3), (2, 2), (2, 2)], &rival], true);
+    let review = printed_json(&mut replay_of(lines(&[before, after]), &[]));
+    let point = picked(&review["turning_points"][0], "/kind /played /move");
+    assert_eq!(point, json!(["guess", "up", "right"]));
+}
+
+#[test]
+fn in_a_crowd_a_rival_that_was_outlived_still_counts() {
+    let otter = [(1, 7), (1, 6), (1, 5), (1, 4), (1, 3)];
+    let rival = [(4, 4), (4, 3), (4, 2), (4, 1), (4, 0)];
+    let trapped = [(6, 6), (5, 6), (5, 5), (6, 5), (6, 4), (6, 3)];
+    let requests = [
+        request_among(0, &[&otter[2..], &rival[2..], &trapped], false),
+        request_among(1, &[&otter[1..4], &rival[1..4]], false),
+        request_among(2, &[&otter[..3], &rival[..3]], true),
+    ];
+    let review = printed_json(&mut replay_of(lines(&requests), &[]));
+    let points = review["turning_points"].as_array().unwrap();
+    let fatal = points.iter().find(|point| point["turn"] == 1).unwrap();
+    assert_eq!((&review["place"], &fatal["after"]), (&json!(2), &json!(0.5)));
+}
+
 #[test]
 fn a_running_snake_is_asked_about_each_turn() {
     let asked = Arc::new(Mutex::new(Vec::new()));

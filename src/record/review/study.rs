@@ -57,6 +57,22 @@ impl<'a> Study<'a> {
         Rating::of(&self.decide(brain, &self.game.board(index), self.seat(index), nodes))
     }
 
+    /// A chance is the share of the living rivals that a snake should outlast, which falls when the
+    /// weakest dies. This is the share of all who started, and in a duel the same.
+    pub fn overall(&self, chance: f32, living_rivals: usize) -> f32 {
+        match self.synopsis.rivals.len() {
+            0 => chance,
+            rivals => 1.0 - (1.0 - chance) * living_rivals as f32 / rivals as f32,
+        }
+    }
+
+    /// The `rating` of the turn at `index`, with [overall](Self::overall) chances.
+    pub fn overall_rating(&self, index: usize, rating: Rating) -> Rating {
+        let living_rivals = self.game.turns[index].poses.len() - 1;
+        let overall = |chance: Option<f32>| Some(self.overall(chance?, living_rivals));
+        Rating { chances: rating.chances.map(overall), ..rating }
+    }
+
     /// The judge's ratings of the last of `indices`.
     pub fn rate_the_end(&self, indices: &[usize]) -> Vec<(usize, Rating)> {
         let end = &indices[indices.len().saturating_sub(MAX_JUDGED_TURNS)..];

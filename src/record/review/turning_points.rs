@@ -68,7 +68,9 @@ pub(super) fn find(
     rated: &[(usize, Rating)],
     until: u32,
 ) -> Vec<TurningPoint> {
-    let mut chances = chances(study, rated);
+    let rated = rated.iter().map(|&(index, rating)| (index, study.overall_rating(index, rating)));
+    let rated = Vec::from_iter(rated);
+    let mut chances = chances(study, &rated);
     let is_open = rated.iter().map(|&(index, _)| study.game.turns[index].number < until);
     let (mut points, mut is_open, mut examined) = (Vec::new(), Vec::from_iter(is_open), 0);
     while points.len() < MAX_POINTS && examined < MAX_EXAMINED && study.watcher.carry_on() {
@@ -108,9 +110,10 @@ pub(super) fn find(
 
 /// The chance on each turn, and after the last. A turn with no search has that of the next.
 fn chances(study: &Study, rated: &[(usize, Rating)]) -> Vec<Option<f32>> {
+    let last_rivals = rated.last().map_or(0, |&(index, _)| study.game.turns[index].poses.len() - 1);
     let at_the_end = match study.synopsis.outcome {
         Outcome::Won => Some(1.0),
-        _ => study.synopsis.elimination.map(|_| 0.0),
+        _ => study.synopsis.elimination.map(|_| study.overall(0.0, last_rivals)),
     };
     let mut chances = vec![at_the_end; rated.len() + 1];
     for (at, (_, rating)) in rated.iter().enumerate().rev() {
@@ -143,6 +146,7 @@ impl Fall {
             return blame(Kind::Mistake, self.rating.best);
         }
         let closer = study.rate(brain, self.index, study.closer_look());
+        let closer = study.overall_rating(self.index, closer);
         if self.is_mistake(closer) {
             return blame(Kind::Mistake, closer.best);
         }
@@ -200,8 +204,11 @@ impl Fall {
 
 fn worth(study: &Study, brain: &Brain, board: &Board, seat: usize) -> Option<f32> {
     match board.snakes()[seat].is_alive() {
-        false => Some(0.0),
+        false => Some(study.overall(0.0, board.snakes().len() - 1)),
         true if is_over(board) => Some(1.0),
-        true => Rating::of(&study.decide(brain, board, seat, study.nodes)).chance(),
+        true => {
+            let chance = Rating::of(&study.decide(brain, board, seat, study.nodes)).chance()?;
+            Some(study.overall(chance, board.rivals(seat).count()))
+        }
     }
 }
