@@ -23,7 +23,8 @@ function along({ turns }, turn) {
  */
 export function drawGraph({ game, player }, findings, link) {
   const { chances, isRough, progress } = findings;
-  const height = (/** @type {number} */ turn) => 100 - 100 * (chances.get(turn) ?? 0.5);
+  const height = (/** @type {number} */ turn, otherwise = 0.5) =>
+    100 - 100 * (chances.get(turn) ?? otherwise);
   const stride = Math.ceil(chances.size / POINTS);
   const turns = [...chances.keys()].filter((_, at) => (chances.size - 1 - at) % stride === 0);
   const points = turns.map((turn) => `${along(game, turn)},${height(turn)}`);
@@ -37,12 +38,14 @@ export function drawGraph({ game, player }, findings, link) {
   const caption =
     chances.size || progress ? chanceInWords(game.players.length) : "no look-ahead, so no chances";
   show("caption", caption, isRough && ", at a first glance");
-  const marks = landmarks(findings, game.results[player].late_turns).map(({ turn, kind, text }) => {
-    const title = `Turn ${turn}: ${text}`;
-    const top = { turning: height(turn), rescue: 0, late: 100 }[kind];
-    const style = `left: ${along(game, turn)}%; top: ${top}%`;
-    return html("a", { class: kind, style, title, "aria-label": title, ...link(turn) });
-  });
+  const marks = landmarks(findings, game.results[player].late_turns).map(
+    ({ turn, kind, text, chance }) => {
+      const title = `Turn ${turn}: ${text}`;
+      const top = { turning: height(turn, chance), rescue: 0, late: 100 }[kind];
+      const style = `left: ${along(game, turn)}%; top: ${top}%`;
+      return html("a", { class: kind, style, title, "aria-label": title, ...link(turn) });
+    },
+  );
   show("flags", ...marks);
 }
 

@@ -12,7 +12,7 @@ const KINDS = {
   late: "a lost reply",
 };
 
-/** @typedef {{turn: number, kind: "turning" | "rescue" | "late", text: string}} Landmark */
+/** @typedef {{turn: number, kind: "turning" | "rescue" | "late", text: string, chance?: number}} Landmark */
 /** @typedef {(turn: number) => Record<string, string | number>} Link Attributes of an `<a>`. */
 
 /**
@@ -25,7 +25,7 @@ export function landmarks({ turningPoints, loss }, lateTurns) {
   const found = turningPoints.map(({ turn, played, move, before, after, kind }) => {
     const better = move && move !== played ? `; ${move} was better than ${played}` : "";
     const text = `${percent(before)} to ${percent(after)}, ${KINDS[kind]}${better}`;
-    return { turn, kind: "turning", text };
+    return { turn, kind: "turning", text, chance: before };
   });
   if (loss?.rescue) found.push({ turn: loss.rescue.turn, kind: "rescue", text: "last chance" });
   for (const turn of lateTurns) found.push({ turn, kind: "late", text: "late reply" });
