@@ -158,7 +158,7 @@ fn a_folder_is_listed_with_its_subfolders_and_a_changed_file_is_read_again() {
         assert!(game["name"] == "1:night/lost/7.jsonl" && game["outcome"] == "lost", "{game}");
         let summary = json!({
             "you": "classic", "rivals": [rival], "ladder": "duels",
-            "place": 2, "cause": "snake-collision", "turns": 76,
+            "place": 2, "cause": "snake-collision", "late": 0, "turns": 76,
         });
         assert_eq!(game["summary"], summary);
     }

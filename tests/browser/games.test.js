@@ -48,6 +48,17 @@ test("the list has names, ladder, place and cause, also for a match's folder, an
   await t.shows("#result", "tour/zigzaglost");
 });
 
+test("a death that follows late replies is listed under them", async () => {
+  const turns = t.lostTurns();
+  turns[73].board.snakes[0].latency = "500";
+  const log = turns.map((turn) => JSON.stringify(turn)).join("\n");
+  writeFileSync(join(t.otherGames, "slow.jsonl"), log.replaceAll("kingsnake", "Heron"));
+  await t.visit();
+  await t.page.selectOption("#filter-cause", "late replies");
+  await t.page.fill("#search", "heron");
+  assert.deepEqual(await t.texts("#games .names"), ["classic against Heron"]);
+});
+
 test("after choosing a recording the keys step, and Back goes to the previous game", async () => {
   writeFileSync(join(t.recordings, "first.jsonl"), t.lostGame);
   await t.visit();

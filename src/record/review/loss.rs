@@ -10,7 +10,7 @@ use crate::board::{Cause, FULL_HEALTH};
 use crate::record::synopsis::Who;
 
 /// A reply that went missing this many turns before a death may well have caused it.
-pub(super) const LAST_TURNS: u32 = 10;
+pub(crate) const LAST_TURNS: u32 = 10;
 
 #[derive(Debug, Serialize)]
 pub(crate) struct Loss {

@@ -9,7 +9,7 @@ mod turning_points;
 
 use serde::Serialize;
 
-pub(crate) use loss::Loss;
+pub(crate) use loss::{LAST_TURNS, Loss};
 
 use self::study::{Rating, Study};
 use self::turning_points::TurningPoint;

@@ -16,7 +16,7 @@ use super::Dev;
 use super::replay::kind_of_game;
 use crate::record::fate::Outcome;
 use crate::record::folder::{GameFile, games_in};
-use crate::record::review::Watcher;
+use crate::record::review::{LAST_TURNS, Watcher};
 use crate::record::{Game, read_bounded};
 use crate::server::refusal::Refusal;
 
@@ -142,12 +142,15 @@ fn collect(
 fn summary(file: &GameFile) -> Summary {
     let game = (file.bytes <= MAX_SUMMED_UP_BYTES).then(|| Game::open(&file.path).ok())??;
     let synopsis = game.synopsis(game.player(None).ok()?);
+    let late_before =
+        |turn: u32| synopsis.late_turns.range(turn.saturating_sub(LAST_TURNS)..).count();
     let summary = json!({
         "you": synopsis.you.name,
         "rivals": Vec::from_iter(synopsis.rivals.iter().map(|rival| &rival.who.name)),
         "ladder": kind_of_game(&game),
         "place": synopsis.place,
         "cause": synopsis.elimination.and_then(|death| death.cause),
+        "late": synopsis.elimination.map_or(0, |death| late_before(death.turn)),
         "turns": game.turns.last()?.number,
     });
     Some((synopsis.outcome, summary))

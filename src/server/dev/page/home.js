@@ -13,7 +13,7 @@ const REFRESH_MS = 5000;
  * @param {GameFile} file
  */
 function describe({ name, modified, outcome, playing, summary }) {
-  const { you, rivals = [], ladder = "", place, cause, turns } = summary ?? {};
+  const { you, rivals = [], ladder = "", place, cause, late, turns } = summary ?? {};
   return {
     name,
     result: outcomeInWords(outcome, playing),
@@ -21,7 +21,7 @@ function describe({ name, modified, outcome, playing, summary }) {
     rivals: rivals.length ? `against ${rivals.join(", ")}` : "",
     ladder,
     place: place && rivals.length ? `${ordinal(place)} of ${rivals.length + 1}` : "",
-    cause: cause ? causeInWords(cause) : "",
+    cause: late ? "late replies" : cause ? causeInWords(cause) : "",
     turns: turns === undefined ? "" : `${turns} turns`,
     when: new Date(modified * 1000).toLocaleString([], { dateStyle: "medium", timeStyle: "short" }),
     // Searched, and not shown.

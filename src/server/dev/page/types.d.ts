@@ -32,6 +32,8 @@ interface GameFile {
     ladder: string;
     place: number | null;
     cause: string | null;
+    /** Late replies shortly before its death. */
+    late: number;
     turns: number;
   } | null;
 }
