@@ -1,10 +1,10 @@
 //! The strongest snake, with a priority of your own: a liking for the middle of the board.
 //!
-//! `cargo run --release --example centre` takes the flags of `kingsnake serve`.
+//! `cargo run --example centre` is the whole `kingsnake` command, with this snake as `mine`.
 
 use std::process::ExitCode;
 
-use kingsnake::brain::{Brain, Opinion, Priority, Situation};
+use kingsnake::brain::{Brain, Opinion, Priority, Situation, Weights};
 
 struct Centre;
 
@@ -13,18 +13,23 @@ impl Priority for Centre {
         "centre"
     }
 
+    /// A weights file sets this as `pull` under `[priorities.centre]`.
+    fn weights(&self) -> &'static [(&'static str, f32)] {
+        &[("pull", 0.25)]
+    }
+
     fn judge(&self, situation: &Situation, opinion: &mut Opinion) {
         let grid = situation.board().grid();
         let Some(middle) = grid.cell(grid.width() as i64 / 2, grid.height() as i64 / 2) else {
             return;
         };
         for (direction, cell) in situation.legal_moves() {
-            opinion.add(direction, -0.25 * grid.distance(cell, middle) as f32);
+            opinion.add(direction, -opinion.weight("pull") * grid.distance(cell, middle) as f32);
         }
         opinion.mark([middle], "hotpink", 4);
     }
 }
 
 fn main() -> ExitCode {
-    kingsnake::cli::serve(|weights| Brain::strongest(weights).with(Centre))
+    kingsnake::cli::run_with("mine", Brain::strongest(&Weights::default()).with(Centre))
 }

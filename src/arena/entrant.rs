@@ -9,7 +9,6 @@ use super::{ArenaError, checksum};
 use crate::board::Direction;
 use crate::brain::{Brain, Effort};
 use crate::rules::Ladder;
-use crate::search::Table;
 use crate::wire::Frame;
 
 /// Moves one seat of one game.
@@ -86,7 +85,7 @@ impl Entrant {
         let seat = move || -> Box<dyn Controller> {
             match limit {
                 Limit::Nodes(nodes) => Box::new(ByNodes(brain.clone(), Effort::nodes(nodes))),
-                Limit::Time(time) => Box::new(ByTime { brain: brain.clone(), time, table: None }),
+                Limit::Time(time) => Box::new(ByTime(brain.clone(), Effort::time(time))),
             }
         };
         let entrant = Self::external(name, format!("{name}@{limit} version {version}"), seat);
@@ -110,19 +109,12 @@ impl Controller for ByNodes {
     }
 }
 
-struct ByTime {
-    brain: Brain,
-    time: Duration,
-    table: Option<Table>,
-}
+struct ByTime(Brain, Effort<'static>);
 
 impl Controller for ByTime {
     fn choose(&mut self, frame: &Frame, seat: usize) -> Result<Direction, Fault> {
-        let table = self.table.take().unwrap_or_else(|| Table::new(Table::DEFAULT_BYTES));
-        let (start, time) = (Instant::now(), self.time);
-        let mut effort = Effort::until(table, move |_| start.elapsed() >= time);
-        let direction = self.brain.decide(&frame.board, seat, &mut effort).direction;
-        self.table = effort.into_table();
+        let start = Instant::now();
+        let direction = self.0.decide(&frame.board, seat, &mut self.1).direction;
         let is_on_time = start.elapsed().as_millis() <= frame.game.timeout_ms.into();
         is_on_time.then_some(direction).ok_or(Fault::Late)
     }

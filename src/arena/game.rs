@@ -55,7 +55,8 @@ impl LocalGame {
         timeout_ms: u64,
     ) -> Result<Self, ArenaError> {
         let mut rng = ChaCha8Rng::seed_from_u64(seed);
-        let (board, spawner) = setup.start(seats.len(), &mut rng)?;
+        let (mut board, spawner) = setup.start(seats.len(), &mut rng)?;
+        board.snakes.iter_mut().zip(seats).for_each(|(snake, it)| snake.set_name(&it.name));
         let game = GameInfo {
             id: game_id(setup, seats, seed),
             ruleset: setup.ruleset.clone(),

@@ -37,7 +37,8 @@ pub(crate) struct Tuning {
     /// Each round plays all of these, each with its number of seats for a side.
     pub games: Vec<(Setup, usize)>,
     pub limit: Limit,
-    pub start: Weights,
+    /// With the weights to start from.
+    pub brain: Brain,
     /// Dotted paths of weights, or of tables of them. With none, each game's own terms are tuned.
     pub keys: Vec<String>,
     pub rounds: u64,
@@ -98,10 +99,11 @@ impl Tuning {
         let first_seed = self.seed.wrapping_add(round * PAIRS);
         let mut rng = ChaCha8Rng::seed_from_u64(first_seed);
         let signed = |nudge: f64| if rng.random() { nudge } else { -nudge };
-        let direction = Vec::from_iter(target.nudges(&self.start).into_iter().map(signed));
+        let direction = Vec::from_iter(target.nudges(self.brain.weights()).into_iter().map(signed));
         let moved = |by: f64| target.moved(weights, direction.iter().map(|step| step * by));
-        let side =
-            |by| moved(by).map(|it| Entrant::built_in("", Brain::strongest(&it), self.limit));
+        let side = |by| {
+            moved(by).map(|it| Entrant::built_in("", self.brain.with_weights(&it), self.limit))
+        };
         let contest = Contest {
             setup: setup.clone(),
             sides: vec![side(1.0)?, side(-1.0)?],
@@ -119,7 +121,9 @@ impl Tuning {
     }
 
     fn targets(&self) -> Result<Vec<Target>, ArenaError> {
-        if let Some(key) = self.keys.iter().find(|key| !Target::default().has(key, &self.start)) {
+        if let Some(key) =
+            self.keys.iter().find(|key| !Target::default().has(key, self.brain.weights()))
+        {
             return Err(TuneError::NoWeight(key.clone()).into());
         }
         let (mut targets, mut all_read) = (Vec::new(), BTreeSet::new());
@@ -130,7 +134,11 @@ impl Tuning {
             let mut target = Target { keys: Vec::new(), unread: unread.collect() };
             target.keys = match &self.keys[..] {
                 [] => vec![read[0].clone()],
-                keys => keys.iter().filter(|key| target.has(key, &self.start)).cloned().collect(),
+                keys => keys
+                    .iter()
+                    .filter(|key| target.has(key, self.brain.weights()))
+                    .cloned()
+                    .collect(),
             };
             targets.push(target);
             all_read.extend(read);
@@ -148,7 +156,7 @@ impl Tuning {
     /// evaluation chooses, but constrictor keeps its own on any board.
     fn terms_of(&self, setup: &Setup, snakes: usize) -> Result<String, ArenaError> {
         let (board, _) = setup.start(snakes, &mut ChaCha8Rng::seed_from_u64(0))?;
-        let network = eval::sample(&board, 0, self.start.model()).network;
+        let network = eval::sample(&board, 0, self.brain.weights().model()).network;
         let table = if board.mode.constrictor { "constrictor" } else { network };
         Ok(format!("lookahead.{}", table.trim_end_matches("_duel")))
     }
@@ -160,7 +168,7 @@ impl Tuning {
                 let seating = Seating::HeadToHead { seats_each };
                 [setup.to_string(), seating.to_string(), format!("keys {}", target.keys.join(" "))]
             });
-        let start = format!("starting weights {}", Brain::strongest(&self.start).fingerprint());
+        let start = format!("starting weights {}", self.brain.fingerprint());
         [self.limit.to_string(), format!("seed {}", self.seed), start]
             .into_iter()
             .chain(games)
@@ -172,13 +180,16 @@ impl Tuning {
         output: &WeightsOutput,
         wanted: &Conditions,
     ) -> Result<(u64, Weights), ArenaError> {
-        let Some(text) = &output.earlier else { return Ok((0, self.start.clone())) };
+        let Some(text) = &output.earlier else { return Ok((0, self.brain.weights().clone())) };
         let comment = |start| text.lines().find_map(|line| line.strip_prefix(start)).unwrap_or("");
         let (path, done) = (output.path.clone(), comment(PROGRESS).parse().unwrap_or(0));
         match Conditions::from_iter([comment(CONDITIONS).to_owned()]).against(wanted) {
             Some(difference) => Err(TuneError::OtherRun { path, difference }.into()),
             None if done > self.rounds => Err(TuneError::PastRounds { path, done }.into()),
-            None => Ok((done, Weights::from_toml(text).map_err(|it| ArenaError::file(&path, it))?)),
+            None => Ok((
+                done,
+                self.brain.weights().overridden(text).map_err(|it| ArenaError::file(&path, it))?,
+            )),
         }
     }
 }

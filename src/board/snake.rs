@@ -1,6 +1,7 @@
 //! One snake: its body, its health and how it died.
 
 use std::fmt;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -57,6 +58,7 @@ pub struct Death {
 pub struct Snake<const WORDS: usize = ANY_SIZE> {
     state: SnakeState<WORDS>,
     ring: Box<[Cell]>,
+    name: Option<Arc<str>>,
 }
 
 #[derive(Clone, Copy)]
@@ -94,11 +96,21 @@ impl<const WORDS: usize> Snake<WORDS> {
             health: health.clamp(1, FULL_HEALTH),
             death: None,
         };
-        Self { state, ring: ring.into() }
+        Self { state, ring: ring.into(), name: None }
     }
 
     /// Longer than any snake that fits a board.
     const MAX_LENGTH: usize = 10_000;
+
+    /// What the engine calls it. A snake of a text board or a [`Simulation`](crate::rules::Simulation)
+    /// has no name.
+    pub fn name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+
+    pub(crate) fn set_name(&mut self, name: &str) {
+        self.name = (!name.is_empty()).then(|| name.into());
+    }
 
     /// The cell of the head.
     #[inline(always)]
@@ -229,7 +241,7 @@ impl<const WORDS: usize> Snake<WORDS> {
         let SnakeState { trunk, shape, head, head_slot, span, length, health, death } = self.state;
         let trunk = trunk.resized();
         let state = SnakeState { trunk, shape, head, head_slot, span, length, health, death };
-        Snake { state, ring: self.ring.clone() }
+        Snake { state, ring: self.ring.clone(), name: self.name.clone() }
     }
 }
 

@@ -3,8 +3,9 @@
 use std::cmp::Ordering;
 
 use super::forecast::Forecast;
+use super::sentence::sentence;
 use super::{Opinion, Situation, Verdict};
-use crate::board::{CellSet, Direction};
+use crate::board::{Board, CellSet, Direction};
 use crate::search::{Outlook, Report};
 use crate::{eval, rules};
 
@@ -71,6 +72,12 @@ impl Decision {
         Some(self.outlook(direction)?.chance)
     }
 
+    /// The reason for the move in plain words. `board` is the one that it was made on, and a search
+    /// has most to say if it was [explained](super::Effort::explained).
+    pub fn sentence(&self, board: &Board) -> String {
+        sentence(self, board)
+    }
+
     pub(crate) fn outlook(&self, direction: Direction) -> Option<&Outlook> {
         self.search.as_ref()?.outlooks[direction.index()].as_ref()
     }
@@ -85,7 +92,7 @@ fn best_verdict(situation: &Situation) -> Direction {
             situation.so_far[direction.index()],
             last_resort(situation, direction),
             -risk,
-            situation.sure_rooms()[direction.index()].size,
+            situation.sure_room_cells(direction).len(),
             situation.room(direction),
         )
     };

@@ -1,6 +1,8 @@
 //! How much a decision may cost.
 
-use crate::search::Table;
+use std::time::{Duration, Instant};
+
+use crate::search::{self, Query, Report, Table};
 
 /// The budget for looking ahead, with what earlier searches on it have learned.
 ///
@@ -13,7 +15,19 @@ pub struct Effort<'a> {
 pub(super) struct Budget<'a> {
     pub table: Table,
     /// Is told the nodes of this decision so far, and says when to stop.
-    pub stop: Box<dyn FnMut(u64) -> bool + Send + 'a>,
+    stop: Box<dyn FnMut(u64) -> bool + Send + 'a>,
+    /// For each decision.
+    time: Option<Duration>,
+}
+
+impl Budget<'_> {
+    /// Searches for a decision that began at `start`.
+    pub fn search(&mut self, query: &Query, start: Instant) -> Option<Report> {
+        let is_late = |time: Duration| start.elapsed() >= time;
+        search::search(query, &mut self.table, &mut |nodes| {
+            (self.stop)(nodes) || self.time.is_some_and(is_late)
+        })
+    }
 }
 
 impl<'a> Effort<'a> {
@@ -27,6 +41,13 @@ impl<'a> Effort<'a> {
         Self::until(Table::for_nodes(nodes), move |searched| searched >= nodes)
     }
 
+    /// About this long a decision.
+    pub fn time(time: Duration) -> Self {
+        let table = Table::new(Table::DEFAULT_BYTES);
+        let budget = Budget { table, stop: Box::new(|_| false), time: Some(time) };
+        Self { budget: Some(budget), ..Self::none() }
+    }
+
     /// Also collects thoughts and, once the move is chosen, values every other. That may cost as
     /// much again, and never changes this move or a later one.
     #[must_use]
@@ -36,7 +57,7 @@ impl<'a> Effort<'a> {
 
     /// Looks ahead until `stop` says so.
     pub(crate) fn until(table: Table, stop: impl FnMut(u64) -> bool + Send + 'a) -> Self {
-        Self { budget: Some(Budget { table, stop: Box::new(stop) }), ..Self::none() }
+        Self { budget: Some(Budget { table, stop: Box::new(stop), time: None }), ..Self::none() }
     }
 
     /// [`Self::explained`], if that is `wanted`.

@@ -28,6 +28,7 @@ mod why;
 
 use std::sync::Arc;
 
+pub use crate::terrain::{Route, Walk};
 pub use decision::Decision;
 pub use effort::Effort;
 pub use opinion::{Opinion, Verdict};
@@ -46,6 +47,12 @@ pub trait Priority: Send + Sync {
     /// Its row in the table of scores, and its name in the `off` list of a weights file.
     fn name(&self) -> &'static str;
 
+    /// The names and defaults of its own weights, which [`Opinion::weight`] reads. A weights file
+    /// sets them under `[priorities.NAME]`.
+    fn weights(&self) -> &'static [(&'static str, f32)] {
+        &[]
+    }
+
     /// Says what it makes of the four moves. A move that it leaves alone has 0 points.
     fn judge(&self, situation: &Situation, opinion: &mut Opinion);
 }
@@ -53,17 +60,44 @@ pub trait Priority: Send + Sync {
 /// A list of priorities with their weights. Cloning is cheap.
 #[derive(Clone)]
 pub struct Brain {
-    /// Each with the factor for its points.
-    priorities: Vec<(Arc<dyn Priority>, f32)>,
+    priorities: Vec<(Arc<dyn Priority>, Role)>,
     weights: Arc<Weights>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    BuiltIn,
+    /// Beside the look-ahead, where its points are multiplied by `instinct`.
+    Instinct,
+    /// A user's own.
+    Added,
 }
 
 impl Brain {
     /// This brain with one more priority, which judges before the others.
     #[must_use]
     pub fn with(mut self, priority: impl Priority + 'static) -> Self {
-        self.priorities.insert(0, (Arc::new(priority), 1.0));
-        self
+        self.priorities.insert(0, (Arc::new(priority), Role::Added));
+        self.with_weights(&self.weights)
+    }
+
+    /// Its weights, with those of the priorities that were added to it.
+    pub fn weights(&self) -> &Weights {
+        &self.weights
+    }
+
+    /// The same priorities with other weights. An added priority has its defaults for any of its
+    /// own that they lack.
+    #[must_use]
+    pub fn with_weights(&self, weights: &Weights) -> Self {
+        let mut weights = weights.clone();
+        for (priority, _) in self.priorities.iter().filter(|(_, role)| *role == Role::Added) {
+            let own = weights.priorities.entry(priority.name().into()).or_default();
+            for &(name, default) in priority.weights() {
+                own.entry(name.into()).or_insert(default);
+            }
+        }
+        Self { priorities: self.priorities.clone(), weights: Arc::new(weights) }
     }
 
     /// Chooses the move of the snake in seat `you`.
@@ -74,9 +108,15 @@ impl Brain {
     pub fn decide(&self, board: &Board, you: usize, effort: &mut Effort<'_>) -> Decision {
         let mut situation = Situation::new(board, you, &self.weights, effort);
         let mut opinions = Vec::with_capacity(self.priorities.len());
-        for (priority, factor) in &self.priorities {
+        for (priority, role) in &self.priorities {
             if !self.weights.is_off(priority.name()) {
-                let mut opinion = Opinion::new(priority.name(), *factor, situation.is_explained());
+                let factor = if *role == Role::Instinct { self.weights.instinct } else { 1.0 };
+                let mut opinion = Opinion::new(priority.name(), factor, situation.is_explained());
+                let own = self.weights.priorities.get(priority.name());
+                let weight = |&(name, default): &(&'static str, f32)| {
+                    (name, own.and_then(|own| own.get(name)).map_or(default, |&weight| weight))
+                };
+                opinion.weights = priority.weights().iter().map(weight).collect();
                 priority.judge(&situation, &mut opinion);
                 situation.hear(&opinion);
                 opinions.push(opinion);
@@ -88,9 +128,9 @@ impl Brain {
     /// A short name for all that decides this brain's moves: priorities, weights and networks.
     pub fn fingerprint(&self) -> String {
         let mut crc = flate2::Crc::new();
-        for (priority, factor) in &self.priorities {
+        for (priority, role) in &self.priorities {
             crc.update(priority.name().as_bytes());
-            crc.update(&factor.to_le_bytes());
+            crc.update(&[*role as u8]);
         }
         crc.update(self.weights.to_toml().as_bytes());
         crc.update(crate::eval::SHIPPED_TEXT.as_bytes());

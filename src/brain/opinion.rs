@@ -86,6 +86,7 @@ pub struct Opinion {
     pub(crate) choice: Option<Direction>,
     pub(crate) dots: Vec<Dot>,
     pub(crate) note: Option<String>,
+    pub(super) weights: Vec<(&'static str, f32)>,
     factor: f32,
     explained: bool,
 }
@@ -93,8 +94,30 @@ pub struct Opinion {
 impl Opinion {
     pub(super) fn new(priority: &'static str, factor: f32, explained: bool) -> Self {
         let verdicts = [Verdict::Points(0.0); 4];
-        let (bounds, dots) = ([false; 4], Vec::new());
-        Self { priority, verdicts, bounds, choice: None, dots, note: None, factor, explained }
+        let (bounds, dots, weights) = ([false; 4], Vec::new(), Vec::new());
+        Self {
+            priority,
+            verdicts,
+            bounds,
+            choice: None,
+            dots,
+            note: None,
+            weights,
+            factor,
+            explained,
+        }
+    }
+
+    /// One of this priority's own weights.
+    ///
+    /// # Panics
+    ///
+    /// If [`Priority::weights`](super::Priority::weights) does not list `name`.
+    pub fn weight(&self, name: &str) -> f32 {
+        match self.weights.iter().find(|(listed, _)| *listed == name) {
+            Some(&(_, weight)) => weight,
+            None => panic!("the priority {:?} lists no weight {name:?}", self.priority),
+        }
     }
 
     pub(super) fn is_silent(&self) -> bool {

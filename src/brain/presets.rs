@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::priorities::{
     Alone, Body, Chase, Equal, Food, LookAhead, Scary, Tour, Tunnel, Wall, Yummy,
 };
-use super::{Brain, Priority, Weights};
+use super::{Brain, Priority, Role, Weights};
 use crate::tour::Algorithm;
 
 /// The name of the preset that `/` serves.
@@ -40,7 +40,7 @@ impl Brain {
     /// Our strongest snake. Among rivals, with no budget to look ahead, it plays the classic move.
     pub fn strongest(weights: &Weights) -> Self {
         Self::classic(weights)
-            .scaled(weights.instinct)
+            .into_instincts()
             .then(Alone)
             // Last, so that it knows which moves the others leave worth searching.
             .then(LookAhead)
@@ -56,18 +56,18 @@ impl Brain {
         PRESETS.iter().find(|(known, _)| *known == name).map(|(_, build)| build(weights))
     }
 
-    pub(super) fn empty(weights: &Weights) -> Self {
+    /// A brain with no priorities, to which you add your own.
+    pub fn empty(weights: &Weights) -> Self {
         Self { priorities: Vec::new(), weights: Arc::new(weights.clone()) }
     }
 
     fn then(mut self, priority: impl Priority + 'static) -> Self {
-        self.priorities.push((Arc::new(priority), 1.0));
+        self.priorities.push((Arc::new(priority), Role::BuiltIn));
         self
     }
 
-    /// Multiplies the points of the priorities so far.
-    fn scaled(mut self, by: f32) -> Self {
-        self.priorities.iter_mut().for_each(|(_, factor)| *factor *= by);
+    fn into_instincts(mut self) -> Self {
+        self.priorities.iter_mut().for_each(|(_, role)| *role = Role::Instinct);
         self
     }
 }

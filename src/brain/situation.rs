@@ -1,13 +1,14 @@
 //! What a priority gets to look at. Measures that several priorities need are made once.
 
 use std::cell::{OnceCell, RefCell};
+use std::time::Instant;
 
 use super::effort::Effort;
 use super::{Opinion, Verdict, Weights};
-use crate::board::{Board, Cell, Direction, Snake};
-use crate::rules;
-use crate::search::{self, Query, Report};
-use crate::terrain::{self, Clearing, Deadlines, Measure, Room, Route};
+use crate::board::{Board, Cell, CellSet, Direction, Snake};
+use crate::search::{Query, Report};
+use crate::terrain::{self, Clearing, Deadlines, Measure, Room, Route, Walk};
+use crate::{rules, tour};
 
 /// Runs a search on the decision's budget.
 type Searcher<'a> = Box<dyn FnMut(&Query) -> Option<Report> + 'a>;
@@ -17,7 +18,7 @@ pub struct Situation<'a> {
     board: &'a Board,
     you: usize,
     pub(super) weights: &'a Weights,
-    pub(super) clearing: Clearing,
+    clearing: Clearing,
     /// The verdicts of the priorities that have judged so far, taken together.
     pub(super) so_far: [Verdict; 4],
     explained: bool,
@@ -36,7 +37,8 @@ impl<'a> Situation<'a> {
         effort: &'a mut Effort<'_>,
     ) -> Self {
         let searcher = effort.budget.as_mut().map(|budget| -> Searcher<'a> {
-            Box::new(|query| search::search(query, &mut budget.table, &mut budget.stop))
+            let start = Instant::now();
+            Box::new(move |query| budget.search(query, start))
         });
         Self {
             board,
@@ -88,6 +90,32 @@ impl<'a> Situation<'a> {
         self.rooms()[direction.index()].size
     }
 
+    /// The cells of [`Self::room`].
+    pub fn room_cells(&self, direction: Direction) -> &CellSet {
+        &self.rooms()[direction.index()].cells
+    }
+
+    /// The part of [`Self::room_cells`] that takes no waiting, and that no rival can get to first.
+    pub fn sure_room_cells(&self, direction: Direction) -> &CellSet {
+        &self.sure_rooms()[direction.index()].cells
+    }
+
+    /// The first of our moves that may land on `cell`, as bodies clear: 0 for a free cell, 1 for a
+    /// tail that is about to move, and `None` for a cell that never opens.
+    pub fn opens(&self, cell: Cell) -> Option<usize> {
+        Some(self.clearing.opens(cell, None)).filter(|&moves| moves != Clearing::NEVER)
+    }
+
+    /// A walk from a first move onto `start` that gets out behind a tail, or else the longest found.
+    pub fn walk_out(&self, start: Cell) -> Walk {
+        terrain::walk_out(self.board, &self.clearing, self.you, start)
+    }
+
+    /// Where the solo player would move to last as long as it can.
+    pub fn solo_move(&self) -> Option<Cell> {
+        tour::solo_move(self.board, self.you)
+    }
+
     /// 0 to 1: how likely `rival` is to move onto `cell`. It is 1 where it has no other way.
     pub fn chance_to_enter(&self, rival: &Snake, cell: Cell) -> f32 {
         /// Food draws a snake this many times as much as an empty cell does.
@@ -124,14 +152,14 @@ impl<'a> Situation<'a> {
         }
     }
 
-    pub(super) fn rooms(&self) -> &[Room; 4] {
+    fn rooms(&self) -> &[Room; 4] {
         self.rooms.get_or_init(|| {
             self.for_each_move(|cell| terrain::room_after(self.board, &self.clearing, cell))
         })
     }
 
     /// The parts of the rooms that no rival can get to first.
-    pub(super) fn sure_rooms(&self) -> &[Room; 4] {
+    fn sure_rooms(&self) -> &[Room; 4] {
         self.sure_rooms.get_or_init(|| {
             let deadlines = Deadlines::new(self.board, &self.clearing, self.you);
             self.for_each_move(|cell| {
@@ -150,20 +178,20 @@ impl<'a> Situation<'a> {
 
     /// Whether the snake does not fit in the room after a move. A constrictor never does, so there
     /// it is any move with less room than another.
-    pub(super) fn is_tunnel(&self, direction: Direction) -> bool {
+    pub fn is_tunnel(&self, direction: Direction) -> bool {
         let most = self.rooms().iter().map(|room| room.size).max().unwrap_or(0);
         let needed = if self.board.mode.constrictor { most } else { self.you().length() };
         self.room(direction) < needed
     }
 
     /// 0 to 1 for each rival that may meet our head after a move and kill us, added up.
-    pub(super) fn risk(&self, cell: Cell) -> f32 {
+    pub fn risk(&self, cell: Cell) -> f32 {
         let deadly = self.rivals().filter(|rival| rival.length() >= self.you().length());
         deadly.map(|rival| self.chance_to_enter(rival, cell)).sum()
     }
 
     /// The shortest route to food if our health lasts, else the cheapest if it lasts on that.
-    pub(super) fn meal(&self) -> Option<&Route> {
+    pub fn meal(&self) -> Option<&Route> {
         let (you, board) = (self.you(), self.board);
         let route = |measure| {
             let legal = |start| self.legal_moves().any(|(_, cell)| cell == start);

@@ -1,5 +1,6 @@
 //! The brain's numbers, and the TOML file that overrides them.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -29,6 +30,9 @@ pub struct Weights {
     pub(crate) yummy: Range,
     #[serde(default)]
     pub(crate) style: Style,
+    /// The weights of the priorities that a user has added, by their names.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) priorities: BTreeMap<String, BTreeMap<String, f32>>,
     pub(crate) lookahead: Parameters,
     /// Replacements for the shipped networks, as `kingsnake train` writes them.
     #[serde(default, skip_serializing_if = "Networks::is_empty")]
@@ -63,6 +67,7 @@ impl Default for Weights {
             equal: Range { unlikely: -4.0, certain: -6.0 },
             yummy: Range { unlikely: 1.0, certain: 5.0 },
             style: Style::default(),
+            priorities: BTreeMap::new(),
             lookahead: Parameters::default(),
             networks: Networks::default(),
         }
@@ -84,7 +89,7 @@ impl Weights {
     }
 
     /// These weights, with whatever `text` sets instead.
-    pub(crate) fn overridden(&self, text: &str) -> Result<Self, WeightsError> {
+    pub fn overridden(&self, text: &str) -> Result<Self, WeightsError> {
         let text = text.trim_start_matches('\u{feff}');
         let overrides: Table = text.parse().map_err(|error: toml::de::Error| {
             let line = text[..error.span().map_or(0, |span| span.start)].split('\n').count();
@@ -97,7 +102,10 @@ impl Weights {
         let brains = PRESETS.iter().map(|(_, build)| build(&weights));
         let known: Vec<Arc<_>> =
             brains.flat_map(|brain| brain.priorities).map(|(it, _)| it).collect();
-        match weights.off.iter().find(|name| known.iter().all(|it| it.name() != *name)) {
+        let is_known = |name: &String| {
+            weights.priorities.contains_key(name) || known.iter().any(|it| it.name() == name)
+        };
+        match weights.off.iter().find(|name| !is_known(name)) {
             Some(name) => Err(WeightsError(format!("off: no priority is named {name:?}"))),
             None => Ok(weights),
         }

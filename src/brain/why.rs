@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::ser::{Serialize, Serializer};
 
-use super::sentence::{percent, sentence};
+use super::sentence::percent;
 use super::{Decision, Verdict};
 use crate::board::{Board, Cell, Direction, letter};
 use crate::eval::Reason;
@@ -142,7 +142,7 @@ impl Decision {
         let chance = |chance: f32| rounded(chance).max(if chance > 0.0 { 1e-4 } else { 0.0 });
         let notes = self.opinions.iter().filter_map(|it| Some((it.priority, it.note.clone()?)));
         Why {
-            sentence: sentence(self, board),
+            sentence: self.sentence(board),
             chances: ByMove::of(|way| Some(chance(self.outlook(way)?.chance))),
             reasons: ByMove::of(reasons),
             lines: ByMove::of(|way| Some(self.outlook(way)?.line.clone())),

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
-use super::inputs::{preset, read_weights};
+use super::presets::Presets;
 use crate::arena::Entrant;
 use crate::board::Direction;
-use crate::brain::{Brain, STRONGEST};
+use crate::brain::Brain;
 use crate::client::remote_entrant;
 use crate::record::review::RemoteSnake;
 use crate::wire::Frame;
@@ -17,9 +17,9 @@ pub struct AdviserArgs {
     /// Whose seat to take, by id, name or letter [default: the file's own, a Kingsnake, or the first]
     #[arg(long, value_name = "NAME")]
     pub you: Option<String>,
-    /// The snake to ask: a preset, or the URL of any running snake
-    #[arg(long, value_name = "PRESET-OR-URL", default_value = STRONGEST)]
-    pub snake: String,
+    /// The snake to ask: a preset, or the URL of any running snake [default: the one that `serve` plays]
+    #[arg(long, value_name = "PRESET-OR-URL")]
+    pub snake: Option<String>,
     /// A TOML file that overrides the preset's weights
     #[arg(long, value_name = "FILE")]
     weights: Option<PathBuf>,
@@ -27,12 +27,15 @@ pub struct AdviserArgs {
 
 impl AdviserArgs {
     /// The preset, and the running snake that is to be asked in its place.
-    pub fn snake(&self) -> Result<(Brain, Option<Entrant>)> {
-        let is_url = self.snake.contains("://");
-        ensure!(!is_url || self.weights.is_none(), "--weights cannot change a snake at a URL");
-        let name = if is_url { STRONGEST } else { &self.snake };
-        let brain = preset(name, &read_weights(self.weights.as_deref())?)?;
-        Ok((brain, is_url.then(|| remote_entrant(&self.snake, &self.snake)).transpose()?))
+    pub fn snake(&self, presets: &Presets) -> Result<(Brain, Option<Entrant>)> {
+        let url = self.snake.as_deref().filter(|snake| snake.contains("://"));
+        ensure!(
+            url.is_none() || self.weights.is_none(),
+            "--weights cannot change a snake at a URL"
+        );
+        let name = self.snake.as_deref().filter(|_| url.is_none());
+        let brain = presets.brain(name, self.weights.as_deref())?;
+        Ok((brain, url.map(|url| remote_entrant(url, url)).transpose()?))
     }
 }
 

@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 use super::adviser::AdviserArgs;
 use super::inputs::read_game;
 use super::output::{show, show_json, warn};
+use super::presets::Presets;
 use crate::arena::Entrant;
 use crate::board::TextBoard;
 use crate::brain::{Effort, Why};
@@ -44,8 +45,8 @@ fn ask_remote(args: &Args, snake: &Entrant, game: &Game, position: &TextBoard) -
     }
 }
 
-pub fn run(args: Args) -> Result<()> {
-    let ((brain, remote), game) = (args.adviser.snake()?, read_game(&args.file)?);
+pub fn run(args: Args, presets: &Presets) -> Result<()> {
+    let ((brain, remote), game) = (args.adviser.snake(presets)?, read_game(&args.file)?);
     let position = game.position(args.adviser.you.as_deref(), args.turn)?;
     if args.nodes.is_some() && (remote.is_some() || !brain.looks_ahead()) {
         warn("--nodes has no effect on a snake that is at a URL or does not look ahead");

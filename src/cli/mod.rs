@@ -18,6 +18,7 @@ mod matches;
 mod official;
 mod output;
 mod play;
+mod presets;
 mod progress;
 mod replay;
 mod seats;
@@ -30,7 +31,8 @@ use std::process::ExitCode;
 use clap::error::ErrorKind;
 use clap::{Parser, Subcommand};
 
-use crate::brain::{Brain, Weights};
+use crate::brain::{Brain, PRESETS, STRONGEST, Weights};
+use presets::{Presets, read_weights};
 
 /// A strong Battlesnake that a newcomer can read and change. With no command, it serves.
 #[derive(Parser)]
@@ -70,24 +72,49 @@ enum Command {
 
 /// Runs the `kingsnake` command on this process's arguments.
 pub fn run() -> ExitCode {
+    run_on(&Presets::built_in())
+}
+
+/// Runs the whole `kingsnake` command with your own brain as the preset `name`. It is served at `/`,
+/// and is the one that every command takes where none is named.
+///
+/// # Panics
+///
+/// If `name` is that of a built-in preset, or is not lower-case letters, digits, `-` and `_`.
+pub fn run_with(name: &'static str, brain: Brain) -> ExitCode {
+    let is_plain = |it: char| matches!(it, 'a'..='z' | '0'..='9' | '-' | '_');
+    let routes = ["start", "move", "end", "dev", "health", "metrics"];
+    let is_taken = routes.contains(&name) || PRESETS.iter().any(|(preset, _)| *preset == name);
+    assert!(!is_taken, "{name:?} is the name of a built-in preset or route");
+    assert!(!name.is_empty() && name.chars().all(is_plain), "{name:?} cannot be part of a URL");
+    run_on(&Presets::with_first(name, brain))
+}
+
+fn run_on(presets: &Presets) -> ExitCode {
     with_arguments(|cli: Cli| match cli.command.unwrap_or(Command::Serve(cli.serve)) {
-        Command::Serve(args) => serve::run(args, Brain::strongest),
-        Command::Explain(args) => explain::run(args),
-        Command::Replay(args) => replay::run(args),
+        Command::Serve(args) => serve::run(args, presets),
+        Command::Explain(args) => explain::run(args, presets),
+        Command::Replay(args) => replay::run(args, presets),
         Command::Ladder(args) => ladder::run(args),
         Command::Import(args) => import::run(args),
         Command::CheckRules(args) => check_rules::run(args),
-        Command::Play(args) => play::run(args),
-        Command::Match(args) => matches::run(args),
-        Command::Tune(args) => tune::run(args),
-        Command::Train(args) => train::run(args),
+        Command::Play(args) => play::run(args, presets),
+        Command::Match(args) => matches::run(args, presets),
+        Command::Tune(args) => tune::run(args, presets),
+        Command::Train(args) => train::run(args, presets),
         Command::Bench(args) => bench::run(args),
     })
 }
 
 /// Runs `kingsnake serve` on this process's arguments, with your own brain at `/`.
+/// [`run_with`] gives it every other command too.
 pub fn serve(brain: impl FnOnce(&Weights) -> Brain) -> ExitCode {
-    with_arguments(|args: serve::Args| serve::run(args, brain))
+    with_arguments(|args: serve::Args| {
+        // A file with keys of the brain's own priorities can be read only once the brain is built.
+        let weights =
+            read_weights(&Weights::default(), args.weights.as_deref()).unwrap_or_default();
+        serve::run(args, &Presets::with_first(STRONGEST, brain(&weights)))
+    })
 }
 
 /// Exits with 2 for bad arguments, 130 after Ctrl-C and 1 for any other failure, with one line that says why.

@@ -9,6 +9,7 @@ use super::adviser::AdviserArgs;
 use super::browser::BrowserArgs;
 use super::inputs::read_game;
 use super::output::{progress_bar, show, show_json, warn};
+use super::presets::Presets;
 use crate::record::printable;
 use crate::record::review::{DEFAULT_NODES, RemoteSnake, Reviewer, TurnReview, Watcher};
 
@@ -41,10 +42,10 @@ impl Watcher for ProgressBar {
     }
 }
 
-pub fn run(args: Args) -> Result<()> {
-    let (brain, remote) = &args.adviser.snake()?;
+pub fn run(args: Args, presets: &Presets) -> Result<()> {
+    let (brain, remote) = &args.adviser.snake(presets)?;
     let reviewer = Reviewer {
-        snake: &printable(&args.adviser.snake),
+        snake: &printable(args.adviser.snake.as_deref().unwrap_or(presets.first)),
         brain,
         remote: remote.as_ref().map(|remote| remote as &dyn RemoteSnake),
         nodes: args.nodes,

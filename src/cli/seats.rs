@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
-use super::inputs::{preset, read_weights};
 use super::output::warn;
+use super::presets::Presets;
 use crate::arena::{Entrant, Limit};
 use crate::client;
 
@@ -29,7 +29,12 @@ impl LimitArgs {
     }
 
     /// A snake for each of `seats`, under its text as its name.
-    pub fn entrants(&self, seats: &[String], timeout_ms: u32) -> Result<Vec<Entrant>> {
+    pub fn entrants(
+        &self,
+        presets: &Presets,
+        seats: &[String],
+        timeout_ms: u32,
+    ) -> Result<Vec<Entrant>> {
         let (mut entrants, mut is_used) = (Vec::new(), false);
         for seat in seats {
             let (snake, budget) = split_budget(seat).with_context(|| format!("seat {seat:?}"))?;
@@ -46,7 +51,7 @@ impl LimitArgs {
                 ));
             }
             let (name, file) = snake.split_once(':').map_or((snake, None), |(a, b)| (a, Some(b)));
-            let brain = preset(name, &read_weights(file.map(Path::new))?)?;
+            let brain = presets.brain(Some(name), file.map(Path::new))?;
             let mut entrant = Entrant::built_in(name, brain, limit);
             entrant.name.clone_from(seat);
             entrants.push(entrant);

@@ -10,10 +10,9 @@ use anyhow::{Context, Result};
 use clap::builder::BoolishValueParser;
 use clap::value_parser;
 
-use super::inputs::{advise, read_weights};
 use super::logging::LogArgs;
 use super::output::show;
-use crate::brain::{Brain, Weights};
+use super::presets::Presets;
 use crate::record::recorder::Recorder;
 use crate::server::{Access, Clock, Config, Limit, Machine, Server};
 use crate::wire::Customization;
@@ -36,7 +35,7 @@ pub struct Args {
     path_prefix: Option<String>,
     /// A TOML file that overrides weights
     #[arg(long, env = "KINGSNAKE_WEIGHTS", value_name = "FILE")]
-    weights: Option<PathBuf>,
+    pub weights: Option<PathBuf>,
     /// Kept back from the timeout for the network, up to half of it; a slow link widens it
     #[arg(long, env = "KINGSNAKE_MARGIN_MS", value_name = "MS", default_value_t = 120)]
     margin_ms: u32,
@@ -83,8 +82,8 @@ pub struct Args {
     log: LogArgs,
 }
 
-pub fn run(args: Args, brain: impl FnOnce(&Weights) -> Brain) -> Result<()> {
-    let weights = read_weights(args.weights.as_deref())?;
+pub fn run(args: Args, presets: &Presets) -> Result<()> {
+    let brain = presets.brain(None, args.weights.as_deref())?;
     let (address, path_prefix) =
         (SocketAddr::new(args.host, args.port), args.path_prefix.unwrap_or_default());
     let dev = args.dev.then(|| Access::new(args.host, args.dev_token.as_deref()));
@@ -97,8 +96,6 @@ pub fn run(args: Args, brain: impl FnOnce(&Weights) -> Brain) -> Result<()> {
         let recorder = Recorder::start(folder, u64::from(args.record_max_mb) << 20);
         recorder.map(Arc::new).with_context(|| format!("cannot record in {folder:?}"))
     };
-    let brain = brain(&weights);
-    advise(&brain);
     let think = Duration::from_millis(args.think_ms.into());
     let config = Config {
         recorder: args.record.as_ref().map(start_recorder).transpose()?,
@@ -109,8 +106,9 @@ pub fn run(args: Args, brain: impl FnOnce(&Weights) -> Brain) -> Result<()> {
         metrics_port: args.metrics_port,
         author: args.author,
         look: Customization { color: args.color, head: args.head, tail: args.tail },
+        weights: brain.weights().clone(),
+        preset: presets.first,
         brain,
-        weights,
         clock: Clock {
             margin: Duration::from_millis(args.margin_ms.into()),
             limit: args.nodes.map_or(Limit::Time(think), Limit::Nodes),

@@ -7,8 +7,9 @@ use anyhow::Result;
 use clap::value_parser;
 
 use super::game_args::GameArgs;
-use super::inputs::{read_weights, use_threads};
+use super::inputs::use_threads;
 use super::output::Commentary;
+use super::presets::Presets;
 use super::progress::Progress;
 use crate::arena::{Training, WeightsOutput};
 
@@ -44,7 +45,7 @@ pub struct Args {
     jobs: Option<u16>,
 }
 
-pub fn run(args: Args) -> Result<()> {
+pub fn run(args: Args, presets: &Presets) -> Result<()> {
     use_threads(args.jobs)?;
     let output = WeightsOutput::claim(&args.output, "train", OPENING)?;
     let kinds = args.game.kinds()?;
@@ -55,7 +56,7 @@ pub fn run(args: Args) -> Result<()> {
     });
     let mut training = Training {
         setups: setups.collect(),
-        weights: read_weights(args.weights.as_deref())?,
+        weights: presets.brain(None, args.weights.as_deref())?.weights().clone(),
         nodes: args.nodes.into(),
         games: u64::from(args.games) * kinds.len() as u64,
         seed: args.seed,

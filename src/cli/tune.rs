@@ -6,15 +6,17 @@ use anyhow::Result;
 use clap::value_parser;
 
 use super::game_args::{GameArgs, Kind};
-use super::inputs::{read_weights, use_threads};
+use super::inputs::use_threads;
 use super::output::show;
+use super::presets::Presets;
 use super::progress::Progress;
 use super::seats::LimitArgs;
 use crate::arena::Tuning;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The weights to tune, or tables of them, such as lookahead.duel [default: the game's own table]
+    /// The weights to tune, or tables of them, such as lookahead.duel [default: those of your own
+    /// priorities, or else the game's table]
     #[arg(value_name = "KEY")]
     keys: Vec<String>,
     /// The weights file to write after each round; a run resumes from it
@@ -41,15 +43,19 @@ pub struct Args {
     jobs: Option<u16>,
 }
 
-pub fn run(args: Args) -> Result<()> {
+pub fn run(args: Args, presets: &Presets) -> Result<()> {
     use_threads(args.jobs)?;
     let kinds = args.game.kinds()?;
     let seats_each = |kind: &Kind| kind.ladder.map_or(args.seats.into(), |it| it.seats() / 2);
+    let brain = presets.brain(None, args.weights.as_deref())?;
+    let has_own_weights = brain.weights().priorities.values().any(|own| !own.is_empty());
+    let keys =
+        if args.keys.is_empty() && has_own_weights { vec!["priorities".into()] } else { args.keys };
     let tuning = Tuning {
         games: kinds.iter().map(|kind| (kind.setup.clone(), seats_each(kind))).collect(),
         limit: args.limit.limit(),
-        start: read_weights(args.weights.as_deref())?,
-        keys: args.keys,
+        brain,
+        keys,
         rounds: args.rounds.into(),
         seed: args.seed,
     };

@@ -73,7 +73,11 @@ impl Game {
     }
 
     pub(crate) fn board(&self, index: usize) -> Board {
-        self.turns[index].unpack(&self.grid, self.mode)
+        let mut board = self.turns[index].unpack(&self.grid, self.mode);
+        for (snake, pose) in board.snakes.iter_mut().zip(&self.turns[index].poses) {
+            snake.set_name(&self.roster[pose.player].name);
+        }
+        board
     }
 
     pub(crate) fn frame(&self, index: usize) -> Frame {

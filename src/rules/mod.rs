@@ -3,16 +3,17 @@
 pub(crate) mod classic;
 mod ladder;
 mod setup;
+mod simulation;
 mod spawn;
 mod turn;
 
 pub use ladder::Ladder;
-pub(crate) use setup::{Setup, SetupError};
+pub(crate) use setup::Setup;
+pub use setup::SetupError;
+pub use simulation::Simulation;
 pub(crate) use spawn::Spawner;
-pub use turn::{health_after, is_over, play_turn};
-pub(crate) use turn::{
-    held_next_turn, is_open, open_moves, play_listed_turn, solid_next_turn, step_cost,
-};
+pub use turn::{health_after, held_next_turn, is_over, play_turn};
+pub(crate) use turn::{is_open, open_moves, play_listed_turn, solid_next_turn, step_cost};
 
 #[cfg(test)]
 mod tests;

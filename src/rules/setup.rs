@@ -36,18 +36,30 @@ impl fmt::Display for Setup {
     }
 }
 
+/// Why a game cannot start.
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum SetupError {
+#[non_exhaustive]
+pub enum SetupError {
+    /// No board has that width and height.
     #[error("a board has 1 to {MAX_SIDE} cells a side, not {0}x{1}")]
     Size(usize, usize),
+    /// No ruleset has that name.
     #[error("unknown ruleset {0:?}; the rulesets are {known}", known = Mode::RULESETS.join(", "))]
     Ruleset(String),
+    /// We cannot generate that map.
     #[error("cannot generate the map {0:?}; the maps are {known}", known = Mode::MAPS.join(", "))]
     Map(String),
+    /// That many snakes do not fit.
     #[error("no room for {0} snakes on this board (the most on any is {MAX_SNAKES})")]
     Crowded(usize),
+    /// A saved position has another number of snakes.
     #[error("{seats} seats for a position with {snakes} snakes")]
-    Seats { seats: usize, snakes: usize },
+    Seats {
+        /// Those that were asked for.
+        seats: usize,
+        /// Those of the position.
+        snakes: usize,
+    },
 }
 
 impl Setup {

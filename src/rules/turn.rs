@@ -77,7 +77,7 @@ pub(crate) fn step_cost<const WORDS: usize>(board: &Board<WORDS>, cell: Cell) ->
 
 /// The cells that `snake` still covers after its next move, whichever that is.
 #[inline(always)]
-pub(crate) fn held_next_turn<const WORDS: usize>(snake: &Snake<WORDS>) -> CellSet<WORDS> {
+pub fn held_next_turn<const WORDS: usize>(snake: &Snake<WORDS>) -> CellSet<WORDS> {
     let mut cells = snake.cells();
     if snake.stacked() == 0 {
         cells.remove(snake.tail());

@@ -58,6 +58,8 @@ pub(crate) struct Config {
     pub weights: Weights,
     /// The snake at `/`.
     pub brain: Brain,
+    /// Its name.
+    pub preset: &'static str,
     pub clock: Clock,
     pub machine: Machine,
     pub recorder: Option<Arc<Recorder>>,

@@ -17,7 +17,7 @@ use super::moves::answer_move;
 use super::refusal::Refusal;
 use super::{App, Config, dev};
 use crate::board::Board;
-use crate::brain::{Brain, PRESETS};
+use crate::brain::{Brain, PRESETS, STRONGEST};
 use crate::wire::{Info, Notice};
 
 pub(super) fn router(app: &Arc<App>, config: &Config) -> Router {
@@ -36,7 +36,11 @@ pub(super) fn router(app: &Arc<App>, config: &Config) -> Router {
             .route(&format!("{path}/end"), post(end))
             .with_state(Arc::new(Endpoint { app: app.clone(), preset, brain, info }))
     };
-    let mut router = webhooks(prefix, crate::brain::STRONGEST, config.brain.clone());
+    let mut router = webhooks(prefix, config.preset, config.brain.clone());
+    if config.preset != STRONGEST {
+        let path = format!("{prefix}/{}", config.preset);
+        router = router.merge(webhooks(&path, config.preset, config.brain.clone()));
+    }
     for (name, build) in PRESETS {
         router = router.merge(webhooks(&format!("{prefix}/{name}"), name, build(&config.weights)));
     }

@@ -9,9 +9,11 @@ mod walk;
 
 pub(crate) use clearing::Clearing;
 pub(crate) use fill::{Room, room_after, sure_room_after};
-pub(crate) use routes::{Measure, Route, route_to_food, routes_to_food};
+pub use routes::Route;
+pub(crate) use routes::{Measure, route_to_food, routes_to_food};
 pub(crate) use tail::way_to_tail;
 pub(crate) use territory::{Deadlines, Lanes, Spread, claims, nearest_first};
+pub use walk::Walk;
 pub(crate) use walk::walk_out;
 
 #[cfg(test)]

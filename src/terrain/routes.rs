@@ -16,7 +16,8 @@ pub(crate) enum Measure {
 
 /// A way from a head to food.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Route {
+#[non_exhaustive]
+pub struct Route {
     /// From the first step to the food.
     pub cells: Vec<Cell>,
     /// Health spent before the last step. That one is free, since health may reach 0 on food.

@@ -10,7 +10,9 @@ const MOST_STEPS: usize = 600;
 
 /// A walk that never crosses itself or enters a cell before it opens.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Walk {
+#[non_exhaustive]
+pub struct Walk {
+    /// From the first step on.
     pub cells: Vec<Cell>,
     /// It ends where a tail has left, or is as long as the snake, so the snake can go on.
     pub gets_out: bool,

@@ -72,9 +72,11 @@ impl Frame {
         }
         let mut snakes = Vec::new();
         for raw in posted.snakes() {
-            if let Some(snake) = living_snake(raw, &grid) {
+            if let Some(mut snake) = living_snake(raw, &grid) {
+                let identity = identity(raw, &game);
+                snake.set_name(&identity.name);
                 board.snakes.push(snake);
-                snakes.push(identity(raw, &game));
+                snakes.push(identity);
             }
         }
         Ok(Self { game, board, snakes })
@@ -110,8 +112,9 @@ impl Frame {
     /// Finds `you` among the snakes, or adds it.
     fn seat(&mut self, you: &RawSnake) -> Result<usize, WireError> {
         let fault = || WireError::new("you.body", "needs a head on the board");
-        let snake = snake(you, &self.board.grid).ok_or_else(fault)?;
+        let mut snake = snake(you, &self.board.grid).ok_or_else(fault)?;
         let identity = identity(you, &self.game);
+        snake.set_name(&identity.name);
         // Ids can repeat or be missing, so the head counts for more.
         let likeness = |seat: usize| {
             let same_id = !identity.id.is_empty() && self.snakes[seat].id == identity.id;

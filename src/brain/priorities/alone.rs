@@ -1,10 +1,8 @@
 //! Plays as the solo player does where no rival can get at us: there is none, or we are walled in.
 
 use super::tour::favour;
-use crate::board::{CellSet, Snake};
+use crate::board::{CellSet, Direction, Snake};
 use crate::brain::{Opinion, Priority, Situation};
-use crate::terrain::Clearing;
-use crate::tour;
 
 /// More than any estimate. Being points, it still gives way to a proof.
 const POINTS: f32 = 100.0;
@@ -19,7 +17,7 @@ impl Priority for Alone {
     fn judge(&self, situation: &Situation, opinion: &mut Opinion) {
         let no_rival = situation.rivals().next().is_none();
         if no_rival || is_walled_in(situation) {
-            let next = tour::solo_move(situation.board(), situation.seat());
+            let next = situation.solo_move();
             favour(next, POINTS, situation, opinion);
             opinion.note(|| if no_rival { "no rival" } else { "walled in" }.into());
         }
@@ -29,7 +27,8 @@ impl Priority for Alone {
 /// Whether no rival can enter our room, and its walls stand for longer than we can last in it.
 fn is_walled_in(situation: &Situation) -> bool {
     let grid = situation.board().grid();
-    let room = situation.rooms().iter().fold(CellSet::EMPTY, |all, room| all | room.cells);
+    let room =
+        Direction::ALL.iter().fold(CellSet::EMPTY, |all, &way| all | *situation.room_cells(way));
     let inside = room.iter().chain([situation.you().head()]);
     let beside = inside.flat_map(|cell| grid.neighbours(cell)).map(|(_, cell)| cell);
     let walls = beside.collect::<CellSet>() - room;
@@ -39,7 +38,7 @@ fn is_walled_in(situation: &Situation) -> bool {
         let reach = if crowded { rival.cells() } else { CellSet::single(rival.head()) };
         !(reach & (room | walls)).is_empty()
     };
-    let stands_for_good = |wall| situation.clearing.opens(wall, None) == Clearing::NEVER;
+    let stands_for_good = |wall| situation.opens(wall).is_none();
     let trapped = || situation.legal_moves().all(|(direction, _)| situation.is_tunnel(direction));
     !situation.rivals().any(may_breach) && (walls.iter().all(stands_for_good) || trapped())
 }

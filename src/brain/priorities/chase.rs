@@ -1,7 +1,7 @@
 //! The fallback when cornered: stay on a loop to the tail, or last until a cell opens.
 
 use crate::brain::{Opinion, Priority, Situation};
-use crate::{rules, terrain};
+use crate::rules;
 
 pub struct Chase;
 
@@ -16,9 +16,9 @@ impl Priority for Chase {
         if !trapped && situation.meal().is_some() && !board.mode().constrictor {
             return;
         }
-        let walks = situation.legal_moves().map(|(direction, cell)| {
-            (direction, cell, terrain::walk_out(board, &situation.clearing, situation.seat(), cell))
-        });
+        let walks = situation
+            .legal_moves()
+            .map(|(direction, cell)| (direction, cell, situation.walk_out(cell)));
         // Of the ways out, the one that costs least health and is nearest the tail. Else the longest walk.
         let best = walks.max_by_key(|(direction, cell, walk)| {
             let to_tail = board.grid().distance(*cell, you.tail()) as i32;

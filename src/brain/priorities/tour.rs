@@ -2,7 +2,7 @@
 
 use crate::board::Cell;
 use crate::brain::{Opinion, Priority, Situation};
-use crate::tour::{self, Algorithm};
+use crate::tour::Algorithm;
 
 /// Enough to settle a tie, and too little to outweigh a risk to the head.
 const POINTS: f32 = 0.1;
@@ -22,7 +22,7 @@ impl Priority for Tour {
     fn judge(&self, situation: &Situation, opinion: &mut Opinion) {
         let (board, you) = (situation.board(), situation.seat());
         let next = match self {
-            Self::Solo => tour::solo_move(board, you),
+            Self::Solo => situation.solo_move(),
             Self::Classic(player) => player.next_cell(board, you),
         };
         favour(next, POINTS, situation, opinion);

@@ -12,10 +12,10 @@ use super::game_args::{FromArgs, GameArgs, Kind, Position, RULE_FLAGS};
 use super::inputs::use_threads;
 use super::interrupt::{self, Interrupted};
 use super::output::warn;
+use super::presets::Presets;
 use super::progress::Progress;
 use super::seats::{LimitArgs, fill};
 use crate::arena::{ArenaError, Contest, Entrant, Ledger, Match, Seating, SideName, Sprt};
-use crate::brain::STRONGEST;
 use crate::rules::Ladder;
 
 /// With the flags for the rules, these are the ones that `--report` has no use for.
@@ -65,14 +65,14 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: Args) -> Result<()> {
+pub fn run(args: Args, presets: &Presets) -> Result<()> {
     if !args.report.is_empty() {
         return report::on_folders(&args.report, args.sprt, args.json);
     }
     use_threads(args.jobs)?;
     let matches = match args.from.position()? {
-        Some(position) => vec![args.match_from(position)?],
-        None => args.matches()?,
+        Some(position) => vec![args.match_from(presets, position)?],
+        None => args.matches(presets)?,
     };
     let several = matches.len() > 1;
     let open = |it: &Match| {
@@ -109,16 +109,17 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 impl Args {
-    fn matches(&self) -> Result<Vec<Match>> {
+    fn matches(&self, presets: &Presets) -> Result<Vec<Match>> {
         let kinds = self.game.kinds()?;
-        let defaults = [STRONGEST, "classic"].into_iter().skip(self.sides.len()).map(String::from);
+        let defaults =
+            [presets.first, "classic"].into_iter().skip(self.sides.len()).map(String::from);
         let seats = Vec::from_iter(self.sides.iter().cloned().chain(defaults));
         ensure!(
             seats.len() == 2 || self.seats == 1,
             "--seats needs two sides, not {}",
             seats.len()
         );
-        let sides = self.limit.entrants(&seats, self.timeout)?;
+        let sides = self.limit.entrants(presets, &seats, self.timeout)?;
         let of_kind = |kind: Kind| {
             let seating = self.seating(&kind, sides.len());
             self.match_of(kind, sides.clone(), seating, Vec::new())
@@ -139,10 +140,14 @@ impl Args {
     }
 
     /// Each snake of the position is a side, and keeps its seat: the question is who wins there.
-    fn match_from(&self, Position { setup, table, plays }: Position) -> Result<Match> {
+    fn match_from(
+        &self,
+        presets: &Presets,
+        Position { setup, table, plays }: Position,
+    ) -> Result<Match> {
         ensure!(table.len() > 1, "a match needs a position with two snakes or more");
-        let seats = if self.sides.is_empty() { &[STRONGEST.into()] } else { &self.sides[..] };
-        let sides = fill(&self.limit.entrants(seats, self.timeout)?, table.len())?;
+        let seats = if self.sides.is_empty() { &[presets.first.into()] } else { &self.sides[..] };
+        let sides = fill(&self.limit.entrants(presets, seats, self.timeout)?, table.len())?;
         if !setup.has_chance() && sides.iter().all(|side| side.repeats) {
             warn(
                 "with no food to come and budgets in nodes, every game from here is the same game",

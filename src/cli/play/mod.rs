@@ -15,9 +15,9 @@ use super::browser::BrowserArgs;
 use super::game_args::{FromArgs, GameArgs, Kind};
 use super::official;
 use super::output::Commentary;
+use super::presets::Presets;
 use super::seats::{LimitArgs, fill};
 use crate::arena::{Entrant, LocalGame};
-use crate::brain::STRONGEST;
 use crate::wire::ViewerFeed;
 use log::Log;
 use print::Printer;
@@ -76,13 +76,13 @@ fn seed(text: &str) -> Result<i128, &'static str> {
     text.parse().ok().filter(fits).ok_or("expected a whole number of 64 bits")
 }
 
-pub fn run(args: Args) -> Result<()> {
+pub fn run(args: Args, presets: &Presets) -> Result<()> {
     let position = args.from.position()?;
     let mut seats = [&args.url[..], &args.seats].concat();
     let is_default = seats.is_empty();
     if is_default {
         let is_alone = args.game.gametype == "solo" || args.game.map == "solo_maze";
-        seats = [STRONGEST, "classic"].map(String::from).into();
+        seats = [presets.first, "classic"].map(String::from).into();
         seats.truncate(if is_alone || position.is_some() { 1 } else { 2 });
     }
     ensure!(args.name.len() <= seats.len(), "{} names for {} seats", args.name.len(), seats.len());
@@ -94,7 +94,7 @@ pub fn run(args: Args) -> Result<()> {
     let is_kept = args.output.is_some() || args.browser.is_wanted();
     ensure!(kinds.len() == 1 || !is_kept, "--output and --browser need one ladder, not all");
     args.output.as_deref().map(Log::check).transpose()?;
-    let mut entrants = args.limit.entrants(&seats, args.timeout)?;
+    let mut entrants = args.limit.entrants(presets, &seats, args.timeout)?;
     entrants.iter_mut().zip(&args.name).for_each(|(entrant, name)| entrant.name.clone_from(name));
     let table = |kind: &Kind| match (&position, kind.ladder) {
         (Some(position), _) => fill(&entrants, position.table.len())
