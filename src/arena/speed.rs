@@ -1,4 +1,4 @@
-//! How fast the rules, the fill, the brain and the search are, on one core.
+//! How fast the rules, the evaluation, the brain and the search are, on one core.
 
 use std::fmt;
 use std::hint::black_box;
@@ -9,6 +9,7 @@ use serde::Serialize;
 use super::{ArenaError, Entrant, Limit, LocalGame};
 use crate::board::{Board, Checkpoint, Direction};
 use crate::brain::{Brain, Effort, Weights};
+use crate::eval::Evaluator;
 use crate::rules::{self, Setup};
 use crate::terrain::{self, Clearing};
 
@@ -20,7 +21,10 @@ const TIME_EACH: Duration = Duration::from_millis(300);
 pub(crate) struct Speed {
     /// With four snakes, each turn played and taken back.
     turns_per_second: f64,
+    /// The fill of one snake's room, which the classic priorities use.
     fills_per_second: f64,
+    /// The search's leaves, most of whose cost is the fill of every snake's territory.
+    evaluations_per_second: f64,
     classic_decisions_per_second: f64,
     duel: SearchSpeed,
     four_snakes: SearchSpeed,
@@ -63,6 +67,8 @@ impl Speed {
                 ))
             })
             .collect();
+        let weights = Weights::default();
+        let evaluator = Evaluator::new(&turns[0].0, weights.model());
         let (duel, four_snakes) =
             (SearchSpeed::measure(&duels, nodes), SearchSpeed::measure(&crowds, nodes));
         Ok(Self {
@@ -73,6 +79,7 @@ impl Speed {
             fills_per_second: rate(&mut fills, |(board, clearing, start)| {
                 terrain::room_after(board, clearing, *start)
             }),
+            evaluations_per_second: rate(&mut turns, |(board, ..)| evaluator.evaluate(board)),
             classic_decisions_per_second: rate(&mut crowds.clone(), |board| decide(board, 0)),
             node_count: duel.settled_nodes + four_snakes.settled_nodes,
             duel,
@@ -132,7 +139,8 @@ impl fmt::Display for Speed {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "11x11, one core")?;
         writeln!(f, "rules, 4 snakes   {:>12.0} turns/s", self.turns_per_second)?;
-        writeln!(f, "fill, 4 snakes    {:>12.0} fills/s", self.fills_per_second)?;
+        writeln!(f, "classic room fill {:>12.0} fills/s", self.fills_per_second)?;
+        writeln!(f, "evaluation        {:>12.0} leaves/s, 4 snakes", self.evaluations_per_second)?;
         let decisions = self.classic_decisions_per_second;
         writeln!(
             f,

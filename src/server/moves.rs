@@ -91,7 +91,7 @@ async fn search(
         limit: snake.app.clock.limit,
     };
     // Thoughts are worked out after the choice, which giving up on them would throw away.
-    let overtime = 2 * allowance.search / OVERTIME_DIVISOR * u32::from(request.wants_thoughts);
+    let overtime = allowance.search / OVERTIME_DIVISOR * u32::from(request.wants_thoughts);
     let reply = arrival + allowance.reply + overtime;
     let decision = timeout_at(reply.into(), snake.app.pool.submit(job)).await;
     decision.ok()?.ok().filter(|decision| decision.search.is_some())

@@ -16,6 +16,7 @@ mod mock_snake;
 mod nginx;
 #[cfg(unix)]
 mod nodes;
+mod own_snake;
 mod play;
 mod recording;
 mod reviews;

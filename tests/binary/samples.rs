@@ -1,5 +1,9 @@
 //! Files that other programs, and the first release, wrote.
 
+use kingsnake::brain::{Brain, Effort, Weights};
+use kingsnake::rules::{Ladder, Simulation};
+use toml::Table;
+
 use crate::support::{kingsnake, printed, printed_json};
 
 #[test]
@@ -29,4 +33,25 @@ fn a_recording_of_the_first_release_opens_whole() {
     let answers = review["turns"].as_array().unwrap().iter();
     let initials: String = answers.map(|turn| &turn["answered"].as_str().unwrap()[..1]).collect();
     assert_eq!(initials, "lldruurdlurddddrdl");
+}
+
+/// `train` of 0.1.0 wrote it, so it sets every key of that release and has a network for duels.
+#[test]
+fn a_weights_file_of_the_first_release_opens_whole_and_takes_effect() {
+    let file = std::fs::read_to_string("tests/samples/weights-0.1.0.toml").unwrap();
+    let weights = Weights::from_toml(&file).unwrap();
+    let (old, new): (Table, Table) = (file.parse().unwrap(), weights.to_toml().parse().unwrap());
+    for key in ["food", "scary", "networks"] {
+        assert_eq!(old[key], new[key], "{key}");
+    }
+    for key in ["draw", "trade", "trust", "duel", "other"] {
+        assert_eq!(old["lookahead"][key], new["lookahead"][key], "{key}");
+    }
+    let board = Simulation::on_ladder(Ladder::Duels, 1).board().clone();
+    let chance = |weights: &Weights| {
+        let decision = Brain::strongest(weights).decide(&board, 0, &mut Effort::nodes(500));
+        decision.chance(decision.direction())
+    };
+    let without_network = Weights::from_toml(file.split("[networks").next().unwrap()).unwrap();
+    assert_ne!(chance(&weights), chance(&without_network));
 }

@@ -1,14 +1,16 @@
 use std::io::{BufRead, BufReader, Read};
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
 use serde_json::{Value, json};
 use ureq::http::{Request, Response};
 
+const KINGSNAKE: &str = env!("CARGO_BIN_EXE_kingsnake");
 /// A duel that `classic` lost, as `kingsnake play` logged it.
 pub const LOST_GAME: &str = "docs/lost-game.jsonl.gz";
 
 pub fn kingsnake(args: &[&str]) -> assert_cmd::Command {
-    let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_kingsnake"));
+    let mut command = assert_cmd::Command::new(KINGSNAKE);
     command.env_clear().args(args);
     command
 }
@@ -65,7 +67,12 @@ pub struct Running {
 
 impl Running {
     pub fn server(flags: &[&str]) -> Self {
-        let mut child = Self::spawn(&[&["serve", "--port=0"], flags].concat());
+        Self::of(KINGSNAKE.as_ref(), &[&["serve", "--port=0"], flags].concat())
+    }
+
+    /// A server that `program` starts.
+    pub fn of(program: &Path, args: &[&str]) -> Self {
+        let mut child = Self::spawn(program, args);
         Self { url: first_url(child.stdout.as_mut().unwrap()), child }
     }
 
@@ -74,19 +81,19 @@ impl Running {
     pub fn after(setup: &str, flags: &[&str]) -> Self {
         let script = format!("{setup}\nexec \"$0\" serve --port=0 \"$@\"");
         let mut shell = Command::new("sh");
-        shell.env_clear().args(["-c", &script, env!("CARGO_BIN_EXE_kingsnake")]).args(flags);
+        shell.env_clear().args(["-c", &script, KINGSNAKE]).args(flags);
         let mut child = shell.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         Self { url: first_url(child.stdout.as_mut().unwrap()), child }
     }
 
     /// A command with `--browser`. The URL is that of the engine in its link.
     pub fn viewer(args: &[&str]) -> Self {
-        let mut child = Self::spawn(&[args, &["--browser"]].concat());
+        let mut child = Self::spawn(KINGSNAKE.as_ref(), &[args, &["--browser"]].concat());
         Self { url: first_url(child.stderr.as_mut().unwrap()), child }
     }
 
-    fn spawn(args: &[&str]) -> Child {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_kingsnake"));
+    fn spawn(program: &Path, args: &[&str]) -> Child {
+        let mut command = Command::new(program);
         command
             .env_clear()
             .env("KINGSNAKE_THINK_MS", "5")

@@ -86,16 +86,16 @@ impl<const WORDS: usize> Root<'_, WORDS> {
         let estimate = |row: &Row| match row.survival {
             Survival::DeadBy { may_draw: true, .. } => DRAWN,
             Survival::DeadBy { turn, .. } => LIKELY_PER_TURN * turn as Score - LIKELY_WIN,
-            _ if row.lost => self.scale.score(row.hope()),
+            _ if row.lost => self.scale.score(row.expected_result()),
             _ => row.score.min(LIKELY_WIN),
         };
         let result_of = |row: &Row| match row.is_safe() {
             true => self.scale.result(row.score).min(SHORT_OF_A_PROOF),
-            false => row.hope(),
+            false => row.expected_result(),
         };
         // A loss in name would rank the choice below the moves that it was preferred to.
         if is_proven_loss(row) && (index > 0 || self.rows.iter().all(is_proven_loss)) {
-            let result = row.hope().min(result_of(best));
+            let result = row.expected_result().min(result_of(best));
             let turns = match row.survival {
                 Survival::DeadBy { turn, .. } if best.is_doomed() => turn,
                 _ => turns_to_end(row.score),

@@ -72,20 +72,20 @@ impl Row {
     }
 
     /// The expected result of a move that is not safe.
-    pub fn hope(&self) -> f32 {
+    pub fn expected_result(&self) -> f32 {
         match self.survival {
             Survival::DeadBy { may_draw, .. } => f32::from(may_draw) * late_loss(-WIN) / 2.0,
             Survival::AtLeast(_) => self.gamble.unwrap_or(0.0) + late_loss(self.score),
         }
     }
 
-    /// Orders the rows: certain deaths (a draw first, then by how late), then gambles by their hope, then safe moves.
+    /// Orders the rows: certain deaths (a draw first, then by how late), then gambles by their expected result, then safe moves.
     /// Among those a deeper round counts first, since its rows were weighed against each other.
     pub fn rank(&self) -> (u8, u32, bool, Score) {
         match self.survival {
             Survival::DeadBy { turn, may_draw } => (u8::from(may_draw), turn, false, self.score),
             // The bits of a positive float have its order.
-            _ if self.lost => (2, self.hope().to_bits(), false, self.bias),
+            _ if self.lost => (2, self.expected_result().to_bits(), false, self.bias),
             _ => (3, self.round, self.exact, self.total()),
         }
     }
