@@ -16,8 +16,7 @@ fn check(path: &Path) -> Result<(), Box<dyn Error>> {
     if position.accept.is_empty() {
         return Err("no `accept:` line".into());
     }
-    let (brain, mut effort) =
-        (Brain::strongest(&Weights::default()), Effort::nodes(NODES));
+    let (brain, mut effort) = (Brain::strongest(&Weights::default()), Effort::nodes(NODES));
     let chosen = brain.decide(&position.board, position.you, &mut effort).direction();
     match position.accept.contains(&chosen) {
         true => Ok(()),

@@ -106,7 +106,6 @@ pub fn run(args: Args, presets: &Presets) -> Result<()> {
         metrics_port: args.metrics_port,
         author: args.author,
         look: Customization { color: args.color, head: args.head, tail: args.tail },
-        weights: brain.weights().clone(),
         preset: presets.first,
         brain,
         clock: Clock {

@@ -36,8 +36,9 @@ impl<'a> Budget<'a> {
     /// A clock has run out by then, so a little more is allowed whatever it says.
     pub fn renew(&mut self) {
         self.start = self.nodes;
-        self.next_poll =
-            self.nodes + self.nodes / u64::from(super::OVERTIME_DIVISOR) + 8 * self.nodes_per_poll;
+        // Nodes vary in cost, so they get two thirds of the overtime.
+        let overtime = self.nodes * 2 / 3 / u64::from(super::OVERTIME_DIVISOR);
+        self.next_poll = self.nodes + overtime + 8 * self.nodes_per_poll;
     }
 
     /// Allows one poll's worth of nodes more, even if the budget has ended.

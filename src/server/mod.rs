@@ -31,7 +31,7 @@ pub(crate) use dev::Access;
 pub(crate) use machine::Machine;
 pub(crate) use viewer::Viewer;
 
-use crate::brain::{Brain, Weights};
+use crate::brain::Brain;
 use crate::record::recorder::Recorder;
 use crate::wire::Customization;
 
@@ -55,8 +55,7 @@ pub(crate) struct Config {
     pub path_prefix: String,
     pub author: String,
     pub look: Customization,
-    pub weights: Weights,
-    /// The snake at `/`.
+    /// The snake at `/`. The other presets are served with its weights.
     pub brain: Brain,
     /// Its name.
     pub preset: &'static str,

@@ -42,7 +42,11 @@ pub(super) fn router(app: &Arc<App>, config: &Config) -> Router {
         router = router.merge(webhooks(&path, config.preset, config.brain.clone()));
     }
     for (name, build) in PRESETS {
-        router = router.merge(webhooks(&format!("{prefix}/{name}"), name, build(&config.weights)));
+        router = router.merge(webhooks(
+            &format!("{prefix}/{name}"),
+            name,
+            build(config.brain.weights()),
+        ));
     }
     if let Some(access) = &config.dev {
         router = router.merge(dev::router(app, config, access));

@@ -223,6 +223,55 @@ fn a_weight_that_hardly_moves_the_strongest_snake_gets_advice() {
     assert_eq!([advice("style.appetite = 1"), advice("food = 6\ninstinct = 1")], ["", ""]);
 }
 
+#[test]
+fn each_style_moves_the_snake_its_own_way_and_none_takes_a_certain_death() {
+    // Our mean distance from the rival and from the middle, and our growth, over short games.
+    let habits = |style: &str| {
+        let brains = [style, ""].map(|toml| Brain::strongest(&weights(toml)));
+        let (mut to_rival, mut to_middle, mut length) = (0, 0, 0);
+        for seed in 0..6 {
+            let mut game = rules::Simulation::on_ladder(rules::Ladder::Duels, seed);
+            let effort = &mut Effort::nodes(200);
+            for _ in 0..60 {
+                if !game.is_over() {
+                    game.play_turn(|board, seat| {
+                        brains[seat].decide(board, seat, effort).direction
+                    });
+                }
+                let (grid, snakes) = (game.board().grid(), game.board().snakes());
+                to_rival += grid.distance(snakes[0].head(), snakes[1].head());
+                to_middle += grid.distance(snakes[0].head(), grid.cell(5, 5).unwrap());
+            }
+            length += game.board().snakes()[0].length();
+        }
+        (to_rival, to_middle, length)
+    };
+    let both_ways = |style| [1, -1].map(|amount| habits(&format!("style.{style} = {amount}")));
+    let [aggression, centre, appetite] = ["aggression", "centre", "appetite"].map(both_ways);
+    assert!(aggression[0].0 < aggression[1].0, "{aggression:?}");
+    assert!(centre[0].1 < centre[1].1, "{centre:?}");
+    assert!(appetite[0].2 > appetite[1].2, "{appetite:?}");
+
+    let bait = text(". . . B < <\n. . . . . .\nv < < < . .\nv . . . . .\n> > v . . .\n* * A . . .");
+    let greedy = Brain::strongest(&weights("style.appetite = 1"));
+    assert_eq!(greedy.decide(&bait.board, 0, &mut Effort::nodes(2000)).direction, Right);
+}
+
+#[test]
+fn a_priority_can_tell_the_rivals_by_name() {
+    let snake = |name, x| {
+        format!(
+            r#"{{"id": "{name}", "name": "{name}", "health": 9, "body": [{{"x": {x}, "y": 0}}]}}"#
+        )
+    };
+    let (us, them) = (snake("us", 0), snake("Otter", 4));
+    let json = format!(
+        r#"{{"board": {{"width": 5, "height": 5, "snakes": [{us}, {them}]}}, "you": {us}}}"#
+    );
+    let request = crate::wire::Request::read(json.as_bytes(), crate::wire::Seating::Named).unwrap();
+    assert_eq!(Vec::from_iter(request.board().rivals(0).map(|it| it.name())), [Some("Otter")]);
+}
+
 proptest! {
     #![proptest_config(seeded(200))]
 

@@ -198,7 +198,8 @@ impl<const WORDS: usize> Root<'_, WORDS> {
         let beats = |safe: &Row| {
             let score = safe.score.max(safe.total() - gamble.bias);
             // Rivals go wrong after a safe move too, which its paranoid score leaves out.
-            gamble.expected_result() > scale.result(score).max(safe.gamble.unwrap_or(0.0)).max(ALIVE)
+            gamble.expected_result()
+                > scale.result(score).max(safe.gamble.unwrap_or(0.0)).max(ALIVE)
         };
         if self.gambles.has_seen_the_loss(gamble) && self.rows[..index].iter().all(beats) {
             self.rows[..=index].rotate_right(1);

@@ -12,7 +12,6 @@ use serde::{Deserialize, Serialize};
 use tokio::time::timeout;
 
 use super::jobs::JobQueue;
-use crate::brain::STRONGEST;
 use crate::record::printable;
 use crate::record::review::{DEFAULT_NODES, Watcher};
 use crate::server::refusal::Refusal;
@@ -31,8 +30,8 @@ pub(super) struct BrainChoice {
 }
 
 impl BrainChoice {
-    pub fn snake(&self) -> &str {
-        self.snake.as_deref().unwrap_or(STRONGEST)
+    pub fn snake(&self) -> Option<&str> {
+        self.snake.as_deref()
     }
 
     pub fn nodes(&self) -> Result<u64, Refusal> {

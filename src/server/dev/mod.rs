@@ -23,7 +23,7 @@ pub(super) use jobs::LastMove;
 
 use super::refusal::Refusal;
 use super::{App, Config};
-use crate::brain::{Brain, PRESETS, STRONGEST, Weights};
+use crate::brain::{Brain, PRESETS};
 use crate::record::review::DEFAULT_NODES;
 use crate::rules::Ladder;
 use input::invalid;
@@ -32,9 +32,9 @@ use library::Library;
 
 /// What the dev routes share.
 struct Dev {
-    weights: Weights,
-    /// The snake at `/`, which may be a user's own.
+    /// The snake at `/`, which may be a user's own, and its name.
     brain: Brain,
+    preset: &'static str,
     library: Library,
     /// Whole games, which can take minutes.
     reviews: JobQueue,
@@ -44,22 +44,26 @@ struct Dev {
 
 impl Dev {
     /// Every brain that a dev route asks comes from here. `changes` is TOML for its weights.
-    fn brain(&self, preset: &str, changes: &str) -> Result<Brain, Refusal> {
+    fn brain(&self, preset: Option<&str>, changes: &str) -> Result<Brain, Refusal> {
         let weights = match changes {
-            "" if preset == STRONGEST => return Ok(self.brain.clone()),
-            changes => {
-                self.weights.overridden(changes).map_err(|error| invalid("weights", error))?
-            }
+            "" => Ok(self.brain.weights().clone()),
+            changes => self.brain.weights().overridden(changes),
         };
-        Brain::preset(preset, &weights).ok_or_else(|| invalid("snake", "no such preset"))
+        let weights = weights.map_err(|error| invalid("weights", error))?;
+        match preset.filter(|&preset| preset != self.preset) {
+            Some(name) => {
+                Brain::preset(name, &weights).ok_or_else(|| invalid("snake", "no such preset"))
+            }
+            None => Ok(self.brain.with_weights(&weights)),
+        }
     }
 }
 
 pub(super) fn router(app: &App, config: &Config, access: &Access) -> Router {
     let yields_to = config.machine.cpu_quota.map(|_| app.last_move.clone());
     let dev = Dev {
-        weights: config.weights.clone(),
         brain: config.brain.clone(),
+        preset: config.preset,
         library: Library::new(app.recorder.as_ref().map(|it| it.folder()), &config.game_folders),
         reviews: JobQueue::new(yields_to.clone()),
         short_jobs: JobQueue::new(yields_to),
@@ -82,12 +86,13 @@ pub(super) fn router(app: &App, config: &Config, access: &Access) -> Router {
 }
 
 async fn settings(State(dev): State<Arc<Dev>>) -> Json<Value> {
-    let snakes = Vec::from_iter(PRESETS.iter().map(|(name, _)| name));
+    let others = PRESETS.iter().map(|&(name, _)| name).filter(|&name| name != dev.preset);
+    let snakes = Vec::from_iter([dev.preset].into_iter().chain(others));
     let ladders = Ladder::ALL.iter().map(|ladder| json!({"name": ladder, "seats": ladder.seats()}));
     Json(json!({
         "snakes": snakes,
         "ladders": Value::from_iter(ladders),
         "nodes": DEFAULT_NODES,
-        "weights": dev.weights.to_table(),
+        "weights": dev.brain.weights().to_table(),
     }))
 }

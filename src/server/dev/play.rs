@@ -14,7 +14,7 @@ use super::input::{BrainChoice, invalid, json, query, with_body};
 use super::step::{Moves, Step, choice, moves_on};
 use crate::arena::{Entrant, Limit, LocalGame};
 use crate::board::Direction;
-use crate::brain::{Brain, STRONGEST};
+use crate::brain::Brain;
 use crate::record::review::Watcher;
 use crate::rules::Ladder;
 use crate::server::refusal::Refusal;
@@ -103,8 +103,7 @@ async fn with_script(
 impl Script {
     /// By seat. The person's is never asked.
     fn brains(&self, dev: &Dev, weights: &str) -> Result<Vec<Brain>, Refusal> {
-        let presets = self.seats.iter().map(|preset| preset.as_deref().unwrap_or(STRONGEST));
-        presets.map(|preset| dev.brain(preset, weights)).collect()
+        self.seats.iter().map(|preset| dev.brain(preset.as_deref(), weights)).collect()
     }
 
     /// `watch` sees the game at its start and after each turn.

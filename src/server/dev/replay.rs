@@ -93,7 +93,8 @@ pub(super) async fn review(
         if is_in_full && game.turns.len() * game.grid.area() > MAX_REVIEWED_CELLS {
             return Err(invalid("turn", "needed, since the game is too long to review at once"));
         }
-        let (snake, brain) = (choice.snake(), &dev.brain(choice.snake(), &choice.weights)?);
+        let snake = choice.snake().unwrap_or(dev.preset);
+        let brain = &dev.brain(choice.snake(), &choice.weights)?;
         let reviewer =
             Reviewer { snake, brain, remote: None, nodes, in_full: !question.brief, watcher };
         match reviewer.review(game, question.you.as_deref(), question.turn) {
