@@ -48,8 +48,8 @@ impl<'a> Effort<'a> {
         Self { budget: Some(budget), ..Self::none() }
     }
 
-    /// Also collects thoughts and, once the move is chosen, values every other. That may cost as
-    /// much again, and never changes this move or a later one.
+    /// Also collects thoughts and, once the move is chosen, values every other. That may cost up
+    /// to twice the nodes more, and never changes this move or a later one.
     #[must_use]
     pub fn explained(self) -> Self {
         self.with_thoughts(true)

@@ -173,6 +173,8 @@ impl<'a> Searched<'a> {
         let mut reasons = Reason::ALL;
         reasons.sort_by(|&a, &b| lead(b).total_cmp(&lead(a)));
         let least = WORTH_A_WORD.max(SHARE_OF_FIRST * lead(reasons[0]));
+        // The remainder says least, so it comes after any reason that is worth a word.
+        reasons.sort_by_key(|&reason| reason == Reason::Other);
         let worth_a_word = reasons.into_iter().filter(|&reason| lead(reason) >= least);
         let phrases: Vec<_> = worth_a_word.take(2).map(|it| self.phrase(it, other)).collect();
         match phrases.is_empty() {
@@ -198,10 +200,10 @@ impl<'a> Searched<'a> {
                 "gets to the food first".into()
             }
             Reason::Food if snake.health() > otherwise.health() => {
-                format!("ends with {} more health from food", snake.health() - otherwise.health())
+                format!("has {} more health left", snake.health() - otherwise.health())
             }
             Reason::Food => "is better placed for food".into(),
-            Reason::Length if longer > 0 => format!("ends {longer} longer"),
+            Reason::Length if longer > 0 => format!("grows {longer} longer"),
             Reason::Length => "keeps a rival from gaining length".into(),
             Reason::Heads if other.outlook.risks_heads => {
                 "risks less from a meeting of heads".into()

@@ -18,12 +18,12 @@ pub(crate) struct Style {
 
 // What a style of 1 adds to a value. docs/brain.md has the effects that these give.
 const PER_MOVE_NEARER_A_RIVAL: f32 = 20.0;
-const PER_SEGMENT_OF_LEAD: f32 = 100.0;
-const BESIDE_FOOD: f32 = 80.0;
+const PER_SEGMENT_OF_LEAD: f32 = 190.0;
+const BESIDE_FOOD: f32 = 200.0;
 const FROM_CORNER_TO_CENTRE: f32 = 200.0;
-/// On a crowded board room decides games, so the taste for the centre fades to this share of
-/// itself as bodies come to cover half of it.
-const LEAST_CENTRE: f32 = 0.2;
+/// On a crowded board room decides games, so the tastes for where to be fade to this share of
+/// themselves as bodies come to cover half of it.
+const LEAST_KEPT: f32 = 0.2;
 
 /// Tastes are measured from these, so that they move the chances that are shown little on average.
 const USUAL_DISTANCE: f32 = 5.0;
@@ -47,10 +47,10 @@ impl Style {
         let lead = (us.length - theirs) * area as f32 / 4.0;
         let their_food = rivals.iter().map(|rival| rival.food_near).fold(0.0, f32::max);
         let covered = snakes.iter().map(|snake| snake.length).sum::<f32>() / 4.0;
-        let centre = self.centre * (1.0 - 4.0 * covered * covered).max(LEAST_CENTRE);
-        self.aggression * PER_MOVE_NEARER_A_RIVAL * (USUAL_DISTANCE - distance)
+        let kept = (1.0 - 4.0 * covered * covered).max(LEAST_KEPT);
+        kept * self.aggression * PER_MOVE_NEARER_A_RIVAL * (USUAL_DISTANCE - distance)
             + self.appetite * PER_SEGMENT_OF_LEAD * lead
             + self.appetite * BESIDE_FOOD * (us.food_near - their_food)
-            + centre * FROM_CORNER_TO_CENTRE * (USUAL_OFF_CENTRE - us.off_centre)
+            + kept * self.centre * FROM_CORNER_TO_CENTRE * (USUAL_OFF_CENTRE - us.off_centre)
     }
 }

@@ -68,6 +68,13 @@ impl<const WORDS: usize> Root<'_, WORDS> {
                 self.deepen_gambles()?;
             }
         }
+        for index in 1..self.rows.len() {
+            // The budget may have ended in a round before this row had its turn.
+            let row = self.rows[index];
+            if bounds[0].is_safe() && row.is_safe() && row.round < bounds[0].round {
+                self.search_row(index, bounds[0].round, None)?;
+            }
+        }
         // Where the choice is itself a gamble, the gambles stand as they were compared.
         for _ in (1..GAMBLE_TURNS).filter(|_| bounds[0].is_safe()) {
             self.deepen_gambles()?;
