@@ -4,6 +4,7 @@
 //! we choose first and the rivals reply together, knowing our move. A value there is what we can
 //! guarantee, which is what makes a proof of it possible.
 
+mod branching;
 mod budget;
 mod meeting;
 mod options;

@@ -1,6 +1,7 @@
 //! The report of a search, and the work after the choice that gives every move a value and a line.
 
 use super::Root;
+use super::gamble::Gambles;
 use super::row::{Row, Survival};
 use crate::board::Direction;
 use crate::eval::{self, ODDS_SCALE};
@@ -51,6 +52,12 @@ impl<const WORDS: usize> Root<'_, WORDS> {
     /// Turns each bound into a score, by deepening its row again with an open window.
     fn value_every_row(&mut self) -> Result<(), Stopped> {
         let bounds = self.rows.clone();
+        // Where the choice is itself a gamble, the gambles stand as they were compared. A safe choice
+        // is valued against rivals that never slip, so beside one they are weighed again in that way.
+        let is_safe = bounds[0].is_safe();
+        if is_safe {
+            self.gambles = Gambles::default();
+        }
         let deepest = bounds.iter().map(|row| row.round).max().unwrap_or(0);
         for round in 1..=deepest {
             for (index, bound) in bounds.iter().enumerate() {
@@ -64,22 +71,21 @@ impl<const WORDS: usize> Root<'_, WORDS> {
                     }
                 }
             }
-            if round == deepest.min(2) && self.rows[0].is_safe() {
-                self.deepen_gambles()?;
+            if round == deepest.min(2) && is_safe {
+                self.deepen_gambles(0.0)?;
             }
         }
         for index in 1..self.rows.len() {
             // The budget may have ended in a round before this row had its turn.
             let row = self.rows[index];
-            if bounds[0].is_safe() && row.is_safe() && row.round < bounds[0].round {
+            if is_safe && row.is_safe() && row.round < bounds[0].round {
                 self.search_row(index, bounds[0].round, None)?;
             }
         }
-        // Where the choice is itself a gamble, the gambles stand as they were compared.
-        for _ in (1..GAMBLE_TURNS).filter(|_| bounds[0].is_safe()) {
-            self.deepen_gambles()?;
+        for _ in (1..GAMBLE_TURNS).filter(|_| is_safe) {
+            self.deepen_gambles(0.0)?;
         }
-        if bounds[0].is_safe() && self.rows.iter().any(|row| row.lost) {
+        if is_safe && self.rows.iter().any(|row| row.lost) {
             self.deepen_survival()?;
             self.rows[0].survival = bounds[0].survival;
         }

@@ -46,7 +46,7 @@ impl<const WORDS: usize> Root<'_, WORDS> {
         let hit_horizon = self.tree.hit_horizon;
         while to_the_end || self.gambles.nodes <= self.tree.budget.nodes / SHARE_DIVISOR {
             let before = self.tree.budget.nodes;
-            let gambles_are_known = self.deepen_gambles()?;
+            let gambles_are_known = self.deepen_gambles(self.tree.parameters.slip)?;
             let survival_is_known = self.deepen_survival()?;
             self.gambles.nodes += self.tree.budget.nodes - before;
             self.sort();
@@ -58,8 +58,9 @@ impl<const WORDS: usize> Root<'_, WORDS> {
         Ok(())
     }
 
-    /// Looks one turn further. Returns whether there is no more to learn.
-    pub fn deepen_gambles(&mut self) -> Result<bool, Stopped> {
+    /// Looks one turn further, against rivals that `slip` so often. Returns whether there is no more
+    /// to learn.
+    pub fn deepen_gambles(&mut self, slip: f32) -> Result<bool, Stopped> {
         let is_gamble = |row: &Row| row.lost && !row.is_doomed();
         if self.gambles.exhausted || !self.rows.iter().any(is_gamble) {
             return Ok(true);
@@ -69,7 +70,8 @@ impl<const WORDS: usize> Root<'_, WORDS> {
         let turns = self.gambles.turns + 1;
         self.tree.hit_horizon = false;
         let results =
-            Expectimax { tree: &mut self.tree, scale: self.scale }.turn(Some(&ours), turns, 0)?;
+            Expectimax { tree: &mut self.tree, scale: self.scale, slip: slip.clamp(0.01, 1.0) }
+                .turn(Some(&ours), turns, 0)?;
         self.gambles.turns = turns;
         self.gambles.exhausted = !self.tree.hit_horizon || turns == MAX_TURNS;
         for row in &mut self.rows {
@@ -87,6 +89,7 @@ impl<const WORDS: usize> Root<'_, WORDS> {
 struct Expectimax<'t, 'a, const WORDS: usize> {
     tree: &'t mut Tree<'a, WORDS>,
     scale: Scale,
+    slip: f32,
 }
 
 impl<const WORDS: usize> Expectimax<'_, '_, WORDS> {
@@ -114,7 +117,7 @@ impl<const WORDS: usize> Expectimax<'_, '_, WORDS> {
         let appeal =
             |column: &[f32; 4]| (ALIVE + column.iter().fold(0.0, |a, &b| b.max(a))).powi(-2);
         let total: f32 = columns.iter().map(appeal).sum();
-        let slip = self.tree.parameters.slip.clamp(0.01, 1.0);
+        let slip = self.slip;
         let mut results = [0.0; 4];
         for column in &columns {
             let odds = (1.0 - slip) * appeal(column) / total + slip / columns.len() as f32;
