@@ -11,9 +11,9 @@ use crate::record::decode_text;
 const CHECKSUM: &str = "# checksum: ";
 
 /// Replaces a file in one step, so that an interruption leaves the old one whole.
-pub(crate) fn replace_file(path: &Path, text: &str) -> Result<(), ArenaError> {
+pub(crate) fn replace_file(path: &Path, content: impl AsRef<[u8]>) -> Result<(), ArenaError> {
     let draft = draft_of(path);
-    let written = fs::write(&draft, text).and_then(|()| fs::rename(&draft, path));
+    let written = fs::write(&draft, content).and_then(|()| fs::rename(&draft, path));
     written.map_err(|error| {
         _ = fs::remove_file(&draft);
         ArenaError::file(path, error)
@@ -61,7 +61,7 @@ impl WeightsOutput {
     /// `comments` are whole lines, and start with the opening.
     pub fn write(&self, comments: &str, weights: &str) -> Result<(), ArenaError> {
         let seal = seal(&format!("{comments}{weights}"));
-        replace_file(&self.path, &format!("{comments}{seal}\n{weights}"))
+        replace_file(&self.path, format!("{comments}{seal}\n{weights}"))
     }
 }
 

@@ -4,7 +4,6 @@ mod conditions;
 mod contest;
 mod entrant;
 mod files;
-mod fit;
 mod game;
 mod ledger;
 mod matches;
@@ -16,7 +15,7 @@ mod seating;
 mod speed;
 mod stats;
 mod summary;
-mod train;
+mod training;
 mod tune;
 
 pub(crate) use contest::Contest;
@@ -30,7 +29,7 @@ pub(crate) use seating::Seating;
 pub(crate) use speed::Speed;
 pub(crate) use stats::Sprt;
 pub(crate) use summary::{LadderTable, SideName, Summary};
-pub(crate) use train::Training;
+pub(crate) use training::{DataFolder, Fitted, Run, Share, Training};
 pub(crate) use tune::Tuning;
 
 use std::path::{Path, PathBuf};

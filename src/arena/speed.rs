@@ -68,7 +68,7 @@ impl Speed {
             })
             .collect();
         let weights = Weights::default();
-        let evaluator = Evaluator::new(&turns[0].0, weights.model());
+        let mut evaluator = Evaluator::new(&turns[0].0, weights.model());
         let (duel, four_snakes) =
             (SearchSpeed::measure(&duels, nodes), SearchSpeed::measure(&crowds, nodes));
         Ok(Self {
@@ -79,7 +79,7 @@ impl Speed {
             fills_per_second: rate(&mut fills, |(board, clearing, start)| {
                 terrain::room_after(board, clearing, *start)
             }),
-            evaluations_per_second: rate(&mut turns, |(board, ..)| evaluator.evaluate(board)),
+            evaluations_per_second: rate(&mut turns, |(board, ..)| evaluator.prospects(board)),
             classic_decisions_per_second: rate(&mut crowds.clone(), |board| decide(board, 0)),
             node_count: duel.settled_nodes + four_snakes.settled_nodes,
             duel,

@@ -156,9 +156,9 @@ impl Tuning {
     /// evaluation chooses, but constrictor keeps its own on any board.
     fn terms_of(&self, setup: &Setup, snakes: usize) -> Result<String, ArenaError> {
         let (board, _) = setup.start(snakes, &mut ChaCha8Rng::seed_from_u64(0))?;
-        let network = eval::sample(&board, 0, self.brain.weights().model()).network;
-        let table = if board.mode.constrictor { "constrictor" } else { network };
-        Ok(format!("lookahead.{}", table.trim_end_matches("_duel")))
+        let network =
+            eval::networks_for(&board, self.brain.weights().model())[usize::from(snakes > 2)];
+        Ok(format!("lookahead.{}", network.trim_end_matches("_duel")))
     }
 
     /// All that the flags decide but the number of rounds, which a later run may raise.

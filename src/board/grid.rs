@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::{Cell, Direction, MAX_SIDE};
+use super::{Cell, CellSet, Direction, MAX_SIDE};
 
 /// A rectangle of cells, whose opposite edges may be joined. Cloning is cheap.
 #[derive(Clone, PartialEq, Eq)]
@@ -70,6 +70,11 @@ impl Grid {
     /// All cells, row by row from the bottom.
     pub fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
         (0..self.area()).map(Cell::from_index)
+    }
+
+    /// The cells of one colour of a chessboard.
+    pub(crate) fn black_cells<const WORDS: usize>(&self) -> CellSet<WORDS> {
+        self.cells().filter(|&cell| matches!(self.xy(cell), (x, y) if (x + y) % 2 == 0)).collect()
     }
 
     /// The cell at these coordinates, if they are on the board.

@@ -12,6 +12,8 @@ mod mode;
 mod snake;
 mod text;
 
+use std::hash::{DefaultHasher, Hash, Hasher};
+
 pub use cell::{Cell, Direction};
 pub use cell_set::CellSet;
 pub use grid::Grid;
@@ -45,6 +47,13 @@ macro_rules! at_narrowest {
     };
 }
 pub(crate) use at_narrowest;
+
+/// Adds a word to a hash, more quickly than the standard hasher.
+#[inline(always)]
+pub(crate) fn mix_hash(hash: u64, word: u64) -> u64 {
+    let product = u128::from(hash ^ word) * 0x9E37_79B9_7F4A_7C15;
+    product as u64 ^ (product >> 64) as u64
+}
 
 /// Everything that decides what the next turn does.
 #[derive(Clone, Debug, PartialEq)]
@@ -108,6 +117,31 @@ impl<const WORDS: usize> Board<WORDS> {
     #[inline(always)]
     pub fn occupied(&self) -> CellSet<WORDS> {
         self.living().fold(CellSet::EMPTY, |cells, (_, snake)| cells | snake.cells())
+    }
+
+    /// A hash of the grid, the rules and the hazards.
+    pub(crate) fn setting_hash(&self) -> u64 {
+        let (grid, mut hasher) = (&self.grid, DefaultHasher::new());
+        (grid.width(), grid.height(), grid.is_wrapped(), self.mode).hash(&mut hasher);
+        // A snail's hazards change with every turn, so they are in the key.
+        for cell in self.hazards.cells().only_if(!self.mode.snail).iter() {
+            (cell, self.hazards_at(cell)).hash(&mut hasher);
+        }
+        hasher.finish()
+    }
+
+    /// A hash of `salt` and of all that a turn changes.
+    #[inline(always)]
+    pub(crate) fn key(&self, salt: u64) -> u64 {
+        let mut key = mix_hash(salt, self.turn.into());
+        for snake in &self.snakes {
+            key = mix_hash(key, if snake.is_alive() { snake.fingerprint() } else { 0 });
+        }
+        if self.mode.snail {
+            key =
+                self.grid.cells().map(|cell| u64::from(self.hazards_at(cell))).fold(key, mix_hash);
+        }
+        self.food.words().iter().copied().fold(key, mix_hash)
     }
 
     /// The snakes in `seats`, in that order, on a board of another set width.

@@ -54,20 +54,14 @@ impl Decision {
         self.direction
     }
 
-    /// What all the priorities together make of a move. See also [`Self::is_bound`].
+    /// What all the priorities together make of a move.
     pub fn verdict(&self, direction: Direction) -> Verdict {
         self.verdicts[direction.index()]
     }
 
-    /// Whether a move's points are only an upper bound. A search that is not
-    /// [explained](super::Effort::explained) leaves a move once it knows that it is not the best.
-    pub fn is_bound(&self, direction: Direction) -> bool {
-        self.opinions.iter().any(|opinion| opinion.bounds[direction.index()])
-    }
-
     /// The expected result of a move, from 0 to 1: the chance of winning a duel, and in a crowd the
-    /// share of the rivals that it outlasts. It is an upper bound where [`Self::is_bound`], and
-    /// `None` where the move is ruled out or the brain did not look ahead.
+    /// share of the rivals that it outlasts. It is `None` where
+    /// the move is ruled out or the brain did not look ahead.
     pub fn chance(&self, direction: Direction) -> Option<f32> {
         Some(self.outlook(direction)?.chance)
     }

@@ -2,7 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use crate::search::{self, Query, Report, Table};
+use crate::eval::Networks;
+use crate::search::{self, Query, Report, SpareThreads, Table};
 
 /// The budget for looking ahead, with what earlier searches on it have learned.
 ///
@@ -18,15 +19,15 @@ pub(super) struct Budget<'a> {
     stop: Box<dyn FnMut(u64) -> bool + Send + 'a>,
     /// For each decision.
     time: Option<Duration>,
+    spare: SpareThreads<'a>,
 }
 
 impl Budget<'_> {
     /// Searches for a decision that began at `start`.
     pub fn search(&mut self, query: &Query, start: Instant) -> Option<Report> {
         let is_late = |time: Duration| start.elapsed() >= time;
-        search::search(query, &mut self.table, &mut |nodes| {
-            (self.stop)(nodes) || self.time.is_some_and(is_late)
-        })
+        let mut stop = |nodes| (self.stop)(nodes) || self.time.is_some_and(is_late);
+        search::search(query, &mut self.table, &mut stop, self.spare)
     }
 }
 
@@ -43,13 +44,14 @@ impl<'a> Effort<'a> {
 
     /// About this long a decision.
     pub fn time(time: Duration) -> Self {
+        Networks::unpack_shipped();
         let table = Table::new(Table::DEFAULT_BYTES);
-        let budget = Budget { table, stop: Box::new(|_| false), time: Some(time) };
+        let budget = Budget { table, stop: Box::new(|_| false), time: Some(time), spare: &|| 0 };
         Self { budget: Some(budget), ..Self::none() }
     }
 
-    /// Also collects thoughts and, once the move is chosen, values every other. That may cost up
-    /// to twice the nodes more, and never changes this move or a later one.
+    /// Also collects thoughts and, once the move is chosen, finds out how each loss comes about. That
+    /// may cost as many nodes again, and never changes this move or a later one.
     #[must_use]
     pub fn explained(self) -> Self {
         self.with_thoughts(true)
@@ -57,7 +59,13 @@ impl<'a> Effort<'a> {
 
     /// Looks ahead until `stop` says so.
     pub(crate) fn until(table: Table, stop: impl FnMut(u64) -> bool + Send + 'a) -> Self {
-        Self { budget: Some(Budget { table, stop: Box::new(stop), time: None }), ..Self::none() }
+        let budget = Budget { table, stop: Box::new(stop), time: None, spare: &|| 0 };
+        Self { budget: Some(budget), ..Self::none() }
+    }
+
+    /// Also searches on as many more threads as `spare` says at any moment.
+    pub(crate) fn helped(self, spare: SpareThreads<'a>) -> Self {
+        Self { budget: self.budget.map(|budget| Budget { spare, ..budget }), ..self }
     }
 
     /// [`Self::explained`], if that is `wanted`.

@@ -14,7 +14,7 @@ pub(super) struct Forecast {
     pub cell_lead: i32,
     /// Whether we get to any food first there.
     pub has_food: bool,
-    /// In points, adding up to the move's own. A proof or a bound has none.
+    /// In points, adding up to the move's own. A proof has none.
     pub reasons: Option<Reasons>,
 }
 

@@ -80,8 +80,6 @@ pub struct Opinion {
     pub(crate) priority: &'static str,
     /// By [`Direction::index`].
     pub(crate) verdicts: [Verdict; 4],
-    /// Where the points are only an upper bound.
-    pub(crate) bounds: [bool; 4],
     /// The best move, where this priority has weighed the others' points with its own.
     pub(crate) choice: Option<Direction>,
     pub(crate) dots: Vec<Dot>,
@@ -94,18 +92,8 @@ pub struct Opinion {
 impl Opinion {
     pub(super) fn new(priority: &'static str, factor: f32, explained: bool) -> Self {
         let verdicts = [Verdict::Points(0.0); 4];
-        let (bounds, dots, weights) = ([false; 4], Vec::new(), Vec::new());
-        Self {
-            priority,
-            verdicts,
-            bounds,
-            choice: None,
-            dots,
-            note: None,
-            weights,
-            factor,
-            explained,
-        }
+        let (dots, weights) = (Vec::new(), Vec::new());
+        Self { priority, verdicts, choice: None, dots, note: None, weights, factor, explained }
     }
 
     /// One of this priority's own weights.
@@ -122,11 +110,6 @@ impl Opinion {
 
     pub(super) fn is_silent(&self) -> bool {
         self.choice.is_none() && self.verdicts == [Verdict::Points(0.0); 4]
-    }
-
-    pub(crate) fn add_at_most(&mut self, direction: Direction, points: f32) {
-        self.add(direction, points);
-        self.bounds[direction.index()] = true;
     }
 
     /// Adds points to a move. Negative points count against it; any that are not finite are dropped.

@@ -57,8 +57,7 @@ fn compare(decision: &Decision, ours: &Searched, other: Option<Searched>) -> Str
     if other.dies() {
         return format!("{lead}. {}.", other.loss());
     }
-    let at_most = if matches!(other.outlook.value, Value::AtMost(_)) { "at most " } else { "" };
-    let against = format!("{at_most}{} for {}", percent(other.outlook.chance), other.way);
+    let against = format!("{} for {}", percent(other.outlook.chance), other.way);
     if ours.dies() {
         return format!("{lead}. That beats {against}.");
     }

@@ -82,7 +82,7 @@ impl<'a> Situation<'a> {
 
     /// Those of [`Self::moves`] that no body, hazard or hunger kills at once.
     pub fn legal_moves(&self) -> impl Iterator<Item = (Direction, Cell)> {
-        self.legal_moves_of(self.you())
+        rules::open_moves(self.board, self.you())
     }
 
     /// How many cells we can get to after a move, as bodies clear. 0 for a blocked move.
@@ -124,16 +124,12 @@ impl<'a> Situation<'a> {
             return 0.0;
         }
         let (mut here, mut anywhere) = (0.0, 0.0);
-        for (_, way) in self.legal_moves_of(rival) {
+        for (_, way) in rules::open_moves(self.board, rival) {
             let pull = if self.board.food.contains(way) { APPETITE } else { 1.0 };
             here += if way == cell { pull } else { 0.0 };
             anywhere += pull;
         }
         if here > 0.0 { here / anywhere } else { 0.0 }
-    }
-
-    fn legal_moves_of(&self, snake: &Snake) -> impl Iterator<Item = (Direction, Cell)> {
-        rules::open_moves(self.board, snake)
     }
 
     /// Whether there is nothing to look ahead for: at most one move is left, or no rival.

@@ -193,6 +193,10 @@ fn merge(table: &mut Table, overrides: Table, path: &str) -> Result<(), WeightsE
             return Err(WeightsError(format!("{name}: must be {kind}")));
         }
         match (table.get_mut(&key), value) {
+            // A network is replaced whole.
+            (Some(Value::Table(inner)), Value::Table(value)) if name == "networks" => {
+                inner.extend(value)
+            }
             (Some(Value::Table(inner)), Value::Table(value)) => {
                 merge(inner, value, &format!("{name}."))?
             }

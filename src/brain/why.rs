@@ -78,7 +78,7 @@ impl<T: Serialize> Serialize for ByMove<T> {
     }
 }
 
-/// Points as a number. Anything else is in words, so that nobody takes a bound for a score.
+/// Points as a number. Anything else is in words.
 #[derive(Debug, serde::Serialize)]
 #[serde(untagged)]
 pub(crate) enum Score {
@@ -87,9 +87,8 @@ pub(crate) enum Score {
 }
 
 impl Score {
-    fn of(verdict: Verdict, is_bound: bool) -> Self {
+    fn of(verdict: Verdict) -> Self {
         match verdict {
-            Verdict::Points(_) if is_bound => Self::Words(format!("at most {verdict}")),
             Verdict::Points(points) => Self::Points(rounded(points)),
             _ => Self::Words(verdict.to_string()),
         }
@@ -113,12 +112,10 @@ fn rounded(number: f32) -> f64 {
 impl Decision {
     /// Each priority's score for each move.
     pub(crate) fn scores(&self) -> Rows<ByMove<Score>> {
-        let rows = self.opinions.iter().map(|it| {
-            (
-                it.priority,
-                ByMove::of(|way| Score::of(it.verdicts[way.index()], it.bounds[way.index()])),
-            )
-        });
+        let rows = self
+            .opinions
+            .iter()
+            .map(|it| (it.priority, ByMove::of(|way| Score::of(it.verdicts[way.index()]))));
         Rows(rows.collect())
     }
 
@@ -149,12 +146,12 @@ impl Decision {
             territory: self.territory.iter().map(|it| it.iter().map(point).collect()).collect(),
             thoughts: thoughts.collect(),
             scores: self.scores(),
-            totals: ByMove::of(|way| Score::of(self.verdict(way), self.is_bound(way))),
+            totals: ByMove::of(|way| Score::of(self.verdict(way))),
             notes: Rows(notes.collect()),
             search: self.search.as_ref().map(|report| Search {
                 depth: report.depth,
                 nodes: report.nodes,
-                line: report.line.clone(),
+                line: report.line().into(),
             }),
         }
     }

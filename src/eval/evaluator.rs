@@ -2,74 +2,23 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use arrayvec::ArrayVec;
-use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 
 use super::Model;
+use super::formula::Formula;
 use super::measure::{Measurer, Measures};
-use super::network::Network;
-use super::scale::{MOST_ESTIMATED, ODDS_SCALE, Score};
-use super::terms::{TERMS, Terms};
+use super::network::Units;
+use super::scale::ODDS_SCALE;
 use crate::board::{Board, CellSet};
 
-/// The weights and the network for one kind of position.
-#[derive(Clone, Copy)]
-pub(super) struct Formula<'a> {
-    name: &'static str,
-    weights: [f32; TERMS],
-    network: Option<&'a Network>,
+/// What the evaluation expects of each of the first four seats. A dead one has zeros.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Prospects {
+    /// The chance of winning.
+    pub chances: [f32; 4],
+    /// The logit of each move, by [`Direction::index`](crate::board::Direction::index).
+    pub policies: [[f32; 4]; 4],
 }
-
-impl<'a> Formula<'a> {
-    /// The one for `board` with two snakes left, and the one for more.
-    pub fn pair<const WORDS: usize>(board: &Board<WORDS>, model: &Model<'a>) -> [Self; 2] {
-        let (grid, mode, terms) = (&board.grid, &board.mode, model.terms);
-        let ladder = (grid.width(), grid.height(), grid.is_wrapped()) == (11, 11, false);
-        if ladder && mode.constrictor {
-            [("constrictor_duel", terms.constrictor), ("constrictor", terms.constrictor)]
-        } else if mode.constrictor {
-            [("other_duel", terms.constrictor), ("other", terms.constrictor)]
-        } else if ladder && mode.royale && mode.hazard_damage > 0 {
-            [("royale_duel", terms.royale), ("royale", terms.royale)]
-        } else if ladder && !mode.snail && board.hazards.cells().is_empty() {
-            [("duel", terms.duel), ("standard", terms.standard)]
-        } else {
-            [("other_duel", terms.other), ("other", terms.other)]
-        }
-        .map(|(name, terms)| {
-            let network = model.networks.get(name).filter(|_| model.learned != 0.0);
-            Self { name, weights: terms.into_array(), network }
-        })
-    }
-
-    /// The value of terms that need not come from a board, before `place` and style.
-    pub fn value(&self, snakes: &[[f32; TERMS]], learned: f32) -> f32 {
-        let sum = |terms: &[f32; TERMS]| -> f32 {
-            terms.iter().zip(self.weights).map(|(term, weight)| term * weight).sum()
-        };
-        let theirs = snakes[1..].iter().map(sum).sum::<f32>() / (snakes.len() - 1).max(1) as f32;
-        let correction = self.network.map_or(0.0, |network| {
-            dispatch!(Level::new(), simd => {
-                network.read_out(&network.hidden(simd, snakes.len(), |snake, term| snakes[snake][term]))
-            })
-        });
-        sum(&snakes[0]) - theirs + learned * ODDS_SCALE * correction
-    }
-}
-
-/// A position as the evaluation sees it.
-#[derive(Clone, Default)]
-pub(crate) struct Sample {
-    /// The name of the network that judges it.
-    pub network: &'static str,
-    /// Ours, then the rivals' from the longest.
-    pub measures: Vec<[f32; TERMS]>,
-    /// What the weighted terms make of it, in log-odds. The network learns the rest.
-    pub baseline: f32,
-}
-
-type Inspection = (Sample, [CellSet; 4]);
 
 pub(crate) struct Evaluator<'a, const WORDS: usize> {
     /// The widest instructions that this processor has.
@@ -78,6 +27,9 @@ pub(crate) struct Evaluator<'a, const WORDS: usize> {
     model: Model<'a>,
     /// For two snakes, and for more.
     formulas: [Formula<'a>; 2],
+    /// Kept from leaf to leaf, since clearing them costs time.
+    measures: Measures,
+    units: [Units; 4],
 }
 
 impl<'a, const WORDS: usize> Evaluator<'a, WORDS> {
@@ -87,101 +39,80 @@ impl<'a, const WORDS: usize> Evaluator<'a, WORDS> {
             measurer: Measurer::new(board, model.horizon),
             model,
             formulas: Formula::pair(board, &model),
+            measures: Measures::default(),
+            units: [Units::ZERO; 4],
         }
     }
 
-    /// A hash of all that a value depends on, but for the snakes, the food and the turn.
-    pub fn fingerprint(&self, board: &Board<WORDS>) -> u64 {
-        let mut hasher = DefaultHasher::new();
-        let (grid, Model { horizon, learned, place, style, .. }) = (&board.grid, self.model);
-        (grid.width(), grid.height(), grid.is_wrapped(), board.mode, horizon).hash(&mut hasher);
-        for cell in board.hazards.cells().iter() {
-            (cell, board.hazards_at(cell)).hash(&mut hasher);
-        }
+    /// A hash of all that a value depends on, but for the board.
+    pub fn fingerprint(&self) -> u64 {
+        let (mut hasher, Model { horizon, learned, place, style, .. }) =
+            (DefaultHasher::new(), self.model);
+        horizon.hash(&mut hasher);
         [learned, place, style.aggression, style.appetite, style.centre]
             .map(f32::to_bits)
             .hash(&mut hasher);
-        for formula in &self.formulas {
-            formula.weights.map(f32::to_bits).hash(&mut hasher);
-            formula.network.map(|network| network.output.map(f32::to_bits)).hash(&mut hasher);
-        }
+        self.formulas.hash(&mut hasher);
         hasher.finish()
     }
 
-    #[inline(always)]
-    pub fn evaluate(&self, board: &Board<WORDS>) -> Score {
-        self.evaluate_or_inspect(board, None)
-    }
-
-    /// The measures, and the cells that each of the first four snakes gets to first.
-    pub(super) fn inspect(&self, board: &Board<WORDS>) -> Inspection {
-        let mut inspection = Inspection::default();
-        self.evaluate_or_inspect(board, Some(&mut inspection));
-        inspection
-    }
-
-    /// One function does both, since each copy of the fill adds much to a build.
     #[inline(never)]
-    fn evaluate_or_inspect(&self, board: &Board<WORDS>, wanted: Option<&mut Inspection>) -> Score {
-        dispatch!(self.level, simd => self.evaluate_with(simd, board, wanted))
+    pub fn prospects(&mut self, board: &Board<WORDS>) -> Prospects {
+        let (strengths, mut prospects) = (self.strengths(board), Prospects::default());
+        let (chances, formula) = (softmax(&strengths[..self.measures.snakes]), self.formula());
+        for (lane, (seat, _)) in board.living().take_while(|&(seat, _)| seat < 4).enumerate() {
+            prospects.chances[seat] = chances[lane];
+            if let Some(network) = formula.network {
+                let logits = network.policy(self.level, &self.units[lane]);
+                let moves = self.measures.inputs[lane].moves;
+                prospects.policies[seat] = moves.map(|way| logits[usize::from(way) & 3]);
+            }
+        }
+        prospects
+    }
+
+    /// What is measured of `board`, and the formula that judges it.
+    pub fn inspect(&mut self, board: &Board<WORDS>) -> (&Measures, &Formula<'a>) {
+        self.measurer.measure(self.level, board, &mut self.measures, None);
+        (&self.measures, self.formula())
+    }
+
+    /// The cells that each of the first four living snakes gets to first.
+    pub(super) fn territory(&mut self, board: &Board<WORDS>) -> [CellSet; 4] {
+        let mut cells = [CellSet::EMPTY; 4];
+        self.measurer.measure(self.level, board, &mut self.measures, Some(&mut cells));
+        cells
     }
 
     #[inline(always)]
-    fn evaluate_with<S: Simd>(
-        &self,
-        simd: S,
-        board: &Board<WORDS>,
-        wanted: Option<&mut Inspection>,
-    ) -> Score {
-        let measures = self.measurer.measure(simd, board);
-        let formula = &self.formulas[usize::from(measures.snakes > 2)];
-        let mut value = weighted_sum(&formula.weights, &measures);
-        if let Some(inspection) = wanted {
-            *inspection = describe(formula, measures, value);
-            return 0;
-        }
+    fn formula(&self) -> &Formula<'a> {
+        &self.formulas[usize::from(self.measures.snakes > 2)]
+    }
+
+    /// By lane.
+    #[inline(always)]
+    fn strengths(&mut self, board: &Board<WORDS>) -> [f32; 4] {
+        let Self { level, measurer, model, formulas, measures, units } = self;
+        measurer.measure(*level, board, measures, None);
+        let formula = &formulas[usize::from(measures.snakes > 2)];
         if let Some(network) = formula.network {
-            let hidden =
-                network.hidden(simd, measures.snakes, |snake, term| measures.get(snake, term));
-            value += self.model.learned * ODDS_SCALE * network.read_out(&hidden);
+            network.first_layer(*level, &measures.inputs[..measures.snakes], units);
         }
-        if !self.model.style.is_neutral() {
-            let snakes = (0..measures.snakes).map(|snake| Terms::from_array(measures.of(snake)));
-            value +=
-                self.model.style.value(&ArrayVec::<_, 4>::from_iter(snakes), board.grid.area());
+        let mut strengths = formula.strengths(*level, measures, units);
+        if !model.style.is_neutral() && board.snakes[0].is_alive() {
+            strengths[0] += model.style.value(&measures.by_snake(), board.grid.area()) / ODDS_SCALE;
         }
-        value -= self.model.place * (board.living().count() as i32 - 2) as f32;
-        (value as Score).clamp(-MOST_ESTIMATED, MOST_ESTIMATED)
+        strengths
     }
 }
 
-/// Our terms less the mean of the rivals', weighted.
+/// Chances in proportion to e to the power of each of up to four logits.
 #[inline(always)]
-fn weighted_sum<S: Simd, const WORDS: usize>(
-    weights: &[f32; TERMS],
-    measures: &Measures<S, WORDS>,
-) -> f32 {
-    let (mut even, mut odd) = (measures.terms[0] * weights[0], measures.terms[1] * weights[1]);
-    for term in (2..TERMS).step_by(2) {
-        even += measures.terms[term] * weights[term];
-        odd += measures.terms[term + 1] * weights[term + 1];
+pub(crate) fn softmax(logits: &[f32]) -> [f32; 4] {
+    let (most, mut odds) = (logits.iter().copied().fold(f32::MIN, f32::max), [0.0; 4]);
+    for (odds, logit) in odds.iter_mut().zip(logits) {
+        *odds = libm::expf((logit - most).max(-30.0));
     }
-    let [ours, a, b, c] = (even + odd).to_array();
-    match measures.snakes {
-        ..=1 => ours,
-        2 => ours - a,
-        3 => ours - (a + b) * 0.5,
-        _ => ours - (a + b + c) * (1.0 / 3.0),
-    }
-}
-
-#[cold]
-fn describe<S: Simd, const WORDS: usize>(
-    formula: &Formula,
-    measures: Measures<S, WORDS>,
-    value: f32,
-) -> Inspection {
-    let cells = [0, 1, 2, 3].map(|lane| measures.cells.lane(lane).resized());
-    let measures = (0..measures.snakes).map(|snake| measures.of(snake)).collect();
-    (Sample { network: formula.name, measures, baseline: value / ODDS_SCALE }, cells)
+    let total: f32 = odds.iter().sum();
+    odds.map(|odds| odds / total)
 }

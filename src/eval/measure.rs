@@ -1,24 +1,46 @@
-//! From a position to each snake's [`Terms`]. Our snake is in seat 0.
+//! From a position to each snake's [`Terms`] and [`Inputs`]. Our snake is in seat 0.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use arrayvec::ArrayVec;
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x4, u64x4};
+use fearless_simd::{Level, dispatch, f32x4, i32x4, u64x4};
 
+use super::inputs::{Categories, Details, Inputs, NUMBERS, ONE, numbers};
 use super::terms::{TERMS, Terms};
-use crate::board::{Board, Cell, CellSet};
+use super::view::View;
+use crate::board::{Board, Cell, CellSet, Snake};
 use crate::rules;
-use crate::terrain::{Lanes, Spread, claims};
+use crate::terrain::{Chambers, Lanes, Spread, claims};
+
+/// What is measured of the first four living snakes, a lane each.
+#[derive(Clone, Default)]
+#[repr(align(64))]
+pub(crate) struct Measures {
+    pub snakes: usize,
+    /// By term, then by lane.
+    pub(super) terms: [[f32; 4]; TERMS],
+    pub inputs: [Inputs; 4],
+}
+
+impl Measures {
+    pub(super) fn by_snake(&self) -> ArrayVec<Terms, 4> {
+        (0..self.snakes).map(|lane| Terms::from_array(self.terms.map(|it| it[lane]))).collect()
+    }
+}
 
 /// The parts of a measurement that are the same throughout a search.
 pub(super) struct Measurer<const WORDS: usize> {
-    spread: Spread<WORDS>,
-    horizon: u32,
-    /// The cells of one colour of a chessboard.
+    pub spread: Spread<WORDS>,
+    pub horizon: u32,
+    /// Only in constrictor.
+    pub chambers: Option<Chambers<WORDS>>,
     black: CellSet<WORDS>,
     /// The hazard-free cells that the next shrink of a royale may take.
     rim: CellSet<WORDS>,
+    /// The turn on which a royale last shrank.
+    shrunk_at: u32,
     /// By cell.
     places: Vec<Place>,
     /// One cell, as a share of the board.
@@ -54,12 +76,12 @@ impl<const WORDS: usize> Measurer<WORDS> {
             let off_centre = ((x as f32 - middle[0]).abs() + (y as f32 - middle[1]).abs()) / corner;
             Place { escape: escape as f32, off_centre }
         };
+        let black = grid.black_cells();
         Self {
             horizon,
-            black: grid
-                .cells()
-                .filter(|&cell| matches!(grid.xy(cell), (x, y) if (x + y) % 2 == 0))
-                .collect(),
+            chambers: board.mode.constrictor.then(|| Chambers::new(grid, black)),
+            black,
+            shrunk_at: board.turn - board.turn.checked_rem(board.mode.shrink_every).unwrap_or(0),
             rim: safe.only_if(board.mode.royale).iter().filter(on_rim).collect(),
             places: grid.cells().zip(escape_costs(board, safe)).map(place).collect(),
             cell_share: 1.0 / grid.area() as f32,
@@ -67,158 +89,208 @@ impl<const WORDS: usize> Measurer<WORDS> {
         }
     }
 
-    /// Measures us and up to three rivals.
+    /// Also gives the `territory`, where that is wanted. One function does both, since each copy of
+    /// the fill adds much to a build.
+    #[inline(never)]
+    pub fn measure(
+        &self,
+        level: Level,
+        board: &Board<WORDS>,
+        measures: &mut Measures,
+        territory: Option<&mut [CellSet; 4]>,
+    ) {
+        let snakes: ArrayVec<_, 4> = board.living().map(|(_, snake)| snake).take(4).collect();
+        let facts = self.facts(board, &snakes);
+        measures.snakes = snakes.len();
+        dispatch!(level, simd => {
+            let cells = self.count(simd, board, &snakes, &facts, measures);
+            let (open, hazards) = (self.spread.passable - rules::solid_next_turn(board), harmful(board));
+            for (lane, (snake, inputs)) in snakes.iter().zip(&mut measures.inputs).enumerate() {
+                let view = View::of(board, snake, facts.nearest[lane]);
+                let planes = Lanes::of(simd, [&open, &cells.lane(lane), &board.food, &hazards]);
+                let windows = self.spread.windows(&planes, board.grid.xy(snake.head()));
+                inputs.planes = view.turned_windows(windows).to_array();
+                inputs.categories = Categories::of(board, &snakes, lane, view);
+                inputs.moves = view.moves();
+            }
+            if let Some(territory) = territory {
+                *territory = [0, 1, 2, 3].map(|lane| cells.lane(lane).resized());
+            }
+        })
+    }
+
+    /// Fills in the terms and the inputs' numbers. Returns the cells that each gets to first.
     #[inline(always)]
-    pub fn measure<S: Simd>(&self, simd: S, board: &Board<WORDS>) -> Measures<S, WORDS> {
-        let us = &board.snakes[0];
-        let Facts {
-            count,
-            length,
-            health,
-            escape,
-            off_centre,
-            distance,
-            even,
-            longest_other,
-            order,
-        } = self.facts(board);
-        let [length, health, escape, off_centre, distance, even, longest_other] = [
-            length.simd_into(simd),
-            health.simd_into(simd),
-            escape.simd_into(simd),
-            off_centre.simd_into(simd),
-            distance.simd_into(simd),
-            even.simd_into(simd),
-            f32x4::simd_from(simd, longest_other),
+    fn count<S: Simd>(
+        &self,
+        simd: S,
+        board: &Board<WORDS>,
+        snakes: &[&Snake<WORDS>],
+        facts: &Facts,
+        measures: &mut Measures,
+    ) -> Lanes<S, WORDS> {
+        let [length, health, escape, distance] = [
+            f32x4::simd_from(simd, facts.length),
+            facts.health.simd_into(simd),
+            facts.escape.simd_into(simd),
+            facts.distance.simd_into(simd),
         ];
         let claims = claims(simd, board, &self.spread, self.horizon);
         let (cells, occupied) = (claims.cells, board.occupied());
         let empty = cells - Lanes::splat(simd, &occupied);
-        let others = empty.of_partner::<1>() | empty.of_partner::<2>() | empty.of_partner::<3>();
+        let space = self.space(simd, board, snakes, (cells, empty));
         let (all, territory) = (float(cells.len()), float(empty.len()));
         let (zero, one) = (f32x4::splat(simd, 0.0), f32x4::splat(simd, 1.0));
         let food = count_among(cells, simd, &board.food);
         // Food that is not in sight is priced as a long walk, since more will appear.
         let to_food = food.simd_gt(0.0).select(float(claims.food_moves), one * 15.0);
-        let (lead, close) = (length - longest_other, one * 3.0 / (distance + 2.0));
-        let shrink = shrink_nearness(board);
+        let (close, shrink) = (one * 3.0 / (distance + 2.0), self.shrink_nearness(board));
         let hazards = count_among(cells, simd, &harmful(board))
             + count_among(cells, simd, &self.rim) * (shrink / 4.0);
-        let threat = close * (length - us.length() as i32 as f32).max(-1.0).min(1.0);
+        let threat = close * (length - facts.length[0]).max(-1.0).min(1.0);
+        let present = health.simd_gt(0.0);
         let terms = Terms {
             territory: territory * (2.0 * self.cell_share),
             tails: (all - territory) * (4.0 * self.cell_share),
             room: (all * self.cell_share).sqrt(),
             mobility: float(claims.near) * 0.05,
-            cramped: (one - all / length).max(zero),
+            cramped: (one - all / length.max(one)).max(zero),
             wasted: (count_among(empty, simd, &self.black) * 2.0 - territory).abs() * 0.125,
-            dead_ends: float((empty & self.dead_ends(simd, board, occupied)).len()) * 0.25,
+            dead_ends: space.dead_ends * 0.25,
             food: food.min(6.0) * 0.25,
             food_near: food.min(one) * 4.0 / (to_food + 3.0),
             health: health * 0.01,
             hunger: one * 5.0 / ((health - to_food - escape).max(zero) + 5.0),
             length: length * (4.0 * self.cell_share),
-            lead: lead / (lead.abs() + 1.5),
+            lead: squashed(over_others(length), 1.5),
             hazards: hazards * (2.0 * self.cell_share),
             escape: escape * 0.02,
-            off_centre,
+            off_centre: facts.off_centre.simd_into(simd),
             close,
             threat: threat + f32x4::simd_from(simd, [1.0, 0.0, 0.0, 0.0]) * shrink,
-            even,
-            apart: (one - float((self.spread.around(empty) & others).len())).max(zero),
+            even: facts.even.simd_into(simd),
+            apart: (one - space.border).max(zero),
         };
-        Measures { cells, terms: terms.into_array(), snakes: count, order }
+        let (gap, mut own_tail) = (f32x4::simd_from(simd, facts.gap), [0.0; 4]);
+        for (lane, snake) in snakes.iter().enumerate() {
+            own_tail[lane] = f32::from(cells.lane(lane).contains(snake.tail()));
+        }
+        let details = Details {
+            close: one * 3.0 / (gap + 2.0),
+            can_meet: is_even(gap),
+            even: is_even(length),
+            shrink: one * shrink,
+            emptiness: one * (1.0 - occupied.len() as f32 * self.cell_share),
+            links: space.links * (2.0 * self.cell_share),
+            cuts: space.cuts * 0.125,
+            border: space.border * 0.125,
+            own_tail: own_tail.simd_into(simd),
+            exit: space.exit,
+            walk: space.walk * (4.0 * self.cell_share),
+            over_longest: squashed(over_others(space.walk), 3.0),
+            over_shortest: squashed(-over_others(present.select(-space.walk, one * -1e4)), 3.0),
+            inherited: space.inherited * (4.0 * self.cell_share),
+            over_heirs: squashed(over_others(space.walk + space.inherited), 6.0),
+        };
+        let each_term = terms.into_array();
+        measures.terms = std::array::from_fn(|term| each_term[term].to_array());
+        let mut whole = [[0; 4]; NUMBERS];
+        for (whole, number) in whole.iter_mut().zip(numbers(terms, details)) {
+            *whole = (number.min(MOST_NUMBER) * ONE as f32).to_int::<i32x4<S>>().to_array();
+        }
+        for (lane, inputs) in measures.inputs.iter_mut().enumerate().take(snakes.len()) {
+            for (number, whole) in inputs.numbers.iter_mut().zip(&whole) {
+                *number = whole[lane] as i16;
+            }
+        }
+        cells
     }
 
     #[inline(always)]
-    fn facts(&self, board: &Board<WORDS>) -> Facts {
-        let us = &board.snakes[0];
-        let mut facts = Facts { length: [1.0; 4], ..Facts::default() };
-        let mut lengths = [0; 4];
-        for (lane, (_, snake)) in board.living().take(4).enumerate() {
+    fn facts(&self, board: &Board<WORDS>, snakes: &[&Snake<WORDS>]) -> Facts {
+        let (us, grid) = (&board.snakes[0], &board.grid);
+        let mut facts = Facts { nearest: [us.head(); 4], ..Facts::NONE };
+        for (lane, snake) in snakes.iter().enumerate().take(4) {
             let place = self.places[snake.head().index()];
             let distance =
-                board.grid.distance(us.head(), if lane == 0 { us.tail() } else { snake.head() });
-            lengths[lane] = snake.length() as i32;
-            facts.length[lane] = lengths[lane] as f32;
+                grid.distance(us.head(), if lane == 0 { us.tail() } else { snake.head() });
+            facts.length[lane] = snake.length() as i32 as f32;
             facts.health[lane] = snake.health() as f32;
             (facts.escape[lane], facts.off_centre[lane]) = (place.escape, place.off_centre);
             facts.distance[lane] = distance as i32 as f32;
             facts.even[lane] = f32::from((if lane == 0 { us.length() } else { distance }) % 2 == 0);
-            facts.count += 1;
-        }
-        let [a, b, c, d] = lengths;
-        facts.longest_other = [b.max(c).max(d), a.max(c).max(d), a.max(b).max(d), a.max(b).max(c)]
-            .map(|it| it as f32);
-        let ranks = [
-            u8::from(c > b) + u8::from(d > b),
-            u8::from(b >= c) + u8::from(d > c),
-            u8::from(b >= d) + u8::from(c >= d),
-        ];
-        for (rival, rank) in ranks.into_iter().enumerate() {
-            facts.order[usize::from(rank + 1) & 3] = rival + 1;
+            for (other, rival) in snakes[..lane].iter().enumerate() {
+                let gap = grid.distance(snake.head(), rival.head()) as i32 as f32;
+                for (lane, head) in [(lane, rival.head()), (other, snake.head())] {
+                    let nearest = if gap < facts.gap[lane] { head } else { facts.nearest[lane] };
+                    (facts.gap[lane], facts.nearest[lane]) = (gap.min(facts.gap[lane]), nearest);
+                }
+            }
         }
         facts
     }
 
-    /// The cells with at most one neighbour that is empty or a head.
+    /// 0 just after a royale has shrunk, rising to 1 as it is about to again. It stays there on a
+    /// board that has gone past the shrink without it.
     #[inline(always)]
-    fn dead_ends<S: Simd>(
-        &self,
-        simd: S,
-        board: &Board<WORDS>,
-        occupied: CellSet<WORDS>,
-    ) -> Lanes<S, WORDS> {
-        let mut open = self.spread.passable - occupied;
-        for (_, snake) in board.living() {
-            open.insert(snake.head());
+    fn shrink_nearness(&self, board: &Board<WORDS>) -> f32 {
+        match board.mode.shrink_every {
+            every if every == 0 || !board.mode.royale => 0.0,
+            every => board.turn.saturating_sub(self.shrunk_at).min(every - 1) as f32 / every as f32,
         }
-        let open = Lanes::splat(simd, &open);
-        let [up, down, left, right] = self.spread.steps(open);
-        open - ((up & down) | (left & right) | ((up | down) & (left | right)))
     }
 }
 
-/// The terms of up to four snakes, a lane each, ours first.
-pub(super) struct Measures<S: Simd, const WORDS: usize> {
-    pub cells: Lanes<S, WORDS>,
-    pub terms: [f32x4<S>; TERMS],
-    pub snakes: usize,
-    /// The lanes in the order of a network's inputs: ours, then the rivals' from the longest.
-    order: [usize; 4],
-}
-
-impl<S: Simd, const WORDS: usize> Measures<S, WORDS> {
-    /// One input of a network.
-    #[inline(always)]
-    pub fn get(&self, snake: usize, term: usize) -> f32 {
-        self.terms[term][self.order[snake & 3] & 3]
-    }
-
-    /// All the inputs of one snake.
-    #[inline(always)]
-    pub fn of(&self, snake: usize) -> [f32; TERMS] {
-        std::array::from_fn(|term| self.get(snake, term))
-    }
-}
+/// A network has met no larger input, and the sums of its integers have room for this.
+const MOST_NUMBER: f32 = 4.0;
 
 /// What is read straight off each snake, by lane.
-#[derive(Default)]
 struct Facts {
-    count: usize,
     length: [f32; 4],
-    longest_other: [f32; 4],
     health: [f32; 4],
     escape: [f32; 4],
     off_centre: [f32; 4],
     /// From our head to a rival's, or to our own tail.
     distance: [f32; 4],
     even: [f32; 4],
-    order: [usize; 4],
+    /// The nearest other head, and the moves to it.
+    nearest: [Cell; 4],
+    gap: [f32; 4],
+}
+
+impl Facts {
+    const NONE: Self = Self {
+        length: [0.0; 4],
+        health: [0.0; 4],
+        escape: [0.0; 4],
+        off_centre: [0.0; 4],
+        distance: [0.0; 4],
+        even: [0.0; 4],
+        nearest: [Cell::from_index(0); 4],
+        gap: [1000.0; 4],
+    };
+}
+
+/// Each lane less the largest of the others.
+#[inline(always)]
+fn over_others<S: Simd>(lanes: f32x4<S>) -> f32x4<S> {
+    let (first, second) = (lanes.rotate_elements_left::<1>(), lanes.rotate_elements_left::<2>());
+    lanes - first.max(second).max(lanes.rotate_elements_left::<3>())
+}
+
+/// From -1 to 1, and half way there at `half`.
+#[inline(always)]
+fn squashed<S: Simd>(lanes: f32x4<S>, half: f32) -> f32x4<S> {
+    lanes / (lanes.abs() + half)
 }
 
 #[inline(always)]
-fn float<S: Simd>(counts: u64x4<S>) -> f32x4<S> {
+fn is_even<S: Simd>(lanes: f32x4<S>) -> f32x4<S> {
+    (!lanes.to_int::<i32x4<S>>() & 1).to_float()
+}
+
+#[inline(always)]
+pub(super) fn float<S: Simd>(counts: u64x4<S>) -> f32x4<S> {
     let (low, high) = counts.split();
     low.narrow(high).cast_signed().to_float()
 }
@@ -235,13 +307,6 @@ fn count_among<S: Simd, const WORDS: usize>(
 #[inline(always)]
 fn harmful<const WORDS: usize>(board: &Board<WORDS>) -> CellSet<WORDS> {
     board.hazards.cells().only_if(board.mode.hazard_damage > 0)
-}
-
-/// 0 just after a royale has shrunk, rising to 1 as it is about to again.
-#[inline(always)]
-fn shrink_nearness<const WORDS: usize>(board: &Board<WORDS>) -> f32 {
-    let every = board.mode.shrink_every;
-    if board.mode.royale && every > 0 { (board.turn % every) as f32 / every as f32 } else { 0.0 }
 }
 
 /// For each cell, the health that hazards take on the cheapest way to a `safe` one, up to 100.

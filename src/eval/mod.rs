@@ -1,19 +1,27 @@
 //! What a position is worth, and why: its terms, their weights and the learned networks.
 
 mod evaluator;
+mod formula;
+mod inputs;
 mod measure;
 mod network;
+mod networks;
 mod reasons;
 mod scale;
+mod space;
 mod style;
+mod term_network;
 mod terms;
+mod view;
 
-pub(crate) use evaluator::{Evaluator, Sample};
-pub(crate) use network::{HIDDEN, Network, Networks, SHIPPED_TEXT};
+pub(crate) use evaluator::{Evaluator, softmax};
+pub(crate) use inputs::{Inputs, ONE, WINDOW};
+pub(crate) use network::{HALF, Network, WIDTH, rows};
+pub(crate) use networks::{Networks, SHIPPED_TEXT, STANDARD};
 pub(crate) use reasons::{Reason, Reasons, reasons};
-pub(crate) use scale::{MOST_ESTIMATED, ODDS_SCALE, Score, chance, score_of};
+pub(crate) use scale::{ODDS_SCALE, Score, chance, score_of};
 pub(crate) use style::Style;
-pub(crate) use terms::{TERMS, Terms, TermsByMode};
+pub(crate) use terms::{Terms, TermsByMode};
 
 use crate::board::{Board, CellSet, at_narrowest};
 use crate::terrain::nearest_first;
@@ -23,7 +31,7 @@ use crate::terrain::nearest_first;
 pub(crate) struct Model<'a> {
     pub terms: TermsByMode<'a>,
     pub networks: &'a Networks,
-    /// How much of the learned correction is added to the terms.
+    /// How much of what the network makes of a snake is added to its terms.
     pub learned: f32,
     /// For how many moves bodies clear in the territory fill.
     pub horizon: u32,
@@ -32,16 +40,16 @@ pub(crate) struct Model<'a> {
     pub style: Style,
 }
 
-/// What the evaluation measures of `board` from the seat `you`.
-pub(crate) fn sample(board: &Board, you: usize, model: Model) -> Sample {
-    at_narrowest!(board, inspect(board, &nearest_first(board, you), model)).0
+/// The names of the networks that judge a game on `board`: with two snakes left, and with more.
+pub(crate) fn networks_for(board: &Board, model: Model) -> [&'static str; 2] {
+    formula::Formula::pair(board, &model).map(|formula| formula.name)
 }
 
 /// By seat, the cells that each snake alone gets to first. Only `you` and its three nearest rivals
 /// have any.
 pub(crate) fn territory(board: &Board, you: usize, model: Model) -> Vec<CellSet> {
     let seats = nearest_first(board, you);
-    let (_, lanes) = at_narrowest!(board, inspect(board, &seats, model));
+    let lanes = at_narrowest!(board, claims(board, &seats, model));
     let mut territory = vec![CellSet::EMPTY; board.snakes.len()];
     for (lane, &seat) in seats.iter().enumerate().take(lanes.len()) {
         let others = (0..lanes.len()).filter(|&other| other != lane);
@@ -50,11 +58,10 @@ pub(crate) fn territory(board: &Board, you: usize, model: Model) -> Vec<CellSet>
     territory
 }
 
-fn inspect<const WORDS: usize>(
-    board: &Board,
-    seats: &[usize],
-    model: Model,
-) -> (Sample, [CellSet; 4]) {
+fn claims<const WORDS: usize>(board: &Board, seats: &[usize], model: Model) -> [CellSet; 4] {
     let board = board.reseated::<WORDS>(seats);
-    Evaluator::new(&board, model).inspect(&board)
+    Evaluator::new(&board, model).territory(&board)
 }
+
+#[cfg(test)]
+mod tests;

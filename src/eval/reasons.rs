@@ -1,15 +1,20 @@
 //! Splitting a value into a few plain reasons.
 //!
-//! Each reason stands for some of the terms. Its share is its Shapley value: what those terms add,
-//! on average, as the reasons are switched on in every order, starting from a position in which
-//! all the snakes are level. That treats the evaluation as a black box, so it holds for any network.
+//! Each reason stands for some of the terms and of a network's inputs. Its share is its Shapley
+//! value: what those add, on average, as the reasons are switched on in every order, starting from
+//! a position in which all the snakes are level.
 
+use fearless_simd::Level;
 use serde::Serialize;
 
-use super::evaluator::Formula;
-use super::terms::{TERMS, Terms};
-use super::{Model, sample};
-use crate::board::Board;
+use super::formula::Formula;
+use super::inputs::{Categories, Details, Inputs, PLANES, numbers};
+use super::measure::Measures;
+use super::network::{Network, Units, WIDTH};
+use super::terms::Terms;
+use super::{Evaluator, Model, ODDS_SCALE};
+use crate::board::{Board, at_narrowest};
+use crate::terrain::nearest_first;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -72,21 +77,48 @@ const REASON_OF: Terms<Reason> = Terms {
     apart: Reason::Space,
 };
 
+const REASON_OF_DETAIL: Details<Reason> = Details {
+    close: Reason::Heads,
+    can_meet: Reason::Heads,
+    even: Reason::Space,
+    shrink: Reason::Hazards,
+    emptiness: Reason::Space,
+    links: Reason::Space,
+    cuts: Reason::Space,
+    border: Reason::Space,
+    own_tail: Reason::Space,
+    exit: Reason::Space,
+    walk: Reason::Space,
+    over_longest: Reason::Space,
+    over_shortest: Reason::Space,
+    inherited: Reason::Space,
+    over_heirs: Reason::Space,
+};
+
+const REASON_OF_PLANE: [Reason; PLANES] =
+    [Reason::Space, Reason::Space, Reason::Food, Reason::Hazards];
+
+const REASON_OF_CATEGORY: Categories<Reason> = Categories {
+    board: Reason::Space,
+    walls: Reason::Centre,
+    tail: Reason::Space,
+    lead: Reason::Length,
+    rivals: [Reason::Heads; 3],
+};
+
 /// Why `board` is worth what it is to the living snake in seat `you`.
 pub(crate) fn reasons(board: &Board, you: usize, model: Model) -> Reasons {
-    let actual = sample(board, you, model).measures;
-    let formula = Formula::pair(board, &model)[usize::from(actual.len() > 2)];
+    let (actual, formula) = at_narrowest!(board, inspect(board, you, model));
     let (level, reason_of) = (levelled(&actual), REASON_OF.into_array());
+    let parts = formula.network.map(|network| Parts::of(network, &actual));
     let value_with = |switched_on: usize| {
-        let mix = |(actual, level): (&[f32; TERMS], &[f32; TERMS])| {
-            std::array::from_fn(|term| match switched_on >> reason_of[term] as usize & 1 {
-                1 => actual[term],
-                _ => level[term],
-            })
-        };
-        let snakes: Vec<[f32; TERMS]> = actual.iter().zip(&level).map(mix).collect();
-        let named: Vec<_> = snakes.iter().copied().map(Terms::from_array).collect();
-        formula.value(&snakes, model.learned) + model.style.value(&named, board.grid.area())
+        let is_on = |reason: Reason| switched_on >> reason as usize & 1 == 1;
+        let pick = |term: usize| if is_on(reason_of[term]) { &actual } else { &level }.terms[term];
+        let mixed = Measures { terms: std::array::from_fn(pick), ..actual };
+        let units = parts.as_ref().map_or([Units::ZERO; 4], |parts| parts.units(switched_on));
+        let strengths = formula.strengths(Level::new(), &mixed, &units);
+        Formula::our_odds(&strengths[..mixed.snakes]) * ODDS_SCALE
+            + model.style.value(&mixed.by_snake(), board.grid.area())
     };
     let values: Vec<f32> = (0..1 << MEASURED).map(value_with).collect();
     let mut reasons = Reasons::default();
@@ -100,21 +132,86 @@ pub(crate) fn reasons(board: &Board, you: usize, model: Model) -> Reasons {
     }
     let extra_rivals = board.living().count() as f32 - 2.0;
     let of_a_level_game = if extra_rivals > 0.0 { Reason::Rivals } else { Reason::Other };
-    reasons[of_a_level_game as usize] = values[0] - model.place * extra_rivals;
+    reasons[of_a_level_game as usize] = values[0];
     reasons
 }
 
+fn inspect<'a, const WORDS: usize>(
+    board: &Board,
+    you: usize,
+    model: Model<'a>,
+) -> (Measures, Formula<'a>) {
+    let board = board.reseated::<WORDS>(&nearest_first(board, you));
+    let mut evaluator = Evaluator::new(&board, model);
+    let (measures, formula) = evaluator.inspect(&board);
+    (measures.clone(), *formula)
+}
+
 /// The position in which every snake has the mean of each term, and no head threatens another.
-fn levelled(snakes: &[[f32; TERMS]]) -> Vec<[f32; TERMS]> {
-    let mean = |term| snakes.iter().map(|it| it[term]).sum::<f32>() / snakes.len() as f32;
-    let mean = Terms::from_array(std::array::from_fn(mean));
-    let level = |(index, snake): (usize, &[f32; TERMS])| {
-        // These three mean one thing for us and another for a rival.
-        let Terms { close, threat, even, .. } = Terms::from_array(*snake);
-        let (close, threat) = if index == 0 { (close, threat) } else { (USUALLY_CLOSE, 0.0) };
-        Terms { lead: 0.0, close, threat, even, ..mean }.into_array()
-    };
-    snakes.iter().enumerate().map(level).collect()
+fn levelled(actual: &Measures) -> Measures {
+    let mean =
+        |term: [f32; 4]| [term[..actual.snakes].iter().sum::<f32>() / actual.snakes as f32; 4];
+    // These three mean one thing for us and another for a rival.
+    let Terms { mut close, mut threat, even, .. } = Terms::from_array(actual.terms);
+    close[1..].fill(USUALLY_CLOSE);
+    threat[1..].fill(0.0);
+    let means = Terms::from_array(actual.terms.map(mean));
+    Measures {
+        terms: Terms { lead: [0.0; 4], close, threat, even, ..means }.into_array(),
+        ..*actual
+    }
+}
+
+/// A network's first layer is a sum, so it comes apart by reason.
+struct Parts {
+    snakes: usize,
+    /// By reason, each snake's units if it had only that reason's inputs.
+    alone: [[Units; 4]; MEASURED],
+    /// The same with no inputs.
+    blank: Units,
+}
+
+impl Parts {
+    fn of(network: &Network, measures: &Measures) -> Self {
+        let with = |reason: Reason| {
+            let (inputs, mut units) =
+                (measures.inputs.map(|it| only(it, reason)), [Units::ZERO; 4]);
+            network.first_layer(Level::new(), &inputs, &mut units);
+            units
+        };
+        let alone = std::array::from_fn(|index| with(Reason::ALL[index]));
+        Self { snakes: measures.snakes, alone, blank: with(Reason::Other)[0] }
+    }
+
+    /// Each snake has its own part for the reasons that are on, and the mean for the others.
+    fn units(&self, switched_on: usize) -> [Units; 4] {
+        let unit = |lane: usize, unit: usize| {
+            let blank = i32::from(self.blank.0[unit]);
+            let part = |(reason, units): (usize, &[Units; 4])| {
+                let own = |units: &Units| i32::from(units.0[unit]) - blank;
+                match switched_on >> reason & 1 {
+                    1 => own(&units[lane]),
+                    _ => units[..self.snakes].iter().map(own).sum::<i32>() / self.snakes as i32,
+                }
+            };
+            (blank + self.alone.iter().enumerate().map(part).sum::<i32>()) as i16
+        };
+        std::array::from_fn(|lane| Units(std::array::from_fn::<_, WIDTH, _>(|at| unit(lane, at))))
+    }
+}
+
+/// The inputs that `reason` stands for.
+fn only(inputs: Inputs, reason: Reason) -> Inputs {
+    fn kept<T: Copy + Default, const N: usize>(all: [T; N], of: [Reason; N], it: Reason) -> [T; N] {
+        std::array::from_fn(|index| if of[index] == it { all[index] } else { T::default() })
+    }
+    let categories = kept(inputs.categories.into_array(), REASON_OF_CATEGORY.into_array(), reason);
+    Inputs {
+        numbers: kept(inputs.numbers, numbers(REASON_OF, REASON_OF_DETAIL), reason),
+        planes: kept(inputs.planes, REASON_OF_PLANE, reason),
+        categories: Categories::from_array(categories),
+        ..inputs
+    }
 }
 
 /// A rival's `close` at five moves.

@@ -84,7 +84,7 @@ pub(crate) struct TermsByMode<'a> {
     pub other: &'a Terms,
 }
 
-/// The default weights. Those of the ladders were set by judgement, and the networks correct them.
+/// The default weights. They were set by judgement, and the networks correct them.
 impl Terms {
     pub fn standard() -> Self {
         Self {
@@ -117,32 +117,6 @@ impl Terms {
             wasted: -200.0,
             dead_ends: -100.0,
             ..Terms::default()
-        }
-    }
-
-    /// Tuned by play, since these boards have no network to correct them.
-    pub fn other() -> Self {
-        Self {
-            territory: 218.0,
-            tails: 23.0,
-            room: 499.0,
-            mobility: 32.0,
-            cramped: -740.0,
-            wasted: -15.0,
-            dead_ends: -41.0,
-            food: 47.0,
-            food_near: 147.0,
-            health: 122.0,
-            hunger: -622.0,
-            length: 717.0,
-            lead: 480.0,
-            hazards: -248.0,
-            escape: -81.0,
-            off_centre: -13.0,
-            close: 33.0,
-            threat: 15.0,
-            even: 12.0,
-            apart: 24.0,
         }
     }
 }

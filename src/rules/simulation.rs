@@ -37,7 +37,7 @@ impl Simulation {
         Self { board, spawner, rng: ChaCha8Rng::seed_from_u64(seed) }
     }
 
-    fn start(setup: &Setup, snakes: usize, seed: u64) -> Result<Self, SetupError> {
+    pub(crate) fn start(setup: &Setup, snakes: usize, seed: u64) -> Result<Self, SetupError> {
         let mut rng = ChaCha8Rng::seed_from_u64(seed);
         let (board, spawner) = setup.start(snakes, &mut rng)?;
         Ok(Self { board, spawner, rng })

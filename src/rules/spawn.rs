@@ -16,7 +16,7 @@ pub(crate) struct Spawner {
 
 impl Spawner {
     /// For a game that goes on from `board`. A royale has shrunk to where the safe cells are.
-    pub(super) fn new(board: &Board, barren: bool) -> Self {
+    pub fn new<const WORDS: usize>(board: &Board<WORDS>, barren: bool) -> Self {
         let grid = &board.grid;
         let (right, top) = (grid.width() as i64 - 1, grid.height() as i64 - 1);
         let safe = grid.cells().filter(|&cell| board.hazards_at(cell) == 0).map(|it| grid.xy(it));
@@ -39,7 +39,8 @@ impl Spawner {
         }
     }
 
-    fn shrink(&mut self, board: &mut Board, side: usize) {
+    /// Takes a row or a column from one of the four sides.
+    pub fn shrink<const WORDS: usize>(&mut self, board: &mut Board<WORDS>, side: usize) {
         self.shrunk[side] += 1;
         let [left, right, bottom, top] = self.shrunk;
         let columns = left..board.grid.width() as i64 - right;

@@ -2,11 +2,12 @@
 
 use super::options::{CHOOSERS, Choices, Options};
 use super::parameters::Parameters;
-use super::tree::{MAX_PLY, Moves, TURN, Tree};
+use super::prover::{MAX_PLY, Moves, Prover, TURN};
 use crate::board::{CellSet, FULL_HEALTH};
 use crate::rules;
 
 /// The parameters that every node reads, as whole numbers.
+#[derive(Hash)]
 pub(super) struct Rounded {
     reach: i32,
     reach_per_turn: i32,
@@ -29,7 +30,7 @@ impl Rounded {
     }
 }
 
-impl<const WORDS: usize> Tree<'_, WORDS> {
+impl<const WORDS: usize> Prover<'_, WORDS> {
     /// Quiescence: past the depth, a line goes on for a little while heads are about to meet.
     #[inline(always)]
     pub fn is_leaf(&self, depth: i32, ply: usize) -> bool {

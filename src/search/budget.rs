@@ -1,50 +1,59 @@
-//! Counting nodes, and asking when to stop.
+//! Counting nodes, and asking when to stop. A node is one turn played.
 
 use super::window::Stopped;
 
 pub(super) struct Budget<'a> {
     pub nodes: u64,
+    /// Whether `stop` has said so. Otherwise it was an allowance that ended.
+    pub is_spent: bool,
     /// Is told the nodes since `start`.
     stop: &'a mut dyn FnMut(u64) -> bool,
     start: u64,
-    /// After the choice, this many nodes count as one.
-    discount: u64,
     next_poll: u64,
     nodes_per_poll: u64,
+    /// The count at which the present piece of work is to pause.
+    pause: u64,
 }
 
 impl<'a> Budget<'a> {
     pub fn new(stop: &'a mut dyn FnMut(u64) -> bool, nodes_per_poll: u64) -> Self {
-        Self { nodes: 0, stop, start: 0, discount: 1, next_poll: nodes_per_poll, nodes_per_poll }
+        let (next_poll, pause) = (nodes_per_poll, u64::MAX);
+        Self { nodes: 0, is_spent: false, stop, start: 0, next_poll, nodes_per_poll, pause }
     }
 
-    /// Counts a node.
     #[inline(always)]
-    pub fn spend(&mut self) -> Result<(), Stopped> {
-        self.nodes += 1;
-        if self.nodes < self.next_poll { Ok(()) } else { self.poll() }
+    pub fn spend(&mut self, nodes: u64) -> Result<(), Stopped> {
+        self.nodes += nodes;
+        if self.nodes < self.next_poll.min(self.pause) { Ok(()) } else { self.poll() }
     }
 
     #[cold]
     fn poll(&mut self) -> Result<(), Stopped> {
-        if (self.stop)((self.nodes - self.start) / self.discount) {
-            return Err(Stopped);
+        if self.nodes >= self.next_poll {
+            self.is_spent = (self.stop)(self.nodes - self.start);
+            if !self.is_spent {
+                self.next_poll = self.nodes + self.nodes_per_poll;
+            }
         }
-        self.next_poll = self.nodes + self.nodes_per_poll;
-        Ok(())
+        if self.is_spent || self.nodes >= self.pause { Err(Stopped) } else { Ok(()) }
     }
 
-    /// Starts the count again, for work after the choice. A limit in nodes then allows twice as many.
-    /// A clock has run out by then, so a little more is allowed whatever it says.
+    /// Stops the work that follows after so many `nodes`, if the budget has not by then.
+    pub fn allow(&mut self, nodes: u64) {
+        self.pause = self.nodes.saturating_add(nodes);
+    }
+
+    /// Starts the count again, for work after the choice. A clock has run out by then, so a little
+    /// more is allowed whatever it says.
     pub fn renew(&mut self) {
-        (self.start, self.discount) = (self.nodes, 2);
-        // Nodes vary in cost, so they get two thirds of the overtime.
-        let overtime = self.nodes * 2 / 3 / u64::from(super::OVERTIME_DIVISOR);
+        (self.start, self.is_spent, self.pause) = (self.nodes, false, u64::MAX);
+        let overtime = self.nodes / u64::from(super::OVERTIME_DIVISOR);
         self.next_poll = self.nodes + overtime + 8 * self.nodes_per_poll;
     }
 
     /// Allows one poll's worth of nodes more, even if the budget has ended.
     pub fn renew_briefly(&mut self) {
+        (self.is_spent, self.pause) = (false, u64::MAX);
         self.next_poll = self.next_poll.max(self.nodes + self.nodes_per_poll);
     }
 }

@@ -1,22 +1,24 @@
-//! Look-ahead: iterative deepening over simultaneous moves.
+//! Look-ahead over simultaneous moves: two searches under one root.
 //!
-//! The root treats the turn as the simultaneous game that it is. Below it the search is paranoid:
-//! we choose first and the rivals reply together, knowing our move. A value there is what we can
-//! guarantee, which is what makes a proof of it possible.
+//! `mcts` finds what each move is likely to bring, with every snake playing for itself. `prover`
+//! finds what is certain. It is paranoid: we choose first and the rivals reply together, knowing
+//! our move, so a win there is one that we can force and a loss one that they can.
 
 mod branching;
 mod budget;
+mod mcts;
 mod meeting;
 mod options;
 mod outcome;
 mod parameters;
+mod prover;
 mod report;
 mod root;
 mod score;
 mod table;
-mod tree;
 mod window;
 
+pub(crate) use mcts::Mcts;
 pub(crate) use parameters::Parameters;
 pub(crate) use report::{Line, Outlook, Report, Value};
 pub(crate) use table::Table;
@@ -37,10 +39,13 @@ pub(crate) struct Query<'a> {
     /// What others already make of each move, in the units of a value. The search looks for the
     /// best sum. It leaves out a move with `None`.
     pub bias: [Option<i32>; 4],
-    /// After the choice, find the value and the line of every move. That changes neither the
-    /// choice nor the table.
+    /// After the choice, find out how each loss comes about. That changes neither the choice nor
+    /// the table.
     pub explained: bool,
 }
+
+/// How many more threads a search may use at present.
+pub(crate) type SpareThreads<'a> = &'a (dyn Fn() -> usize + Sync);
 
 /// Searches until `stop`, which is told the nodes so far, says so or nothing more can be learned.
 ///
@@ -49,8 +54,9 @@ pub(crate) fn search(
     query: &Query,
     table: &mut Table,
     stop: &mut dyn FnMut(u64) -> bool,
+    spare: SpareThreads,
 ) -> Option<Report> {
-    at_narrowest!(query.board, search_root(query, table, stop))
+    at_narrowest!(query.board, search_root(query, table, stop, spare))
 }
 
 #[cfg(test)]

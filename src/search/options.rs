@@ -46,6 +46,16 @@ impl Options {
         Self { moves: keys.map(|key| Direction::ALL[key as usize & 3]), count }
     }
 
+    /// The moves that do not kill `snake` at once as things stand, in no order.
+    #[inline(always)]
+    pub fn open<const WORDS: usize>(
+        board: &Board<WORDS>,
+        snake: &Snake<WORDS>,
+        solid: CellSet<WORDS>,
+    ) -> Self {
+        Self::of(board, snake, solid, snake.health(), [0; 4])
+    }
+
     /// A snake that must die does most harm by staying on the board, where it still blocks.
     #[cold]
     fn trapped<const WORDS: usize>(board: &Board<WORDS>, snake: &Snake<WORDS>) -> Self {
@@ -85,6 +95,8 @@ pub(super) struct Choices {
     pub replies: usize,
     /// Whether the replies are all that the rivals have, as a proof of a win needs.
     pub complete: bool,
+    /// A reply by which equal heads meet is left out. It proves no loss, and yet spoils a win.
+    pub may_meet: bool,
 }
 
 impl Choices {
@@ -97,16 +109,16 @@ impl Choices {
             widest = widest.max(options[seat].len());
         }
         let replies = near.max(widest);
-        Self { options, far, replies, complete: all_choose && replies == all }
+        Self { options, far, replies, complete: all_choose && replies == all, may_meet: false }
     }
 
-    /// Takes one move away from a rival that has another.
+    /// Takes the move by which it would meet us away from a rival that has another.
     pub fn leave_out(&mut self, seat: usize, direction: Direction) {
         let options = &mut self.options[seat];
         options.prefer(Some(direction));
         options.moves.rotate_left(1);
         options.count -= 1;
-        *self = Self::new(self.options, self.far, false);
+        *self = Self { may_meet: true, ..Self::new(self.options, self.far, false) };
     }
 
     /// Writes the next reply into the rivals' places in `moves`. `at` counts like an odometer,

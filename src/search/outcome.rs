@@ -1,7 +1,7 @@
 //! What the end of a game is worth, and which ends are proofs. Our snake is in seat 0.
 
+use super::prover::Prover;
 use super::score::{DRAWN, LIKELY_PER_TURN, LIKELY_WIN, Score, WIN};
-use super::tree::Tree;
 use crate::board::{Board, Cause, FULL_HEALTH, Snake};
 use crate::rules;
 
@@ -14,7 +14,7 @@ pub(super) fn turn_of_next_shrink<const WORDS: usize>(board: &Board<WORDS>) -> u
     }
 }
 
-impl<const WORDS: usize> Tree<'_, WORDS> {
+impl<const WORDS: usize> Prover<'_, WORDS> {
     #[inline(always)]
     pub fn living_seats(&self) -> u32 {
         self.board.living().fold(0, |seats, (seat, _)| seats | 1 << seat)

@@ -1,7 +1,5 @@
 //! Every number that steers the search. `tune` reaches all but `horizon`.
 
-use std::hash::{Hash, Hasher};
-
 use serde::{Deserialize, Serialize};
 
 use crate::eval::{Model, Networks, Style, Terms, TermsByMode};
@@ -15,7 +13,7 @@ pub(crate) struct Parameters {
     pub draw: f32,
     /// The same while other rivals live.
     pub trade: f32,
-    /// How many times as likely as any other move an equal rival is to take a cell that we may.
+    /// At least how many times as likely as any other move an equal rival is to take a cell that we may.
     pub boldness: f32,
     /// Has no effect. Files of the first release set it, so it is still read.
     #[serde(default, skip_serializing)]
@@ -23,26 +21,31 @@ pub(crate) struct Parameters {
 
     /// 0 to 1, in a crowd: how far the rivals' likely replies count, as against their strongest.
     pub trust: f32,
-    /// In a crowd, values below the root are divided by this before they are averaged. They expect
-    /// the worst of every rival, which exaggerates their differences and flatters a gamble.
-    pub caution: f32,
-    /// The turns that are searched from each rival's seat, to guess its move.
-    pub guess_turns: f32,
-    /// A move that halves a rival's chances is this many halvings less likely.
+
+    /// How quickly a node's strategies leave the network's policy for what its visits have found.
     pub sharpness: f32,
-    /// The odds that any move of a rival gets on top, where its best gets 1.
+    /// The most that this comes to, however many they are: no snake plays perfectly.
+    pub most_sharpness: f32,
+    /// The size of the steps by which a strategy moves towards its best response.
+    pub pace: f32,
+    /// 0 to 1: how much flatter than a strategy the draws from it are.
+    pub exploration: f32,
+    /// The odds that any open move gets on top of the policy's.
     pub surprise: f32,
-    /// The depth that a reply loses for being half as likely as the likeliest.
-    pub rarity: f32,
+    /// The weight of a node's own estimate in its mean, where its likeliest child has 1.
+    pub doubt: f32,
+    /// The standard errors by which a move's result is marked down.
+    pub caution: f32,
+
+    /// The share of a long search's nodes that goes to proofs. A short one gives them more.
+    pub proof_share: f32,
     /// One rival's kill in a crowd is a proof within this many turns. A slower one tends to need
     /// help from the others.
     pub kill_turns: f32,
-
-    /// Below this value, the best safe move is weighed against those that a rival could punish.
+    /// Below this value in a duel, the best safe move is weighed against the proven losses.
     pub desperate: f32,
-    /// 0 to 1: how often the rivals, with us at their mercy, move at random.
+    /// 0 to 1: the share of its result that a move keeps if it loses in more than `kill_turns`.
     pub slip: f32,
-
     /// A rival within this distance is tried with every move of the other near ones. In
     /// constrictor all are.
     pub reach: f32,
@@ -54,12 +57,10 @@ pub(crate) struct Parameters {
     pub reduction: f32,
     /// The share of its depth that a later move of ours also loses at that first look.
     pub reduction_share: f32,
-    /// Half the width of an aspiration window.
-    pub aspiration: f32,
 
     /// The value of one rival fewer, beyond its effect on winning: second beats third.
     pub place: f32,
-    /// How much of the learned correction is added to the terms.
+    /// How much of what the network makes of a snake is added to its terms.
     pub learned: f32,
     /// For how many moves bodies clear in the territory fill.
     pub horizon: u32,
@@ -78,23 +79,25 @@ impl Default for Parameters {
         Self {
             draw: -900.0,
             trade: -2400.0,
-            boldness: 3.0,
+            boldness: 2.0,
             give_way: None,
-            trust: 0.85,
-            caution: 3.0,
-            guess_turns: 2.0,
-            sharpness: 3.0,
-            surprise: 0.05,
-            rarity: 6.0,
+            trust: 1.0,
+            sharpness: 1.2,
+            most_sharpness: 30.0,
+            pace: 1.2,
+            exploration: 0.2,
+            surprise: 0.005,
+            doubt: 0.3,
+            caution: 0.1,
+            proof_share: 0.12,
             kill_turns: 3.0,
             desperate: -800.0,
-            slip: 0.25,
+            slip: 0.5,
             reach: 2.0,
             reach_per_turn: 2.0,
             clash_depth: 8.0,
             reduction: 8.0,
             reduction_share: 0.1875,
-            aspiration: 40.0,
             place: 100.0,
             learned: 1.0,
             horizon: 12,
@@ -102,7 +105,7 @@ impl Default for Parameters {
             standard: Terms::standard(),
             royale: Terms::royale(),
             constrictor: Terms::constrictor(),
-            other: Terms::other(),
+            other: Terms::standard(),
         }
     }
 }
@@ -120,14 +123,5 @@ impl Parameters {
             place: self.place,
             style,
         }
-    }
-
-    /// Hashes those that a value in the tree depends on, and that the evaluation does not know.
-    pub(super) fn hash_for_tree(&self, hasher: &mut impl Hasher) {
-        let Self { draw, trade, boldness, reach, reach_per_turn, clash_depth, .. } = *self;
-        let Self { reduction, reduction_share, .. } = *self;
-        [draw, trade, boldness, reach, reach_per_turn, clash_depth, reduction, reduction_share]
-            .map(f32::to_bits)
-            .hash(hasher);
     }
 }

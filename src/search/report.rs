@@ -7,17 +7,24 @@ pub(crate) type Line = Vec<Vec<Option<Direction>>>;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Report {
-    /// The last round that was finished. A round is about one turn; forced lines go further.
+    /// The turns that it looked ahead: those of the mean simulation, or of the proofs if they are more.
     pub depth: u32,
+    /// The turns to which every move was searched for proofs. Forced lines go further.
+    pub proof_depth: u32,
     /// Those that the choice took.
     pub nodes: u64,
-    /// The nodes that the finished rounds took.
+    /// The nodes that the finished spells of simulating and proving took.
     pub settled_nodes: u64,
     pub best: Direction,
-    /// The line of the best move.
-    pub line: Line,
     /// By [`Direction::index`]; `None` for a move that was left out.
     pub outlooks: [Option<Outlook>; 4],
+}
+
+impl Report {
+    /// The line of the best move.
+    pub fn line(&self) -> &[Vec<Option<Direction>>] {
+        self.outlooks[self.best.index()].as_ref().map_or(&[], |outlook| &outlook.line)
+    }
 }
 
 /// What the search expects of one move.
@@ -25,7 +32,7 @@ pub(crate) struct Report {
 pub(crate) struct Outlook {
     pub value: Value,
     /// The expected result, 0 to 1: the chance of winning a duel, and in a crowd the share of the
-    /// rivals that we outlast. It is an upper bound where the value is.
+    /// rivals that we outlast.
     pub chance: f32,
     pub line: Line,
     /// We die within the line whatever the rivals do, unless food appears.
@@ -47,6 +54,4 @@ pub(crate) enum Value {
         punished: f32,
     },
     Estimate(i32),
-    /// The search went no further once it knew that the move is not the best.
-    AtMost(i32),
 }

@@ -1,9 +1,9 @@
 //! The values beyond any estimate. Proofs lie furthest out, and nothing is ever added to them.
 
-pub(super) use crate::eval::{MOST_ESTIMATED, Score};
+pub(super) use crate::eval::Score;
 
 /// At this score or below, rivals that know our moves can bring about our death.
-pub(super) const LOST: Score = -MOST_ESTIMATED - 1;
+pub(super) const LOST: Score = -4001;
 /// We die together with the last rival, and cannot step aside.
 pub(super) const DRAWN: Score = -4500;
 /// A win that new food, a shrink or a reply that was left out could still take away.

@@ -1,5 +1,7 @@
-//! The transposition table: what the search knows of positions that it has seen.
+//! What the search knows of positions that it has seen: the transposition table of its proofs, and
+//! the trees of its simulations.
 
+use super::mcts::KeptTrees;
 use super::score::{PROVEN, Score};
 use crate::board::Direction;
 
@@ -10,6 +12,7 @@ pub(crate) struct Table {
     /// The first slot of a pair keeps this search's deepest entry, and the second the latest.
     pairs: Vec<[Slot; 2]>,
     search: u8,
+    pub(super) trees: KeptTrees,
 }
 
 /// An entry, packed.
@@ -72,16 +75,34 @@ impl Reply {
 
 impl Table {
     /// Enough for a search of half a second.
-    pub const DEFAULT_BYTES: usize = 4 << 20;
+    pub const DEFAULT_BYTES: usize = 12 << 20;
+    /// A tree takes this many times as much as the transposition table.
+    const TREE_SHARE: usize = 11;
 
     pub fn new(bytes: usize) -> Self {
-        let pairs = (bytes / size_of::<[Slot; 2]>()).max(1);
-        Self { pairs: vec![Default::default(); 1 << pairs.ilog2()], search: 0 }
+        let pairs = (bytes / (Self::TREE_SHARE + 1) / size_of::<[Slot; 2]>()).max(1);
+        let pairs = vec![Default::default(); 1 << pairs.ilog2()];
+        Self { pairs, search: 0, trees: KeptTrees::new(bytes) }
     }
 
     /// A table no larger than a search of `nodes` can fill.
     pub fn for_nodes(nodes: u64) -> Self {
-        Self::new(nodes.saturating_mul(16).min(Self::DEFAULT_BYTES as u64) as usize)
+        Self::new(nodes.max(256).saturating_mul(256).min(Self::DEFAULT_BYTES as u64) as usize)
+    }
+
+    /// A table of `bytes` for each of so many `threads`. They share their trees.
+    pub fn for_threads(bytes: usize, threads: usize) -> Self {
+        Self { trees: KeptTrees::new(bytes * threads), ..Self::new(bytes) }
+    }
+
+    /// An empty one of the same size.
+    pub(super) fn blank(&self) -> Self {
+        Self::new(size_of_val(&self.pairs[..]) * (Self::TREE_SHARE + 1))
+    }
+
+    /// The most that one tree may take.
+    pub(super) fn tree_bytes(&self) -> usize {
+        size_of_val(&self.pairs[..]) * Self::TREE_SHARE
     }
 
     pub(super) fn begin_search(&mut self) {

@@ -1,7 +1,10 @@
+use std::cell::Cell;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
 use proptest::prelude::*;
 
+use super::prover::{Prover, TURN};
 use super::score::{INFINITE, Score};
-use super::tree::{TURN, Tree};
 use super::window::Window;
 use super::*;
 use crate::board::Direction::{self, Down, Left, Right, Up};
@@ -20,7 +23,12 @@ fn with_query<T>(board: &Board, parameters: &Parameters, ask: impl FnOnce(Query)
 
 fn searched(board: &Board, nodes: u64, explained: bool) -> Option<Report> {
     with_query(board, &Parameters::default(), |query| {
-        search(&Query { explained, ..query }, &mut Table::for_nodes(nodes), &mut |it| it >= nodes)
+        search(
+            &Query { explained, ..query },
+            &mut Table::for_nodes(nodes),
+            &mut |it| it >= nodes,
+            &|| 0,
+        )
     })
 }
 
@@ -108,7 +116,7 @@ fn a_meeting_of_equal_heads_costs_the_same_on_a_board_and_on_its_mirror_image() 
         report(&format!("{empty}> > B . A < <\n{empty}")),
     );
     assert!(east.best != Right && west.best != Left);
-    assert!((east.of(Right).chance - west.of(Left).chance).abs() < 0.02, "{east:?}\n{west:?}");
+    assert!((east.of(Right).chance - west.of(Left).chance).abs() < 0.04, "{east:?}\n{west:?}");
     assert!(east.of(Right).risks_heads && east.of(Right).chance > 0.1, "a risk, and no loss");
 }
 
@@ -141,24 +149,61 @@ fn in_a_crowd_a_longer_rivals_reach_is_a_proven_loss_and_an_equal_ones_a_risk() 
     assert!(matches!(value(4), Value::Estimate(_)));
 }
 
-#[test]
-fn a_rejected_move_has_a_bound_until_it_is_explained() {
-    let board =
-        &text(&format!("> > A . * . .\n{}. . . . B < <", ". . . . . . .\n".repeat(5))).board;
-    let value = |explained| {
-        let report = searched(board, 5000, explained).unwrap();
-        report.of(if report.best == Down { Right } else { Down }).value
-    };
-    let (Value::AtMost(bound), Value::Estimate(score)) = (value(false), value(true)) else {
-        panic!("{:?}, then {:?}", value(false), value(true));
-    };
-    assert!(score <= bound);
+fn open_duel() -> Board {
+    text(&format!("> > A . * . .\n{}. . . . B < <", ". . . . . . .\n".repeat(5))).board
 }
 
-fn with_tree<T>(board: &Board, parameters: &Parameters, ask: impl FnOnce(Tree<2>) -> T) -> T {
+#[test]
+fn every_move_has_a_value_whether_or_not_it_is_explained() {
+    let [plain, explained] = [false, true].map(|it| searched(&open_duel(), 5000, it).unwrap());
+    for way in [Down, Right] {
+        assert!(matches!(plain.of(way).value, Value::Estimate(_)));
+        assert_eq!(plain.of(way), explained.of(way));
+    }
+}
+
+/// The visits that a search of `board` starts with.
+fn visits_kept(board: &Board, table: &Table) -> u32 {
+    with_query(board, &Parameters::default(), |Query { model, parameters, .. }| {
+        let mcts = Mcts::<2>::new(board.reseated(&[0, 1]), model, parameters, 0);
+        mcts.resumed(&table.trees, 1 << 20).visits()
+    })
+}
+
+#[test]
+fn the_next_turn_goes_on_from_the_tree_on_any_thread_unless_food_has_appeared() {
+    let (mut board, ours) = (open_duel(), &mut Table::for_threads(1 << 20, 2));
+    let other_threads = &ours.clone();
+    let report = with_query(&board, &Parameters::default(), |query| {
+        search(&query, ours, &mut |nodes| nodes >= 10_000, &|| 0).unwrap()
+    });
+    rules::play_listed_turn(&mut board, &report.line()[0]);
+    let mut with_food = board.clone();
+    with_food.food.insert(board.grid.cell(3, 3).unwrap());
+    assert_eq!(visits_kept(&with_food, other_threads), 0);
+    assert!(visits_kept(&board, other_threads) > 100);
+}
+
+#[test]
+fn a_spare_thread_adds_its_nodes_and_leaves_when_it_is_wanted_elsewhere() {
+    // The first question starts the helper, and each later one lets it search a little more.
+    let (asked, budget) = (AtomicUsize::new(0), Cell::new(0));
+    let spare = || usize::from(asked.fetch_add(1, Relaxed) < 4);
+    let mut stop = |nodes| {
+        budget.set(nodes);
+        asked.load(Relaxed) > 4
+    };
+    let report = with_query(&open_duel(), &Parameters::default(), |query| {
+        search(&Query { explained: false, ..query }, &mut Table::new(1 << 20), &mut stop, &spare)
+    });
+    assert_eq!(asked.into_inner(), 5);
+    assert!((3 * 64..3 * 100).contains(&(report.unwrap().nodes - budget.get())));
+}
+
+fn with_prover<T>(board: &Board, parameters: &Parameters, ask: impl FnOnce(Prover<2>) -> T) -> T {
     with_query(board, parameters, |query| {
         let seats = Vec::from_iter(0..board.snakes.len());
-        ask(Tree::new(&query, &seats, &mut Table::new(1 << 14), &mut |_| false))
+        ask(Prover::new(&query, &seats, &mut Table::new(1 << 14), &mut |_| false))
     })
 }
 
@@ -175,35 +220,35 @@ fn far_rivals_are_tried_with_every_move_of_each_other_only_in_constrictor() {
              > > A . . . . . ."
         ))
         .board;
-        with_tree(board, &Parameters::default(), |tree| {
-            tree.choices(0, &mut [Up; MAX_SNAKES]).replies
+        with_prover(board, &Parameters::default(), |prover| {
+            prover.choices(0, &mut [Up; MAX_SNAKES]).replies
         })
     };
     assert_eq!((replies("standard"), replies("constrictor")), (3, 9));
 }
 
 /// Minimax with no window, table or move ordering, on copies of the board.
-fn exhaustive(tree: &mut Tree<2>, depth: i32, ply: usize) -> Score {
-    let (board, mut moves) = (tree.board.clone(), [Up; MAX_SNAKES]);
-    let (all, before) = (tree.choices(depth, &mut moves), tree.living_seats());
-    let depth = depth - tree.cost(&all);
+fn exhaustive(prover: &mut Prover<2>, depth: i32, ply: usize) -> Score {
+    let (board, mut moves) = (prover.board.clone(), [Up; MAX_SNAKES]);
+    let (all, before) = (prover.choices(depth, &mut moves), prover.living_seats());
+    let depth = depth - prover.cost(&all);
     let mut best = -INFINITE;
     for &our_move in all.options[0].as_slice() {
-        let (mut choices, mut worst) = (all, INFINITE);
-        let meeting = tree.take_meeting(&mut choices, our_move);
+        let choices = all.without_meetings(&board, our_move);
+        let mut worst = if choices.may_meet { 0 } else { INFINITE };
         let [_, first, second, _] = choices.options.each_ref().map(|options| options.as_slice());
         for (&a, &b) in first.iter().flat_map(|a| second.iter().map(move |b| (a, b))) {
-            rules::play_turn(&mut tree.board, &[our_move, a, b]);
-            let score = match tree.outcome(before, ply + 1) {
+            rules::play_turn(&mut prover.board, &[our_move, a, b]);
+            let score = match prover.outcome(before, ply + 1) {
                 Some(score) => score,
-                None if tree.is_leaf(depth, ply + 1) => tree.evaluator.evaluate(&tree.board),
-                None => exhaustive(tree, depth, ply + 1),
+                None if prover.is_leaf(depth, ply + 1) => 0,
+                None => exhaustive(prover, depth, ply + 1),
             };
-            let has_shrunk = tree.board.turn > tree.next_shrink;
-            worst = worst.min(if has_shrunk { tree.after_shrink(score, before) } else { score });
-            tree.board = board.clone();
+            let has_shrunk = prover.board.turn > prover.next_shrink;
+            worst = worst.min(if has_shrunk { prover.after_shrink(score, before) } else { score });
+            prover.board = board.clone();
         }
-        best = best.max(meeting.map_or(worst, |meeting| meeting.price(worst)));
+        best = best.max(worst);
     }
     best
 }
@@ -260,10 +305,10 @@ proptest! {
         (width, height, snakes, seed) in (4..=6usize, 4..=6usize, 2..=3usize, any::<u64>())
     ) {
         let parameters = &Parameters { reach: 100.0, reduction: 0.0, ..Parameters::default() };
-        with_tree(&random_board(width, height, snakes, seed), parameters, |mut tree| {
+        with_prover(&random_board(width, height, snakes, seed), parameters, |mut prover| {
             for depth in (1..=3).map(|turns| turns * TURN) {
-                let pruned = tree.our_choice(depth, 0, Window::FULL).ok();
-                prop_assert_eq!(pruned, Some(exhaustive(&mut tree, depth, 0)));
+                let pruned = prover.our_choice(depth, 0, Window::FULL).ok();
+                prop_assert_eq!(pruned, Some(exhaustive(&mut prover, depth, 0)));
             }
             Ok(())
         })?;

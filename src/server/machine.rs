@@ -6,7 +6,7 @@ use std::thread::available_parallelism;
 use crate::search::Table;
 
 /// The search threads' tables together never take more.
-const MAX_TABLE_BYTES: usize = 32 << 20;
+const MAX_TABLE_BYTES: usize = 96 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Machine {
@@ -71,7 +71,7 @@ mod tests {
     fn the_tightest_limit_of_a_group_and_its_ancestors_holds() {
         let root = tempfile::tempdir().unwrap();
         let machine = || Machine::within(root.path(), "pod", 2, None);
-        assert_eq!(machine(), Machine { threads: 2, cpu_quota: None, table_bytes: 4 << 20 });
+        assert_eq!(machine(), Machine { threads: 2, cpu_quota: None, table_bytes: 12 << 20 });
         fs::create_dir(root.path().join("pod")).unwrap();
         for (file, text) in [
             ("cpu.max", "50000 100000"),

@@ -1,7 +1,8 @@
 //! The search threads, shared fairly among the games that are thinking.
 //!
 //! The earliest deadline goes first. A running search keeps dividing the time that is left by the
-//! number of searches that wait, so one that began alone makes way as soon as others arrive.
+//! number of searches that wait, so one that began alone makes way as soon as others arrive. Cores
+//! that no game needs help those that are thinking.
 
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -14,7 +15,8 @@ use tokio::sync::oneshot;
 use super::throttle::Throttle;
 use super::{Limit, Machine};
 use crate::brain::{Brain, Decision, Effort};
-use crate::search::Table;
+use crate::eval::Networks;
+use crate::search::{SpareThreads, Table};
 use crate::wire::Request;
 
 /// Past this, a share of the time is too short to be of use, and the classic move goes out.
@@ -34,9 +36,10 @@ impl Job {
         &self,
         table: Table,
         stop: impl FnMut(u64) -> bool + Send,
+        spare: SpareThreads,
     ) -> (Option<Decision>, Option<Table>) {
         let Request { frame, you, wants_thoughts } = &*self.request;
-        let mut effort = Effort::until(table, stop).with_thoughts(*wants_thoughts);
+        let mut effort = Effort::until(table, stop).helped(spare).with_thoughts(*wants_thoughts);
         let decide = AssertUnwindSafe(|| self.brain.decide(&frame.board, *you, &mut effort));
         (catch_unwind(decide).ok(), effort.into_table())
     }
@@ -50,6 +53,8 @@ struct Shared {
     threads: usize,
     /// Copies of the queue's length and first deadline, which searches read without its lock.
     waiting: AtomicUsize,
+    /// The searches that run or wait.
+    wanted: AtomicUsize,
     first_deadline_us: AtomicU64,
     epoch: Instant,
 }
@@ -64,6 +69,7 @@ struct Queue {
 
 impl Pool {
     pub fn start(machine: &Machine) -> std::io::Result<Self> {
+        Networks::unpack_shipped();
         let epoch = Instant::now();
         let throttle = machine.throttling_quota().map(|quota| Throttle::new(quota, epoch));
         let shared = Arc::new(Shared {
@@ -71,14 +77,14 @@ impl Pool {
             arrived: Condvar::new(),
             threads: machine.threads,
             waiting: AtomicUsize::new(0),
+            wanted: AtomicUsize::new(0),
             first_deadline_us: AtomicU64::new(0),
             epoch,
         });
+        let table = Table::for_threads(machine.table_bytes, machine.threads);
         for _ in 0..machine.threads {
-            let (shared, table_bytes) = (shared.clone(), machine.table_bytes);
-            std::thread::Builder::new()
-                .name("search".into())
-                .spawn(move || shared.work(table_bytes))?;
+            let (shared, table) = (shared.clone(), table.clone());
+            std::thread::Builder::new().name("search".into()).spawn(move || shared.work(table))?;
         }
         Ok(Self(shared))
     }
@@ -112,12 +118,18 @@ impl Shared {
         if let Some((&(deadline, _), _)) = queue.jobs.first_key_value() {
             self.first_deadline_us.store((deadline - self.epoch).as_micros() as u64, Relaxed);
         }
-        self.waiting
-            .store((queue.jobs.len() + queue.running).saturating_sub(self.threads), Relaxed);
+        let wanted = queue.jobs.len() + queue.running;
+        self.wanted.store(wanted, Relaxed);
+        self.waiting.store(wanted.saturating_sub(self.threads), Relaxed);
     }
 
-    fn work(&self, table_bytes: usize) {
-        let mut kept_table = Some(Table::new(table_bytes));
+    /// Each search's share of the threads that have none.
+    fn spare_threads(&self) -> usize {
+        (self.threads / self.wanted.load(Relaxed).max(1)).saturating_sub(1)
+    }
+
+    fn work(&self, table: Table) {
+        let mut kept_table = Some(table);
         let mut queue = self.lock();
         loop {
             let Some((_, (job, sender))) = queue.jobs.pop_first() else {
@@ -143,14 +155,16 @@ impl Shared {
             let decision = match job.limit {
                 _ if is_out_of_time() => None,
                 Limit::Time(_) => {
-                    let table = kept_table.take().unwrap_or_else(|| Table::new(table_bytes));
+                    // Under a quota, more threads would only use it up sooner.
+                    let spare = || if quota.is_some() { 0 } else { self.spare_threads() };
+                    let table = kept_table.take().unwrap_or_else(|| Table::new(0));
                     let decision;
-                    (decision, kept_table) = job.decide(table, |_| is_out_of_time());
+                    (decision, kept_table) = job.decide(table, |_| is_out_of_time(), &spare);
                     decision
                 }
                 Limit::Nodes(nodes) => {
                     let stop = |searched| searched >= nodes || is_out_of_time();
-                    job.decide(Table::for_nodes(nodes), stop).0
+                    job.decide(Table::for_nodes(nodes), stop, &|| 0).0
                 }
             };
             if matches!(job.limit, Limit::Nodes(_)) && is_out_of_time() {

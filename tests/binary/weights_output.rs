@@ -86,3 +86,30 @@ fn training_goes_on_when_nobody_reads_its_output() {
     assert_eq!(unheard(&[&train[..], &[&piped]].concat()), Some(0));
     assert_eq!(fs::read(heard).unwrap(), fs::read(piped).unwrap());
 }
+
+#[test]
+fn training_that_is_resumed_or_shared_gives_the_same_networks() {
+    let scratch = Scratch::new();
+    let train = |data: &str, flags: &[&str]| {
+        let flags = [&["--data", data], flags].concat();
+        let game = ["train", "--from-nothing", "-gconstrictor", "-W5", "-H5", "--snakes=2"];
+        kingsnake(&[&game[..], &["--games=201", "--nodes=16"], &flags].concat())
+    };
+    let [whole, parts, a, b] = ["whole", "parts", "a.toml", "b.toml"].map(|it| scratch.path(it));
+    train(&whole, &["--generations=2", "-o", &a]).assert().success();
+    train(&parts, &["--share=2/2"]).assert().success();
+    let has = |name: &str| fs::exists(format!("{parts}/{name}")).unwrap();
+    assert!(has("seeds-2000200-2000200.games") && !has("seeds-2000000-2000199.games"));
+    train(&parts, &["--generations=1", "-o", &b]).assert().success();
+    assert!(has("generation-1.toml"));
+    let resumed = printed(&mut train(&parts, &["--generations=2", "-o", &b]));
+    assert!(resumed.starts_with("generation 1 is in the folder already"), "{resumed}");
+    assert_eq!(fs::read(a).unwrap(), fs::read(&b).unwrap());
+
+    assert!(complaint(&mut train(&parts, &["-r7", "-o", &b])).contains("seed 7"));
+    assert!(complaint(&mut train(&scratch.path(""), &["-o", &b])).contains("holds other files"));
+    scratch.file("parts/seeds-2000200-2000200.games", "");
+    let damaged = complaint(&mut train(&parts, &["--generations=3", "-o", &b]));
+    assert!(damaged.contains("delete it to play it again"), "{damaged}");
+    train(&parts, &["--share=3/2"]).assert().code(2);
+}

@@ -40,9 +40,6 @@ impl Priority for LookAhead {
                 Some(Value::Estimate(units)) => {
                     opinion.add(direction, units as f32 / UNITS_PER_POINT)
                 }
-                Some(Value::AtMost(units)) => {
-                    opinion.add_at_most(direction, units as f32 / UNITS_PER_POINT)
-                }
                 None => {}
             }
         }
@@ -61,7 +58,7 @@ fn draw(situation: &Situation, report: &Report, opinion: &mut Opinion) {
     let theirs = territory.into_iter().reduce(|all, cells| all | cells).unwrap_or_default();
     opinion.mark(ours.iter(), "#2563eb", 2);
     opinion.mark(theirs.iter(), "#9ca3af", 1);
-    for turn in &report.line {
+    for turn in report.line() {
         rules::play_listed_turn(&mut board, turn);
         opinion.mark([board.snakes()[you].head()], "#1e3a8a", 4);
     }

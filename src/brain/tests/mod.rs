@@ -209,6 +209,11 @@ fn a_network_is_refused_by_the_key_that_is_wrong() {
     assert_eq!(error("duel", "0", 40), "");
     assert!(error("dual", "0", 40).starts_with("networks.dual: no network has that name"));
     assert!(error("duel", "nan", 40).starts_with("networks.duel.bias: every number"));
+    let refusal = |keys: &str| {
+        Weights::from_toml(&format!("[networks.duel]\n{keys}")).unwrap_err().to_string()
+    };
+    assert!(refusal("packed = 'AAAA'").starts_with("networks.duel: `packed` is cut short"));
+    assert!(refusal("").starts_with("networks.duel: needs either `packed`"));
     assert_eq!(error("duel", "0", 39), "networks.duel.input: has 39 rows, and needs 40");
 }
 

@@ -8,7 +8,7 @@ use crate::board::{Board, Cause, Cell, Direction, FULL_HEALTH};
 use crate::brain::{Decision, Opinion, Priority, Situation, Verdict};
 use crate::record::elimination::Elimination;
 use crate::record::synopsis::Who;
-use crate::rules::{health_after, is_over, play_turn};
+use crate::rules::{health_after, is_over, play_listed_turn};
 use crate::terrain::{Clearing, Measure, route_to_food};
 
 /// No search proves a loss further ahead than this, and no snake goes hungry for longer.
@@ -98,7 +98,8 @@ impl Rescue {
         let (direction, turn) = (decision.direction, board.turn());
         let proven = matches!(decision.verdict(direction), Verdict::ProvenWin { .. });
         let chance = decision.chance(direction).map(rounded);
-        let (depth, line) = decision.search.map_or((0, Vec::new()), |it| (it.depth, it.line));
+        let (depth, line) =
+            decision.search.map_or((0, Vec::new()), |it| (it.proof_depth, it.line().into()));
         let line = played_out(study, board, seat, line, depth)?;
         let courses = study.game.turns[index].poses.iter().enumerate().map(|(seat, pose)| Course {
             snake: study.game.who(pose.player),
@@ -157,10 +158,7 @@ fn played_out(
 ) -> Option<Line> {
     let (mut line, wanted) = (Line::new(), MAX_LINE.min(depth as usize));
     while !part.is_empty() {
-        for moves in &part {
-            let moves = moves.iter().map(|way| way.unwrap_or(Direction::Up));
-            play_turn(&mut board, &Vec::from_iter(moves));
-        }
+        part.iter().for_each(|moves| play_listed_turn(&mut board, moves));
         if !board.snakes()[seat].is_alive() {
             // Only the first part had the closer look.
             return Some(line).filter(|line| !line.is_empty());
@@ -168,7 +166,10 @@ fn played_out(
         line.append(&mut part);
         if line.len() < wanted && !is_over(&board) {
             let next = Some(study.decide(&study.judge, &board, seat, study.nodes)).filter(holds);
-            part = next.and_then(|next| next.search).map(|search| search.line).unwrap_or_default();
+            part = next
+                .and_then(|next| next.search)
+                .map(|search| search.line().into())
+                .unwrap_or_default();
         }
     }
     line.truncate(MAX_LINE);

@@ -1,71 +1,66 @@
 //! The root, for two snakes or many: the turn as a matrix of our moves against the rivals' replies.
 //!
-//! Each of our moves is a row, and its value is the mean of its cells by how likely each reply is:
-//!
-//! - The last rival gains what we lose, so it is expected to find the strongest reply. Only the
-//!   least cell of a row matters then, and alpha-beta can skip the rest.
-//! - In a crowd, rivals play for themselves. `odds` guesses their moves, and `mean` weighs the cells.
-//! - Where the rivals can punish our every good move, they must still guess which we make. `gamble`
-//!   carries the matrix on down those lines, and `survival` finds the moves that need no guess.
+//! Each of our moves is a row. Simulations give its expected result, the mean of its cells by how
+//! likely each reply is. In between, `proofs` looks for wins and losses that are forced, and
+//! `survival` for the deaths that need no guess of the rivals.
 
 mod explain;
-mod gamble;
-mod mean;
-mod odds;
+mod helpers;
+mod proofs;
 mod row;
 mod survival;
 
 use std::cmp::Reverse;
 
-use super::score::{LIKELY_WIN, LOST, MOST_ESTIMATED, PROVEN, Score};
+use super::mcts::{Favour, Mcts};
+use super::options::CHOOSERS;
+use super::prover::Prover;
+use super::score::{LIKELY_WIN, Score};
 use super::table::Table;
-use super::tree::{Moves, TURN, Tree};
-use super::window::{Stopped, Window};
-use super::{Query, Report};
-use crate::board::{Direction, MAX_SNAKES};
-use crate::{eval, terrain};
-use gamble::Gambles;
-use mean::Columns;
-use row::{ALIVE, Row};
+use super::window::Stopped;
+use super::{Query, Report, SpareThreads};
+use crate::board::Direction;
+use crate::eval::{self, ODDS_SCALE};
+use crate::terrain;
+use helpers::{Helpers, Tally};
+use row::Row;
 
-const MAX_ROUNDS: u32 = 100;
+/// The fewest nodes in one spell of simulations or of proving.
+const LEAST_SPELL: u64 = 96;
+/// Proving gets this many nodes more, times the square root of all, so that a short search has proofs.
+const EARLY_PROVING: f32 = 6.0;
+/// After so many simulations in a row that end the game, the tree is taken to be whole.
+const FRUITLESS: u32 = 2000;
+/// What is left of the odds of a move that the tree need not look at much.
+const OUT_OF_FAVOUR: f32 = 0.05;
 
 struct Root<'a, const WORDS: usize> {
-    tree: Tree<'a, WORDS>,
-    /// The best first.
+    prover: Prover<'a, WORDS>,
+    mcts: Mcts<'a, WORDS>,
     rows: Vec<Row>,
-    /// The replies with their odds. Without them, we expect the strongest.
-    columns: Option<Columns>,
-    gambles: Gambles,
-    scale: Scale,
-    moves: Moves,
-    /// The last one that was finished.
+    /// The turns to which every row has been searched for proofs.
     round: u32,
+    /// No deeper round would prove more.
+    is_proven_out: bool,
+    /// The nodes that proving has taken.
+    proving: u64,
+    simulations: u64,
+    /// The simulations since the tree last grew.
+    fruitless: u32,
+    /// Those of the spells that were finished.
     settled_nodes: u64,
-}
-
-/// Turns scores into expected results, which can be averaged, and back.
-#[derive(Clone, Copy)]
-struct Scale {
-    caution: f32,
-}
-
-impl Scale {
-    fn result(self, score: Score) -> f32 {
-        eval::chance((score as f32 / self.caution) as Score)
-    }
-
-    fn score(self, result: f32) -> Score {
-        ((eval::score_of(result) as f32 * self.caution) as Score).clamp(-LIKELY_WIN, LIKELY_WIN)
-    }
 }
 
 pub(super) fn search_root<const WORDS: usize>(
     query: &Query,
     table: &mut Table,
     stop: &mut dyn FnMut(u64) -> bool,
+    spare: SpareThreads,
 ) -> Option<Report> {
-    let seats = terrain::nearest_first(query.board, query.you);
+    let mut seats = terrain::nearest_first(query.board, query.you);
+    // In the board's order, the seats are the same as in the last turn's tree.
+    let choosers = seats.len().min(CHOOSERS);
+    seats.get_mut(1..choosers)?.sort_unstable();
     let most = query.bias.iter().flatten().copied().max()?;
     let row = |direction: Direction| {
         let bias = query.bias[direction.index()]?.saturating_sub(most);
@@ -73,136 +68,99 @@ pub(super) fn search_root<const WORDS: usize>(
     };
     let rows: Vec<Row> = Direction::ALL.into_iter().filter_map(row).collect();
     // A forced move is searched only to be explained, which must leave the table as it was.
-    let mut copy = (query.explained && rows.len() == 1).then(|| table.clone());
-    let is_crowd = seats.len() > 2;
+    let mut blank = (query.explained && rows.len() == 1).then(|| table.blank());
+    let table = blank.as_mut().unwrap_or(table);
+    let (kept, tree_bytes) = (table.trees.clone(), table.tree_bytes());
+    let plant = |seed: u32| {
+        let mcts = Mcts::new(query.board.reseated(&seats), query.model, query.parameters, seed);
+        mcts.resumed(&kept, tree_bytes)
+    };
     let mut root = Root {
-        tree: Tree::<WORDS>::new(query, &seats, copy.as_mut().unwrap_or(table), stop),
+        prover: Prover::<WORDS>::new(query, &seats, table, stop),
+        mcts: plant(0),
         rows,
-        columns: None,
-        gambles: Gambles::default(),
-        scale: Scale { caution: if is_crowd { query.parameters.caution.max(1.0) } else { 1.0 } },
-        moves: [Direction::Up; MAX_SNAKES],
         round: 0,
+        is_proven_out: false,
+        proving: 0,
+        simulations: 0,
+        fruitless: 0,
         settled_nodes: 0,
     };
-    root.tree.save(0);
-    // However the search ends, the rows hold the best that is known.
-    let _ = root.deepen(query, &seats);
-    (root.round > 0).then(|| {
-        root.choose();
-        root.report(query, &seats)
-    })
+    let helpers = Helpers::new(root.favour(), spare);
+    // However the search ends, the rows and the trees hold the best that is known.
+    let tally = helpers.beside(&plant, &kept, &mut || _ = root.deepen(&helpers));
+    let tally = tally + Tally::of(&root.mcts, 0);
+    root.choose(tally.results());
+    let report = (root.round > 0).then(|| root.report(query, &seats, tally.nodes));
+    root.mcts.keep(&kept);
+    report
 }
 
 impl<const WORDS: usize> Root<'_, WORDS> {
-    /// Iterative deepening. It stops only for the budget, a proven win, or a tree with no more in it.
-    fn deepen(&mut self, query: &Query, seats: &[usize]) -> Result<(), Stopped> {
-        self.play_round(1)?;
-        if seats.len() > 2 && query.parameters.trust > 0.0 {
-            // The round against the strongest replies stands in if the budget ends while guessing.
-            let odds = odds::guess(&mut self.tree, query.board, seats)?;
-            self.columns = Some(Columns::new(&self.tree, &odds));
-            self.play_round(1)?;
+    /// Simulates and proves in turn. It stops only for the budget, a proven win, or searches with
+    /// no more in them.
+    fn deepen(&mut self, helpers: &Helpers) -> Result<(), Stopped> {
+        self.prover.save(0);
+        self.prove_round()?;
+        let share = self.prover.parameters.proof_share.clamp(0.0, 0.9);
+        while !self.rows.iter().any(Row::is_won) {
+            let (nodes, is_whole) = (self.prover.budget.nodes, self.fruitless >= FRUITLESS);
+            let spell = LEAST_SPELL.max(nodes / 8);
+            let due = share * nodes as f32 + EARLY_PROVING * (nodes as f32).sqrt();
+            let may_prove = is_whole || (self.proving as f32) < due;
+            if may_prove && !self.is_proven_out {
+                self.prove(spell)?;
+                self.proving += self.prover.budget.nodes - nodes;
+            } else if is_whole {
+                break;
+            } else {
+                let favour = self.favour();
+                helpers.steer(favour);
+                self.mcts.steer(favour);
+                self.simulate(spell)?;
+            }
+            self.settled_nodes = self.prover.budget.nodes;
         }
-        while self.round < MAX_ROUNDS && self.tree.hit_horizon && !self.rows[0].is_won() {
-            if self.is_desperate() {
-                self.weigh_gambles(false)?;
-            }
-            self.play_round(self.round + 1)?;
-        }
-        if self.is_desperate() { self.weigh_gambles(true) } else { Ok(()) }
-    }
-
-    fn is_desperate(&self) -> bool {
-        let best = &self.rows[0];
-        let desperate = (self.tree.parameters.desperate * self.scale.caution) as Score;
-        !best.is_safe() || best.score < desperate.max(-MOST_ESTIMATED)
-    }
-
-    fn play_round(&mut self, round: u32) -> Result<(), Stopped> {
-        self.tree.hit_horizon = false;
-        let before = self.rows.clone();
-        let mut best: Option<Score> = None;
-        let finished = (0..self.rows.len()).try_for_each(|index| {
-            if !self.rows[index].lost || round == 1 {
-                self.search_row(index, round, best)?;
-                let row = &self.rows[index];
-                best = best.max((row.exact && row.is_safe()).then(|| row.total()));
-            }
-            Ok(())
-        });
-        self.sort();
-        if finished.is_ok() {
-            (self.round, self.settled_nodes) = (round, self.tree.budget.nodes);
-        } else if round == 1 {
-            self.rows = before;
-        } else if self.rows[0].direction == before[0].direction && !self.rows[0].is_won() {
-            // The part of a round changed nothing, and the values of one whole round compare better.
-            for old in before {
-                let is_same = |row: &&mut Row| row.is_safe() && row.direction == old.direction;
-                self.rows.iter_mut().filter(is_same).for_each(|row| *row = old);
-            }
-        }
-        finished
-    }
-
-    fn sort(&mut self) {
-        self.rows.sort_by_key(|row| Reverse(row.rank()));
-    }
-
-    /// Finds the score of a row, or only that its total does not exceed `to_beat`.
-    fn search_row(
-        &mut self,
-        index: usize,
-        round: u32,
-        to_beat: Option<Score>,
-    ) -> Result<(), Stopped> {
-        let Self { tree, rows, moves, columns, scale, .. } = self;
-        let row = &mut rows[index];
-        let depth = (round as i32 - 1) * TURN;
-        if let Some(columns) = columns {
-            columns.weigh(tree, row, depth, *scale)?;
-            (row.round, row.exact, row.gamble) = (round, true, row.gamble.filter(|_| !row.lost));
-            return Ok(());
-        }
-        let choices = tree.choices(depth + TURN, moves);
-        let margin = (tree.parameters.aspiration as Score).max(1);
-        let mut reply = row.reply;
-        moves[0] = row.direction;
-        let mut probe = |window| tree.their_reply(choices, moves, &mut reply, depth, 0, window);
-        let (score, exact) = match to_beat {
-            Some(total) => {
-                let bar = if total >= PROVEN { total } else { (total - row.bias).max(LOST) };
-                match probe(Window::above(bar))? {
-                    score if score <= bar => (score, false),
-                    _ => (Window { alpha: bar, ..Window::FULL }.settle(margin, probe)?, true),
-                }
-            }
-            None => {
-                let guess = (row.exact && round > 2).then_some(row.score);
-                (Window::aspire(guess, margin, probe)?, true)
-            }
-        };
-        let lost = score <= LOST;
-        // What a move was worth as a gamble is out of date once it is found to be lost.
-        let gamble = row.gamble.filter(|_| !lost);
-        *row = Row { score, exact, round, lost, gamble, reply, line_score: score, ..*row };
         Ok(())
     }
 
-    /// Puts a gamble first if it is better than every safe move, with and without the bias.
-    fn choose(&mut self) {
-        self.sort();
-        let Some(index) = self.rows.iter().position(|row| !row.is_safe()) else { return };
-        let (gamble, scale) = (&self.rows[index], self.scale);
-        let beats = |safe: &Row| {
-            let score = safe.score.max(safe.total() - gamble.bias);
-            // Rivals go wrong after a safe move too, which its paranoid score leaves out.
-            gamble.expected_result()
-                > scale.result(score).max(safe.gamble.unwrap_or(0.0)).max(ALIVE)
-        };
-        if self.gambles.has_seen_the_loss(gamble) && self.rows[..index].iter().all(beats) {
-            self.rows[..=index].rotate_right(1);
+    fn simulate(&mut self, nodes: u64) -> Result<(), Stopped> {
+        let budget = &mut self.prover.budget;
+        budget.allow(nodes);
+        while self.fruitless < FRUITLESS {
+            let (turns, has_grown) = self.mcts.simulate();
+            self.simulations += 1;
+            self.fruitless = if has_grown { 0 } else { self.fruitless + 1 };
+            if budget.spend(turns).is_err() {
+                break;
+            }
         }
+        if budget.is_spent { Err(Stopped) } else { Ok(()) }
+    }
+
+    fn favour(&self) -> Favour {
+        let (mut favour, any_safe) = ([0.0; 4], self.rows.iter().any(Row::is_safe));
+        for row in &self.rows {
+            let factor = if any_safe && !row.is_safe() { OUT_OF_FAVOUR } else { 1.0 };
+            favour[row.direction.index()] = factor * libm::expf(row.bias as f32 / ODDS_SCALE);
+        }
+        favour
+    }
+
+    /// Puts the choice first. A proven loss is played only where every safe move is desperate, and
+    /// is better than them with and without the bias.
+    fn choose(&mut self, results: [f32; 4]) {
+        let parameters = self.prover.parameters;
+        self.rows
+            .iter_mut()
+            .for_each(|row| row.take_result(results[row.direction.index()], parameters));
+        let safest = self.rows.iter().filter(|row| row.is_safe()).map(Row::score).max();
+        // Each of several rivals takes its share of the chances.
+        let rivals = self.prover.board.snakes.len().min(CHOOSERS).saturating_sub(1).max(1);
+        let desperate = eval::score_of(eval::chance(parameters.desperate as Score) / rivals as f32);
+        let is_barred = |row: &Row| {
+            row.is_proven_loss() && safest.is_some_and(|safe| safe >= desperate.min(row.score()))
+        };
+        self.rows.sort_by_key(|row| Reverse(row.rank(is_barred(row))));
     }
 }

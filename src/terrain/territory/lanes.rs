@@ -59,6 +59,14 @@ impl<S: Simd, const WORDS: usize> Lanes<S, WORDS> {
         each_word!(none, |word| (indices >> 6).simd_eq(word as u64).select(bits, none.0[0]))
     }
 
+    /// A set in each lane.
+    #[inline(always)]
+    pub fn of(simd: S, sets: [&CellSet<WORDS>; 4]) -> Self {
+        let [a, b, c, d] = [sets[0].words(), sets[1].words(), sets[2].words(), sets[3].words()];
+        each_word!(Self::empty(simd), |word| [a[word], b[word], c[word], d[word]].simd_into(simd))
+    }
+
+    #[inline(always)]
     pub fn lane(&self, lane: usize) -> CellSet<WORDS> {
         CellSet::from_words(|word| self.0[word][lane])
     }
@@ -176,6 +184,7 @@ pub(crate) struct Spread<const WORDS: usize> {
     left_edge: CellSet<WORDS>,
     right_edge: CellSet<WORDS>,
     width: u32,
+    height: i64,
     /// On a wrapped grid, the index distance from the bottom row to the top row.
     wrap: Option<isize>,
 }
@@ -190,6 +199,7 @@ impl<const WORDS: usize> Spread<WORDS> {
             left_edge: column(0),
             right_edge: column(grid.width() - 1),
             width: grid.width() as u32,
+            height: grid.height() as i64,
             wrap: grid.is_wrapped().then_some((grid.area() - grid.width()) as isize),
         }
     }
@@ -219,6 +229,30 @@ impl<const WORDS: usize> Spread<WORDS> {
             left | (cells & left_edge).shifted(columns),
             right | (cells & right_edge).shifted(-columns),
         ]
+    }
+
+    /// In each lane, the seven by seven cells around `(x, y)`, with a byte for each row.
+    #[inline(always)]
+    pub fn windows<S: Simd>(&self, cells: &Lanes<S, WORDS>, (x, y): (i64, i64)) -> u64x4<S> {
+        let (mut windows, width) = (u64x4::splat(cells.0[0].simd, 0), self.width);
+        for row in 0..7 {
+            let mut y = y + i64::from(row) - 3;
+            if self.wrap.is_some() {
+                y += self.height * (i64::from(y < 0) - i64::from(y >= self.height));
+            }
+            let on_board = u64::from((0..self.height).contains(&y));
+            let start = y.clamp(0, self.height - 1) as u32 * width;
+            let (word, bit) = ((start as usize / 64).min(WORDS - 1), start % 64);
+            let next = cells.0[(word + 1).min(WORDS - 1)];
+            let line =
+                (cells.0[word] >> bit | next << 1 << (63 - bit)) & ((on_board << width) - on_board);
+            let mut padded = line << 3;
+            if self.wrap.is_some() {
+                padded |= padded >> width | padded << width;
+            }
+            windows |= (padded >> x as u32 & 0x7F) << (8 * row);
+        }
+        windows
     }
 
     /// The cells beside any of `cells`.

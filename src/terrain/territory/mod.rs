@@ -5,7 +5,7 @@ mod lanes;
 mod race;
 
 use fearless_simd::prelude::*;
-use fearless_simd::u64x4;
+use fearless_simd::{mask64x4, u64x4};
 
 pub(crate) use deadlines::Deadlines;
 use lanes::bits_where;
@@ -80,6 +80,25 @@ pub(crate) fn claims<S: Simd, const WORDS: usize>(
         }
     }
     claims
+}
+
+/// How many of the `freed` cells each of the `heirs` gets to first, racing on from its `cells`.
+#[inline(always)]
+pub(crate) fn inherited<S: Simd, const WORDS: usize>(
+    spread: &Spread<WORDS>,
+    mut cells: Lanes<S, WORDS>,
+    freed: &CellSet<WORDS>,
+    heirs: mask64x4<S>,
+) -> u64x4<S> {
+    let (heirs, before) = (bits_where(heirs), cells.len());
+    let mut race = Race::new(heirs.simd, spread, freed, u64x4::splat(heirs.simd, 0), 4);
+    loop {
+        let won = race.advance(cells, heirs);
+        if won.is_empty().all_true() {
+            return cells.len() - before;
+        }
+        cells = cells | won;
+    }
 }
 
 /// The living seats: ours, then the rivals from the nearest.

@@ -12,8 +12,7 @@ import { ARROWS, DIRECTIONS, chanceInWords, percent, signed, tone } from "./word
 function tile({ moment, player, analysis }, move, isChosen) {
   const [total, chance] = [analysis?.totals[move] ?? "", analysis?.chances[move] ?? null];
   const inWords = typeof total === "string";
-  const points = inWords ? total : chance === null ? signed(total, 2) : percent(chance);
-  const figure = chance === null ? points : points.replace(/(?<=^at most ).*/, percent(chance));
+  const figure = inWords ? total : chance === null ? signed(total, 2) : percent(chance);
   const isBest = move === analysis?.move;
   // A proven loss still has a chance where the rivals have to guess.
   const isGamble = inWords && total.startsWith("loss") && chance !== null && chance > 0;

@@ -1,4 +1,5 @@
-//! Below the root: paranoid alpha-beta, as a principal variation search. Our snake is in seat 0.
+//! The search for proofs: paranoid alpha-beta, as a principal variation search. Our snake is in
+//! seat 0. It evaluates nothing: a line that has not ended is worth 0.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
@@ -12,7 +13,6 @@ use super::score::{INFINITE, LIKELY_WIN, PROVEN, Score};
 use super::table::{Bound, Entry, Hints, Reply, Table};
 use super::window::{Stopped, Window};
 use crate::board::{Board, Checkpoint, Direction, FULL_HEALTH, MAX_SNAKES, MAX_UNDO};
-use crate::eval::Evaluator;
 use crate::rules;
 
 /// The depth that a turn with full choice uses up. One with less choice uses less.
@@ -21,12 +21,11 @@ pub(super) const MAX_PLY: usize = MAX_UNDO - 8;
 
 pub(super) type Moves = [Direction; MAX_SNAKES];
 
-pub(super) struct Tree<'a, const WORDS: usize> {
+pub(super) struct Prover<'a, const WORDS: usize> {
     pub board: Board<WORDS>,
     pub budget: Budget<'a>,
     /// Whether a line was cut short by depth since this was last cleared.
     pub hit_horizon: bool,
-    pub evaluator: Evaluator<'a, WORDS>,
     pub parameters: &'a Parameters,
     pub table: &'a mut Table,
     pub next_shrink: u32,
@@ -41,7 +40,7 @@ pub(super) struct Tree<'a, const WORDS: usize> {
     pub low_health: i32,
 }
 
-impl<'a, const WORDS: usize> Tree<'a, WORDS> {
+impl<'a, const WORDS: usize> Prover<'a, WORDS> {
     /// Wide boards have slow nodes, so they look at the budget more often.
     const NODES_PER_POLL: u64 = if WORDS <= 2 { 128 } else { 8 };
 
@@ -53,11 +52,8 @@ impl<'a, const WORDS: usize> Tree<'a, WORDS> {
     ) -> Self {
         table.begin_search();
         let (board, parameters) = (query.board.reseated::<WORDS>(seats), query.parameters);
-        let (evaluator, next_shrink) =
-            (Evaluator::new(&board, query.model), turn_of_next_shrink(&board));
-        let mut hasher = DefaultHasher::new();
-        (evaluator.fingerprint(&board), next_shrink).hash(&mut hasher);
-        parameters.hash_for_tree(&mut hasher);
+        let (next_shrink, mut hasher) = (turn_of_next_shrink(&board), DefaultHasher::new());
+        (board.setting_hash(), next_shrink, Rounded::of(parameters)).hash(&mut hasher);
         let costs = board.hazards.cells().iter().map(|cell| rules::step_cost(&board, cell));
         Self {
             salt: hasher.finish(),
@@ -67,7 +63,6 @@ impl<'a, const WORDS: usize> Tree<'a, WORDS> {
             board,
             budget: Budget::new(stop, Self::NODES_PER_POLL),
             hit_horizon: false,
-            evaluator,
             parameters,
             table,
             next_shrink,
@@ -107,14 +102,14 @@ impl<'a, const WORDS: usize> Tree<'a, WORDS> {
         ply: usize,
         window: Window,
     ) -> Result<Score, Stopped> {
-        self.budget.spend()?;
+        self.budget.spend(1)?;
         let before = self.living_seats();
         rules::play_turn(&mut self.board, moves);
         let mut score = match self.outcome(before, ply + 1) {
             Some(score) => Ok(score),
             None if self.is_leaf(depth, ply + 1) => {
                 self.hit_horizon = true;
-                Ok(self.evaluator.evaluate(&self.board))
+                Ok(0)
             }
             None => self.our_choice(depth, ply + 1, window),
         };
@@ -125,32 +120,14 @@ impl<'a, const WORDS: usize> Tree<'a, WORDS> {
         score
     }
 
-    #[inline(always)]
-    fn key(&self) -> u64 {
-        let mix = |hash: u64, word: u64| {
-            let product = u128::from(hash ^ word) * 0x9E37_79B9_7F4A_7C15;
-            product as u64 ^ (product >> 64) as u64
-        };
-        let board = &self.board;
-        let mut key = mix(self.salt, board.turn.into());
-        for snake in &board.snakes {
-            key = mix(key, if snake.is_alive() { snake.fingerprint() } else { 0 });
-        }
-        if board.mode.snail {
-            let stacks = board.grid.cells().map(|cell| u64::from(board.hazards_at(cell)));
-            key = stacks.fold(key, mix);
-        }
-        board.food.words().iter().copied().fold(key, mix)
-    }
-
     /// The hash move and replies: what the table says to play here.
     pub fn hints(&self) -> Option<Hints> {
-        self.table.probe(self.key(), 0).map(|entry| entry.hints)
+        self.table.probe(self.board.key(self.salt), 0).map(|entry| entry.hints)
     }
 
     /// The score of our best move.
     pub fn our_choice(&mut self, depth: i32, ply: usize, window: Window) -> Result<Score, Stopped> {
-        let key = self.key();
+        let key = self.board.key(self.salt);
         let mut hints = Hints::default();
         if let Some(entry) = self.table.probe(key, ply) {
             let decides = match entry.bound {
@@ -218,35 +195,23 @@ impl<'a, const WORDS: usize> Tree<'a, WORDS> {
     }
 
     /// The score of the rivals' strongest reply to `moves[0]`. `strongest` is tried first, and updated.
-    #[inline(always)]
     pub fn their_reply(
         &mut self,
-        mut choices: Choices,
+        choices: Choices,
         moves: &mut Moves,
         strongest: &mut Reply,
         depth: i32,
         ply: usize,
         window: Window,
     ) -> Result<Score, Stopped> {
-        let Some(meeting) = self.take_meeting(&mut choices, moves[0]) else {
-            return self.least_of(choices, moves, strongest, depth, ply, window);
+        let mut choices = choices.without_meetings(&self.board, moves[0]);
+        let ceiling = if choices.may_meet {
+            0
+        } else if choices.complete {
+            INFINITE
+        } else {
+            LIKELY_WIN
         };
-        let playing_on = match meeting.window(window) {
-            Some(window) => self.least_of(choices, moves, strongest, depth, ply, window)?,
-            None => INFINITE,
-        };
-        Ok(meeting.price(playing_on))
-    }
-
-    fn least_of(
-        &mut self,
-        mut choices: Choices,
-        moves: &mut Moves,
-        strongest: &mut Reply,
-        depth: i32,
-        ply: usize,
-        window: Window,
-    ) -> Result<Score, Stopped> {
         if strongest.is_known() {
             for seat in 1..CHOOSERS {
                 choices.options[seat].prefer(strongest.direction(seat));
@@ -284,7 +249,7 @@ impl<'a, const WORDS: usize> Tree<'a, WORDS> {
                     .for_each(|way| self.remember(seat, way, depth + TURN));
             }
         }
-        Ok(if choices.complete { worst } else { worst.min(LIKELY_WIN) })
+        Ok(worst.min(ceiling))
     }
 
     /// Raises the merit of a move and lets the others from that cell fade.

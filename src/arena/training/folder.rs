@@ -1,0 +1,85 @@
+//! The folder of one training: its games by seed range, and a checkpoint for each generation.
+
+use std::fs;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use super::self_play::Game;
+use crate::arena::{ArenaError, Conditions, replace_file};
+use crate::brain::Weights;
+use crate::record::decode_text;
+
+const CONDITIONS: &str = "training.txt";
+
+pub(crate) struct DataFolder(PathBuf);
+
+impl DataFolder {
+    /// Makes the folder, or opens one that is empty or holds a training under the same `conditions`.
+    pub fn open(path: &Path, conditions: &Conditions) -> Result<Self, ArenaError> {
+        let (folder, failed) = (Self(path.into()), |cause| ArenaError::file(path, cause));
+        fs::create_dir_all(path).map_err(failed)?;
+        let Some(stored) = folder.read(CONDITIONS)? else {
+            if fs::read_dir(path).map_err(failed)?.next().is_some() {
+                return Err(ArenaError::file(path, "holds other files; choose another --data"));
+            }
+            replace_file(&path.join(CONDITIONS), conditions.as_str())?;
+            return Ok(folder);
+        };
+        match Conditions::from_iter([decode_text(&stored).trim().into()]).against(conditions) {
+            Some(difference) => {
+                Err(ArenaError::file(path, format!("another training: {difference}")))
+            }
+            None => Ok(folder),
+        }
+    }
+
+    /// The games from the first seed to the last, if they have been played.
+    pub(super) fn read_games(&self, seeds: (u64, u64)) -> Result<Option<Vec<Game>>, ArenaError> {
+        let name = games_name(seeds);
+        let damaged =
+            |_| ArenaError::file(&self.0.join(&name), "damaged; delete it to play it again");
+        let games = self.read(&name)?.map(|bytes| postcard::from_bytes(&bytes).map_err(damaged));
+        games.transpose()
+    }
+
+    pub(super) fn write_games(&self, seeds: (u64, u64), games: &[Game]) -> Result<(), ArenaError> {
+        let bytes = postcard::to_stdvec(games).expect("games are plain numbers and lists");
+        replace_file(&self.0.join(games_name(seeds)), bytes)
+    }
+
+    /// The latest generation up to `most` that has been fitted, and its weights.
+    pub(super) fn last_checkpoint(&self, most: u32) -> Result<Option<(u32, Weights)>, ArenaError> {
+        let entries = fs::read_dir(&self.0).map_err(|cause| ArenaError::file(&self.0, cause))?;
+        let generations = entries.filter_map(|entry| {
+            let name = entry.ok()?.file_name().into_string().ok()?;
+            name.strip_prefix("generation-")?.strip_suffix(".toml")?.parse::<u32>().ok()
+        });
+        let Some(last) = generations.filter(|&it| it <= most).max() else { return Ok(None) };
+        let name = checkpoint_name(last);
+        let weights = Weights::from_toml(&decode_text(&self.read(&name)?.unwrap_or_default()));
+        Ok(Some((last, weights.map_err(|cause| ArenaError::file(&self.0.join(name), cause))?)))
+    }
+
+    pub(super) fn write_checkpoint(
+        &self,
+        generation: u32,
+        weights: &Weights,
+    ) -> Result<(), ArenaError> {
+        replace_file(&self.0.join(checkpoint_name(generation)), weights.to_toml())
+    }
+
+    fn read(&self, name: &str) -> Result<Option<Vec<u8>>, ArenaError> {
+        match fs::read(self.0.join(name)) {
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+            read => read.map(Some).map_err(|cause| ArenaError::file(&self.0.join(name), cause)),
+        }
+    }
+}
+
+fn games_name((first, last): (u64, u64)) -> String {
+    format!("seeds-{first}-{last}.games")
+}
+
+fn checkpoint_name(generation: u32) -> String {
+    format!("generation-{generation}.toml")
+}

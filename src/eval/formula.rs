@@ -1,0 +1,121 @@
+//! From measures to each snake's strength. A snake's chance of winning is in proportion to e to
+//! the power of its strength.
+
+use std::hash::{Hash, Hasher};
+
+use arrayvec::ArrayVec;
+use fearless_simd::Level;
+
+use super::Model;
+use super::measure::Measures;
+use super::network::{Network, Units, rows};
+use super::networks::{CONSTRICTOR, OTHER, ROYALE, STANDARD};
+use super::scale::ODDS_SCALE;
+use super::term_network::TermNetwork;
+use super::terms::{TERMS, Terms};
+use crate::board::Board;
+
+/// The weights and the network for one kind of position.
+#[derive(Clone, Copy)]
+pub(crate) struct Formula<'a> {
+    /// That of its network.
+    pub name: &'static str,
+    /// In log-odds.
+    weights: [f32; TERMS],
+    learned: f32,
+    pub(super) network: Option<&'a Network>,
+    /// It gives the strengths in place of `network`, where a weights file has one.
+    term_network: Option<&'a TermNetwork>,
+}
+
+impl<'a> Formula<'a> {
+    /// The one for `board` with two snakes left, and the one for more.
+    pub(super) fn pair<const WORDS: usize>(board: &Board<WORDS>, model: &Model<'a>) -> [Self; 2] {
+        let (grid, mode, terms) = (&board.grid, &board.mode, model.terms);
+        let ladder = (grid.width(), grid.height(), grid.is_wrapped()) == (11, 11, false);
+        let (names, terms) = if mode.constrictor {
+            (CONSTRICTOR, [terms.constrictor; 2])
+        } else if ladder && mode.royale && mode.hazard_damage > 0 {
+            (ROYALE, [terms.royale; 2])
+        } else if ladder && !mode.snail && board.hazards.cells().is_empty() {
+            (STANDARD, [terms.duel, terms.standard])
+        } else {
+            (OTHER, [terms.other; 2])
+        };
+        // The first release judged constrictor by `other` too, off the ladders' board.
+        let term_names = if ladder { names } else { OTHER };
+        let networks = Some(model.networks).filter(|_| model.learned != 0.0);
+        [0, 1].map(|index| Self {
+            name: names[index],
+            weights: terms[index].into_array().map(|weight| weight / ODDS_SCALE),
+            learned: model.learned,
+            network: networks.and_then(|all| all.get(names[index])).map(AsRef::as_ref),
+            term_network: networks.and_then(|all| all.of_terms(term_names[index])),
+        })
+    }
+
+    /// By lane, what the weighted terms make of each snake. The network learns the rest.
+    #[inline(always)]
+    pub fn baselines(&self, measures: &Measures) -> [f32; 4] {
+        let mut sums = [[0.0; 4]; 4];
+        for (index, (term, weight)) in measures.terms.iter().zip(self.weights).enumerate() {
+            sums[index % 4] =
+                std::array::from_fn(|lane| sums[index % 4][lane] + term[lane] * weight);
+        }
+        std::array::from_fn(|lane| {
+            (sums[0][lane] + sums[1][lane]) + (sums[2][lane] + sums[3][lane])
+        })
+    }
+
+    /// By lane, given the network's first layers.
+    #[inline(always)]
+    pub(super) fn strengths(&self, level: Level, measures: &Measures, units: &[Units]) -> [f32; 4] {
+        let baselines = self.baselines(measures);
+        match (self.term_network, self.network) {
+            (Some(network), _) => self.by_terms(network, measures, baselines),
+            (None, Some(network)) => {
+                let corrections = network.strengths(level, &units[..measures.snakes]);
+                std::array::from_fn(|lane| baselines[lane] + self.learned * corrections[lane])
+            }
+            (None, None) => baselines,
+        }
+    }
+
+    /// The log-odds that the first of these snakes wins.
+    #[inline(always)]
+    pub(super) fn our_odds(strengths: &[f32]) -> f32 {
+        match *strengths {
+            [] => 0.0,
+            [ours] => ours,
+            [ours, theirs] => ours - theirs,
+            [ours, ref theirs @ ..] => {
+                let most = theirs.iter().copied().fold(f32::MIN, f32::max);
+                ours - most - libm::logf(theirs.iter().map(|it| libm::expf(it - most)).sum())
+            }
+        }
+    }
+
+    /// Strengths that give us the odds that `network` does: it corrects our terms less the mean of
+    /// the rivals'.
+    #[cold]
+    fn by_terms(&self, network: &TermNetwork, measures: &Measures, mut sums: [f32; 4]) -> [f32; 4] {
+        let (mut snakes, count) = (measures.by_snake(), measures.snakes.max(1));
+        if let [_, rivals @ ..] = &mut snakes[..] {
+            rivals.sort_by(|a, b| b.length.total_cmp(&a.length));
+        }
+        let snakes: ArrayVec<_, 4> = snakes.into_iter().map(Terms::into_array).collect();
+        let theirs = sums[1..count].iter().sum::<f32>() / (count - 1).max(1) as f32;
+        let odds = sums[0] - theirs + self.learned * network.correction(&snakes);
+        sums[0] += odds - Self::our_odds(&sums[..count]);
+        sums
+    }
+}
+
+/// The last layer stands for a whole network, since training changes it along with the rest.
+impl Hash for Formula<'_> {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.weights.map(f32::to_bits).hash(hasher);
+        self.network.map(|network| network.weights[rows::OUTPUT]).hash(hasher);
+        self.term_network.map(|network| network.output.map(f32::to_bits)).hash(hasher);
+    }
+}

@@ -1,0 +1,162 @@
+//! What a network is told of one snake: numbers, the cells around its head, and a few categories.
+
+use super::terms::{TERMS, Terms};
+use super::view::{View, from_middle, offset};
+use crate::board::{Board, Snake};
+
+/// A number of 1, for inputs and weights alike.
+pub(crate) const ONE: i32 = 1 << 10;
+pub(crate) const NUMBERS: usize = 32;
+/// Open cells, the snake's own cells, food and hazards.
+pub(crate) const PLANES: usize = 4;
+/// The side of the window that is centred on the head.
+pub(crate) const WINDOW: usize = 7;
+
+/// Everything here is in the snake's own [`View`].
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Inputs {
+    /// See [`numbers`].
+    pub numbers: [i16; NUMBERS],
+    /// A byte for each row of the window.
+    pub planes: [u64; PLANES],
+    /// Each is below [`CATEGORIES`], and 0 where it does not apply.
+    pub categories: Categories<u16>,
+    /// By direction on the board, the network's output for that move.
+    pub moves: [u8; 4],
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Categories<T> {
+    /// Whether the board is smaller or larger than the ladders', wrapped, or has snail trails.
+    pub board: T,
+    /// How near the head is to the walls.
+    pub walls: T,
+    /// Where the tail is.
+    pub tail: T,
+    /// How many segments longer than the longest other snake it is.
+    pub lead: T,
+    /// Where each rival's head is, and whether that rival is shorter, as long or longer.
+    pub rivals: [T; 3],
+}
+
+/// Offsets are told apart up to this far.
+const REACH: i64 = 5;
+const OFFSETS: usize = (2 * REACH as usize + 1).pow(2);
+const MOST_LEAD: i64 = 4;
+// Where each category's values start.
+const WALLS: usize = 12;
+const TAIL: usize = WALLS + OFFSETS;
+const LEAD: usize = TAIL + OFFSETS;
+const RIVALS: usize = LEAD + 2 * MOST_LEAD as usize + 1;
+pub(crate) const CATEGORIES: usize = RIVALS + 3 * OFFSETS;
+
+impl<T: Copy> Categories<T> {
+    #[inline(always)]
+    pub fn into_array(self) -> [T; 7] {
+        let [a, b, c] = self.rivals;
+        [self.board, self.walls, self.tail, self.lead, a, b, c]
+    }
+
+    pub fn from_array([board, walls, tail, lead, rivals @ ..]: [T; 7]) -> Self {
+        Self { board, walls, tail, lead, rivals }
+    }
+}
+
+impl Categories<u16> {
+    /// Those of the snake at `index` among `snakes`.
+    #[inline(always)]
+    pub(super) fn of<const WORDS: usize>(
+        board: &Board<WORDS>,
+        snakes: &[&Snake<WORDS>],
+        index: usize,
+        view: View,
+    ) -> Self {
+        let (grid, snake) = (&board.grid, snakes[index]);
+        let place = |offset| {
+            let (right, ahead) = view.turned(offset);
+            let clipped = |way: i64| way.clamp(-REACH, REACH) + REACH;
+            (clipped(ahead) * (2 * REACH + 1) + clipped(right)) as usize
+        };
+        let (mut rivals, mut lead) = ([0; 3], MOST_LEAD);
+        for (category, step) in rivals.iter_mut().zip(1..snakes.len()) {
+            let other = index + step;
+            let rival = snakes[if other < snakes.len() { other } else { other - snakes.len() }];
+            let longer_by = snake.length() as i64 - rival.length() as i64;
+            let start = RIVALS + (longer_by.signum() + 1) as usize * OFFSETS;
+            *category = (start + place(offset(grid, snake.head(), rival.head()))) as u16;
+            lead = lead.min(longer_by);
+        }
+        let size = usize::from(grid.area() < 100) + 2 * usize::from(grid.area() > 150);
+        let kind = size + 3 * usize::from(grid.is_wrapped()) + 6 * usize::from(board.mode.snail);
+        Self {
+            // Constrictor's networks know only the ladder's board.
+            board: if board.mode.constrictor { 0 } else { kind as u16 },
+            walls: (WALLS + place(from_middle(grid, snake.head()))) as u16,
+            tail: (TAIL + place(offset(grid, snake.head(), snake.tail()))) as u16,
+            lead: (LEAD as i64 + MOST_LEAD + lead.max(-MOST_LEAD)) as u16,
+            rivals,
+        }
+    }
+}
+
+/// What the networks know of a snake beyond its [`Terms`]. Each is scaled to about 0 to 1.
+pub(super) struct Details<T> {
+    /// 1 beside the nearest other head, falling with distance.
+    pub close: T,
+    /// 1 if that head is an even number of moves away.
+    pub can_meet: T,
+    /// 1 if its length is even.
+    pub even: T,
+    /// How soon a royale shrinks.
+    pub shrink: T,
+    /// The empty cells of the whole board.
+    pub emptiness: T,
+    /// The pairs of neighbours among its empty cells, which are many where the space is wide.
+    pub links: T,
+    /// Its cells that would cut the cells around them in two.
+    pub cuts: T,
+    /// Its cells that touch another snake's.
+    pub border: T,
+    /// 1 if its tail is among its cells.
+    pub own_tail: T,
+    /// -1 to 1: how much longer its cells last than the bodies around them take to clear.
+    pub exit: T,
+    /// The moves that its cells are good for.
+    pub walk: T,
+    /// -1 to 1: how much longer that is than the longest walk of another snake.
+    pub over_longest: T,
+    /// The same, against the shortest.
+    pub over_shortest: T,
+    /// In constrictor, the cells that it gets when the snake with the shortest walk dies.
+    pub inherited: T,
+    /// As `over_longest`, with everyone's inherited cells.
+    pub over_heirs: T,
+}
+
+/// The terms that mean the same for every snake, then the details.
+#[inline(always)]
+pub(super) fn numbers<T: Copy>(terms: Terms<T>, details: Details<T>) -> [T; NUMBERS] {
+    const SHARED: usize = TERMS - 4;
+    let Details { close, can_meet, even, shrink, emptiness, links, cuts, border, .. } = details;
+    let Details { own_tail, exit, walk, over_longest, over_shortest, inherited, .. } = details;
+    let mut numbers = [terms.apart; NUMBERS];
+    numbers[..SHARED].copy_from_slice(&terms.into_array()[..SHARED]);
+    numbers[SHARED + 1..].copy_from_slice(&[
+        close,
+        can_meet,
+        even,
+        shrink,
+        emptiness,
+        links,
+        cuts,
+        border,
+        own_tail,
+        exit,
+        walk,
+        over_longest,
+        over_shortest,
+        inherited,
+        details.over_heirs,
+    ]);
+    numbers
+}

@@ -1,0 +1,82 @@
+use proptest::prelude::*;
+
+use super::*;
+use crate::board::{Cell, Direction, Snake};
+use crate::search::Parameters;
+use crate::testing::{any_board, seeded, text};
+
+fn with_evaluator<T>(board: &Board, ask: impl FnOnce(Evaluator<2>, &Board<2>) -> T) -> T {
+    let (parameters, networks) = (Parameters::default(), Networks::default());
+    let board = board.reseated(&Vec::from_iter(0..board.snakes.len()));
+    ask(Evaluator::new(&board, parameters.model(&networks, Style::default())), &board)
+}
+
+fn inputs(board: &Board) -> Inputs {
+    with_evaluator(board, |mut evaluator, board| evaluator.inspect(board).0.inputs[0])
+}
+
+/// `board` with x and y swapped, and then mirrored: a quarter turn.
+fn quarter_turned(board: &Board) -> Board {
+    let old = &board.grid;
+    let grid = crate::board::Grid::new(old.height(), old.width(), old.is_wrapped()).unwrap();
+    let turn = |cell: Cell| {
+        let (x, y) = old.xy(cell);
+        grid.cell(old.height() as i64 - 1 - y, x).unwrap()
+    };
+    let mut turned = Board::empty(grid.clone(), board.mode);
+    (turned.turn, turned.food) = (board.turn, board.food.iter().map(turn).collect());
+    old.cells().for_each(|cell| turned.hazards.set(turn(cell), board.hazards_at(cell)));
+    for snake in &board.snakes {
+        let body = Vec::from_iter(snake.body().map(turn));
+        turned.snakes.push(Snake::new(&grid, &body, snake.length(), snake.health()));
+    }
+    turned
+}
+
+#[test]
+fn a_window_shows_what_lies_ahead_of_the_head_with_the_rival_on_the_right() {
+    let seen = inputs(
+        &text(
+            ". . B < < . .
+             . . . . . . .
+             > > A . * . .
+             . . . . . . .",
+        )
+        .board,
+    );
+    let [open, _, food, hazards] = seen.planes.map(u64::to_le_bytes);
+    // Rows run from behind the head, and bits from its left.
+    assert_eq!(
+        open,
+        [0, 0b011_1100, 0b011_0100, 0b001_0100, 0b001_1100, 0b011_1100, 0b011_1100, 0]
+    );
+    assert_eq!((food, hazards), ([0, 0, 0, 0, 0, 0b000_1000, 0, 0], [0; 8]));
+    let seen_as = |way: Direction| Direction::ALL[usize::from(seen.moves[way.index()])];
+    assert_eq!([Direction::Right, Direction::Up].map(seen_as), [Direction::Up, Direction::Right]);
+}
+
+#[test]
+fn a_window_looks_across_a_wrapped_edge() {
+    let rows = ". . . . . . .\n".repeat(3);
+    let drawn = format!(
+        "ruleset: wrapped\nA . B < < . .\n^ . . . . . .\n^ . . . . . .\n{rows}. . . . . . *"
+    );
+    assert_eq!(inputs(&text(&drawn).board).planes[2].to_le_bytes(), [0, 0, 0, 0, 0b100, 0, 0, 0]);
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn a_turned_board_has_the_same_chances(board in any_board()) {
+        // A snake on one cell faces no way, and a tiny wrapped board has no left or right.
+        let side = board.grid.width().min(board.grid.height());
+        prop_assume!(side > 3 && board.snakes.iter().all(|snake| snake.span() > 1));
+        let chances = |board: &Board| with_evaluator(board, |mut it, board| it.prospects(board).chances);
+        let is_even_torus = board.grid.is_wrapped() && board.grid.area() % 2 == 0;
+        let (plain, turned) = (chances(&board), chances(&quarter_turned(&board)));
+        prop_assert!((plain.iter().sum::<f32>() - 1.0).abs() < 1e-5);
+        // Half way round a torus, left is as near as right.
+        prop_assert!(is_even_torus || plain.iter().zip(turned).all(|(a, b)| (a - b).abs() < 0.01), "{plain:?} {turned:?}");
+    }
+}

@@ -1,0 +1,264 @@
+//! One position of the tree: a matrix game of which only some cells are known.
+
+use std::array::from_fn;
+use std::ops::Range;
+
+use super::steering::Steering;
+use crate::board::Direction;
+use crate::search::parameters::Parameters;
+
+pub(super) type BySeat = [f32; 4];
+/// By [`Direction::index`], then by seat, so that one instruction serves the four seats.
+pub(super) type ByMove = [BySeat; 4];
+
+/// Two bits for each seat's move, and two for the side that a royale loses.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) struct Joint(u16);
+
+impl Joint {
+    #[inline(always)]
+    fn way(self, seat: usize) -> usize {
+        usize::from(self.0 >> (2 * seat)) & 3
+    }
+
+    #[inline(always)]
+    pub fn direction(self, seat: usize) -> Direction {
+        Direction::ALL[self.way(seat)]
+    }
+
+    pub fn side(self) -> usize {
+        self.way(4)
+    }
+}
+
+/// A joint move that has been tried.
+#[derive(Clone, Copy)]
+pub(super) struct Edge {
+    pub value: BySeat,
+    /// The network's policy after it, by seat and move, until it has a node.
+    logits: [[i8; 4]; 4],
+    /// The index of its node, or 0.
+    pub child: u32,
+    pub joint: Joint,
+    /// Those that ended on it.
+    pub visits: u16,
+}
+
+const STEPS_PER_LOGIT: f32 = 8.0;
+
+impl Edge {
+    pub fn new(joint: Joint, value: BySeat, logits: [[f32; 4]; 4]) -> Self {
+        let logits = from_fn(|seat| from_fn(|way| (logits[seat][way] * STEPS_PER_LOGIT) as i8));
+        Self { value, logits, child: 0, joint, visits: 0 }
+    }
+
+    pub fn logit(&self, seat: usize, direction: Direction) -> f32 {
+        f32::from(self.logits[seat][direction.index()]) / STEPS_PER_LOGIT
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Node {
+    /// A hash of the position.
+    pub key: u64,
+    /// Each seat's expected result.
+    pub value: BySeat,
+    /// What the evaluation alone made of it.
+    pub estimate: BySeat,
+    /// 0 for a move that is not open. A dead seat has one move.
+    prior: ByMove,
+    /// How likely each seat is to make each move.
+    pub strategy: ByMove,
+    pub visits: u32,
+    first_edge: u32,
+    edge_count: u16,
+    is_dead: [bool; 4],
+}
+
+/// The steps of a low-discrepancy sequence (Roberts's), which spreads a few draws evenly over the
+/// joint moves. They are fractions of 2^32, one for each seat and one for the shrink.
+const STEPS: [u32; 5] = [0xE1A6_F2A5, 0xC6E6_A77D, 0xAF52_6A47, 0x9A89_E1B3, 0x8838_0A5F];
+
+impl Node {
+    pub fn new(key: u64, estimate: BySeat, prior: ByMove, is_dead: [bool; 4]) -> Self {
+        let (strategy, value) = (normalised(prior), estimate);
+        Self {
+            key,
+            value,
+            estimate,
+            prior,
+            strategy,
+            visits: 0,
+            first_edge: 0,
+            edge_count: 0,
+            is_dead,
+        }
+    }
+
+    /// Leaves the first seat the moves that are `allowed`, and gives each of them a fair hearing.
+    pub fn restrict(&mut self, allowed: [bool; 4]) {
+        for (way, allowed) in allowed.into_iter().map(f32::from).enumerate() {
+            self.prior[way][0] = allowed * (self.prior[way][0].sqrt() + 0.1);
+            self.strategy[way][0] = allowed * (self.strategy[way][0] + 0.05);
+        }
+        self.strategy = normalised(self.strategy);
+    }
+
+    #[inline(always)]
+    pub fn edges(&self) -> Range<usize> {
+        self.first_edge as usize..self.first_edge as usize + usize::from(self.edge_count)
+    }
+
+    /// Returns the index of the new edge. The node's edges move to the end when they lack room.
+    pub fn add(&mut self, edge: Edge, edges: &mut Vec<Edge>) -> usize {
+        let own = self.edges();
+        if own.is_empty() || own.len().is_power_of_two() {
+            self.first_edge = edges.len() as u32;
+            edges.extend_from_within(own.clone());
+            edges.resize(self.first_edge as usize + (own.len() + 1).next_power_of_two(), edge);
+        }
+        self.edge_count += 1;
+        let index = self.edges().end - 1;
+        edges[index] = edge;
+        index
+    }
+
+    /// Moves its edges to another tree, with the same room to spare.
+    pub fn copy_edges(&mut self, from: &[Edge], to: &mut Vec<Edge>) {
+        let own = self.edges();
+        self.first_edge = to.len() as u32;
+        if !own.is_empty() {
+            to.extend_from_slice(&from[own.start..][..own.len().next_power_of_two()]);
+        }
+    }
+
+    /// The joint move to look at next: first the likeliest, and then draws from strategies that are
+    /// flattened, so that a move that looked poor gets another look.
+    #[inline(always)]
+    pub fn draw(&self, seed: u32, shrinks: bool, parameters: &Parameters) -> Joint {
+        let point = |seat: usize| {
+            self.visits.wrapping_add(seed.rotate_left(7 * seat as u32)).wrapping_mul(STEPS[seat])
+        };
+        let [a, b, c, d] = match self.visits {
+            0 => {
+                let most = largest(&self.strategy);
+                each(|way, seat| f32::from(self.strategy[way][seat] == most[seat]))
+            }
+            _ => each(|way, seat| {
+                let odds = self.strategy[way][seat];
+                odds + parameters.exploration * (odds.sqrt() - odds)
+            }),
+        };
+        let way = |seat: usize| {
+            let total = a[seat] + b[seat] + c[seat] + d[seat];
+            let drawn = (point(seat) >> 9) as f32 / (1 << 23) as f32 * total;
+            let (first, second) = (a[seat], a[seat] + b[seat]);
+            u16::from(drawn >= first)
+                + u16::from(drawn >= second)
+                + u16::from(drawn >= second + c[seat])
+        };
+        let side = if shrinks { (point(4) >> 30) as u16 } else { 0 };
+        Joint(way(0) | way(1) << 2 | way(2) << 4 | way(3) << 6 | side << 8)
+    }
+
+    /// Counts a visit, and takes in the children's values.
+    ///
+    /// Each seat moves towards a smooth best response, which leaves the prior the more the longer
+    /// the node is searched. The steps shrink, as in fictitious play, so that a guessing game settles.
+    pub fn back_up(
+        &mut self,
+        edges: &[Edge],
+        parameters: &Parameters,
+        steering: Option<&Steering>,
+    ) {
+        self.visits = self.visits.saturating_add(1);
+        // One more visit changes little where there are many.
+        let stride = (self.visits / 32 + 1).next_power_of_two().min(16);
+        if !self.visits.is_multiple_of(stride) {
+            return;
+        }
+        if self.edge_count > 1 {
+            let (mut results, root) =
+                (self.results(edges, parameters), (self.visits as f32).sqrt());
+            if let Some(steering) = steering {
+                for (way, [ours, ..]) in results.iter_mut().enumerate() {
+                    *ours = steering.favoured(way, steering.priced(way, *ours, &self.strategy));
+                }
+            }
+            let open = each(
+                |way, seat| if self.prior[way][seat] > 0.0 { results[way][seat] } else { -1.0 },
+            );
+            let best = largest(&open);
+            let sharpness =
+                (parameters.sharpness * root).clamp(1e-3, parameters.most_sharpness.max(1e-3));
+            // Near a certain result, a small difference is a large share of what is left.
+            let tolerance: BySeat = from_fn(|seat| {
+                ((best[seat] * (1.0 - best[seat])).max(0.0).sqrt() + 0.05) / sharpness
+            });
+            let response = normalised(each(|way, seat| {
+                let kept = tolerance[seat] / (tolerance[seat] + best[seat] - open[way][seat]);
+                self.prior[way][seat] * ((kept * kept) * (kept * kept)).max(1e-6)
+            }));
+            let step = (parameters.pace * (stride as f32).sqrt() / root).clamp(0.0, 1.0);
+            self.strategy = each(|way, seat| {
+                self.strategy[way][seat] + step * (response[way][seat] - self.strategy[way][seat])
+            });
+        }
+        let mut total = self.doubt(parameters);
+        let mut sums = self.estimate.map(|value| value * total);
+        for edge in &edges[self.edges()] {
+            let odds = self.odds(edge.joint);
+            (total, sums) = (total + odds, from_fn(|seat| sums[seat] + odds * edge.value[seat]));
+        }
+        // A seat that died on the way here has its result already.
+        self.value = from_fn(|seat| match self.is_dead[seat] {
+            true => self.estimate[seat],
+            false => sums[seat] / total,
+        });
+    }
+
+    /// Each move's mean result against the others' strategies, over the cells that are known.
+    #[inline(always)]
+    pub fn results(&self, edges: &[Edge], parameters: &Parameters) -> ByMove {
+        let (doubt, most) = (self.doubt(parameters), largest(&self.strategy));
+        let mut totals = each(|way, seat| doubt * self.strategy[way][seat] / most[seat] + 1e-30);
+        let mut sums = each(|way, seat| totals[way][seat] * self.value[seat]);
+        for edge in &edges[self.edges()] {
+            let odds = self.odds(edge.joint);
+            for seat in 0..4 {
+                totals[edge.joint.way(seat)][seat] += odds;
+                sums[edge.joint.way(seat)][seat] += odds * edge.value[seat];
+            }
+        }
+        each(|way, seat| sums[way][seat] / totals[way][seat])
+    }
+
+    #[inline(always)]
+    pub fn odds(&self, joint: Joint) -> f32 {
+        let odds = |seat: usize| self.strategy[joint.way(seat)][seat];
+        (odds(0) * odds(1)) * (odds(2) * odds(3))
+    }
+
+    /// The weight that the cells which are not known have in a mean.
+    #[inline(always)]
+    fn doubt(&self, parameters: &Parameters) -> f32 {
+        parameters.doubt.max(1e-3) * largest(&self.strategy).iter().product::<f32>()
+    }
+}
+
+#[inline(always)]
+fn each(number: impl Fn(usize, usize) -> f32) -> ByMove {
+    from_fn(|way| from_fn(|seat| number(way, seat)))
+}
+
+#[inline(always)]
+fn largest([a, b, c, d]: &ByMove) -> BySeat {
+    let larger = |a: f32, b: f32| if a > b { a } else { b };
+    from_fn(|seat| larger(larger(a[seat], b[seat]), larger(c[seat], d[seat])))
+}
+
+#[inline(always)]
+fn normalised(odds: ByMove) -> ByMove {
+    let shares: BySeat = from_fn(|seat| 1.0 / odds.iter().map(|it| it[seat]).sum::<f32>());
+    each(|way, seat| odds[way][seat] * shares[seat])
+}

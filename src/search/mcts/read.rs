@@ -1,0 +1,81 @@
+//! What a tree has found.
+
+use super::Mcts;
+use super::node::{BySeat, Edge};
+use crate::board::Direction;
+use crate::search::prover::Moves;
+
+/// A line follows the tree as far as its nodes have this many visits.
+const WELL_VISITED: u32 = 3;
+
+impl<const WORDS: usize> Mcts<'_, WORDS> {
+    /// Each seat's expected result.
+    pub fn value(&self) -> BySeat {
+        self.tree.nodes[0].value
+    }
+
+    /// How likely `seat` is to make each move, by [`Direction::index`].
+    pub fn strategy(&self, seat: usize) -> [f32; 4] {
+        self.tree.nodes[0].strategy.map(|odds| odds[seat])
+    }
+
+    /// Those of the root, with any from earlier turns.
+    pub(in crate::search) fn visits(&self) -> u32 {
+        self.tree.nodes[0].visits
+    }
+
+    /// The expected result of each of our moves, by [`Direction::index`]. One that was little
+    /// searched is marked down, since the best of a few noisy values flatters.
+    pub fn results(&self) -> [f32; 4] {
+        let (root, mut visits, mut worst) = (&self.tree.nodes[0], [0.25f32; 4], [1.0f32; 4]);
+        for edge in &self.tree.edges[root.edges()] {
+            let way = edge.joint.direction(0).index();
+            visits[way] += self.visits_of(edge) as f32;
+            worst[way] = worst[way].min(edge.value[0]);
+        }
+        let results = root.results(&self.tree.edges, self.parameters);
+        let is_crowd = self.board.living().count() > 2;
+        let distrust = if is_crowd { 1.0 - self.parameters.trust.clamp(0.0, 1.0) } else { 0.0 };
+        std::array::from_fn(|way| {
+            let mean = results[way][0];
+            let mean = (mean - distrust * (mean - worst[way]).max(0.0)).clamp(0.0, 1.0);
+            let mean =
+                self.steering.as_ref().map_or(mean, |it| it.priced(way, mean, &root.strategy));
+            let error = (mean * (1.0 - mean) / visits[way]).sqrt();
+            (mean - self.parameters.caution * error).clamp(0.0, 1.0)
+        })
+    }
+
+    /// The likeliest turns that start with our move `first` and that we live through, if there are
+    /// any. It stops where the evaluation is nearest to `result`, so that reasons can be read there.
+    pub(in crate::search) fn line(&mut self, first: Direction, result: f32) -> Vec<Moves> {
+        let (mut line, mut errors, mut at) = (Vec::new(), Vec::new(), 0);
+        loop {
+            let node = &self.tree.nodes[at];
+            let edges = self.tree.edges[node.edges()].iter();
+            let edges = edges.filter(|edge| at > 0 || edge.joint.direction(0) == first);
+            let appeal = |edge: &Edge| node.odds(edge.joint) * edge.value[0].clamp(1e-4, 0.05);
+            let Some(&edge) = edges.max_by(|a, b| appeal(a).total_cmp(&appeal(b))) else { break };
+            line.push(self.play(edge.joint));
+            at = edge.child as usize;
+            let estimate = if at > 0 { self.tree.nodes[at].estimate } else { edge.value };
+            errors.push((estimate[0] - result).abs());
+            if at == 0 || self.visits_of(&edge) < WELL_VISITED {
+                break;
+            }
+        }
+        self.board.restore(&self.start);
+        let ends = (line.len() / 2..line.len()).rev();
+        line.truncate(
+            ends.min_by(|&a, &b| errors[a].total_cmp(&errors[b])).map_or(0, |end| end + 1),
+        );
+        line
+    }
+
+    fn visits_of(&self, edge: &Edge) -> u32 {
+        match edge.child {
+            0 => edge.visits.into(),
+            child => self.tree.nodes[child as usize].visits + 1,
+        }
+    }
+}

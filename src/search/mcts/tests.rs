@@ -1,0 +1,60 @@
+use super::*;
+use crate::board::Direction::{Left, Right, Up};
+use crate::eval::{Networks, Style};
+use crate::testing::text;
+
+fn simulated<T>(drawn: &str, bytes: usize, simulations: u32, read: impl Fn(&Mcts<2>) -> T) -> T {
+    let (board, parameters, networks) =
+        (text(drawn).board, Parameters::default(), Networks::default());
+    let start = board.reseated(&Vec::from_iter(0..board.snakes.len()));
+    let model = parameters.model(&networks, Style::default());
+    let mut mcts =
+        Mcts::new(start.clone(), model, &parameters, 0).resumed(&KeptTrees::new(0), bytes);
+    (0..simulations).for_each(|_| _ = mcts.simulate());
+    assert_eq!(mcts.board, start, "a simulation is taken back, with its shrink");
+    read(&mcts)
+}
+
+fn duel(header: &str) -> String {
+    let rows = ". . . . . . . . . . .\n".repeat(9);
+    format!("{header}\n> > A . . . * . . . .\n{rows}. . . . . . . . B < <")
+}
+
+#[test]
+fn a_tree_that_outgrows_its_memory_is_pruned_and_keeps_its_value() {
+    let read = |mcts: &Mcts<2>| (mcts.tree.bytes(), mcts.value()[0]);
+    let [roomy, cramped] = [1 << 24, 1 << 15].map(|bytes| simulated(&duel(""), bytes, 3000, read));
+    assert!(roomy.0 > 1 << 18 && cramped.0 < 1 << 16, "{roomy:?} {cramped:?}");
+    assert!((roomy.1 - cramped.1).abs() < 0.05, "{roomy:?} {cramped:?}");
+}
+
+#[test]
+fn each_side_that_a_royale_may_lose_is_tried_on_the_turn_of_the_shrink() {
+    let hazards = |turn: u32| {
+        let shrunk = |mcts: &Mcts<2>| {
+            Vec::from_iter(mcts.shrunk.iter().flatten().map(|it| it.0.hazards.cells()))
+        };
+        simulated(&duel(&format!("map: royale\nturn: {turn}")), 1 << 20, 20, shrunk)
+    };
+    let sides = hazards(24);
+    assert!(sides.len() == 4 && sides.iter().all(|side| side.len() == 11));
+    assert_eq!(sides.into_iter().reduce(|all, side| all | side).unwrap().len(), 40);
+    assert_eq!(hazards(0), []);
+}
+
+#[test]
+fn a_snake_that_must_outguess_a_longer_one_mixes_its_moves_and_so_does_that_one() {
+    let empty = ". . . . . . .\n".repeat(2);
+    let drawn = format!(
+        "B: length 9
+         {empty}. . v < < . .
+         . . B . . . .
+         . . . A < . .
+         . . . > ^ . .
+         . . . ^ . . ."
+    );
+    let strategies = |mcts: &Mcts<2>| [mcts.strategy(0), mcts.strategy(1)];
+    let [ours, theirs] = simulated(&drawn, 1 << 24, 3000, strategies);
+    assert!(ours[Up.index()] > 0.1 && ours[Left.index()] > 0.1, "{ours:?}");
+    assert!(theirs[Right.index()] > 0.1 && theirs[Right.index()] < 0.9, "{theirs:?}");
+}
