@@ -31,7 +31,7 @@ impl Decision {
         // The search's choice stands, so that what it learns afterwards for thoughts cannot move it.
         let last_word = opinions.iter().rfind(|opinion| !opinion.is_silent());
         let choice = last_word.and_then(|opinion| opinion.choice);
-        let (board, you, model) = (situation.board(), situation.seat(), situation.weights.model());
+        let (board, you, model) = (situation.board(), situation.seat(), situation.model());
         let search = situation.report.take();
         let explained = search.as_ref().filter(|_| situation.is_explained());
         let forecast = |index: usize| {

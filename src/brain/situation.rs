@@ -6,6 +6,7 @@ use std::time::Instant;
 use super::effort::Effort;
 use super::{Opinion, Verdict, Weights};
 use crate::board::{Board, Cell, CellSet, Direction, Snake};
+use crate::eval::Model;
 use crate::search::{Query, Report};
 use crate::terrain::{self, Clearing, Deadlines, Measure, Room, Route, Walk};
 use crate::{rules, tour};
@@ -136,6 +137,12 @@ impl<'a> Situation<'a> {
     pub(super) fn is_forced(&self) -> bool {
         let open = self.so_far.iter().filter(|&&verdict| verdict != Verdict::RuledOut);
         open.count() <= 1 || self.rivals().next().is_none()
+    }
+
+    /// The evaluation, for a search from here.
+    pub(super) fn model(&self) -> Model<'a> {
+        let model = self.weights.model();
+        Model { style: model.style.starting_from(self.board, self.you), ..model }
     }
 
     pub(super) fn is_explained(&self) -> bool {

@@ -49,7 +49,7 @@ impl<'a, const WORDS: usize> Evaluator<'a, WORDS> {
         let (mut hasher, Model { horizon, learned, place, style, .. }) =
             (DefaultHasher::new(), self.model);
         horizon.hash(&mut hasher);
-        [learned, place, style.aggression, style.appetite, style.centre]
+        [learned, place, style.aggression, style.appetite, style.centre, style.lead_so_far]
             .map(f32::to_bits)
             .hash(&mut hasher);
         self.formulas.hash(&mut hasher);
@@ -58,7 +58,7 @@ impl<'a, const WORDS: usize> Evaluator<'a, WORDS> {
 
     #[inline(never)]
     pub fn prospects(&mut self, board: &Board<WORDS>) -> Prospects {
-        let (strengths, mut prospects) = (self.strengths(board), Prospects::default());
+        let (mut strengths, mut prospects) = (self.strengths(board), Prospects::default());
         let (chances, formula) = (softmax(&strengths[..self.measures.snakes]), self.formula());
         for (lane, (seat, _)) in board.living().take_while(|&(seat, _)| seat < 4).enumerate() {
             prospects.chances[seat] = chances[lane];
@@ -67,6 +67,12 @@ impl<'a, const WORDS: usize> Evaluator<'a, WORDS> {
                 let moves = self.measures.inputs[lane].moves;
                 prospects.policies[seat] = moves.map(|way| logits[usize::from(way) & 3]);
             }
+        }
+        // The rivals do not share our tastes, so their chances stay as they are.
+        if !self.model.style.is_neutral() && board.snakes[0].is_alive() {
+            let taste = self.model.style.value(&self.measures.by_snake(), board.grid.area());
+            strengths[0] += taste / ODDS_SCALE;
+            prospects.chances[0] = softmax(&strengths[..self.measures.snakes])[0];
         }
         prospects
     }
@@ -92,17 +98,13 @@ impl<'a, const WORDS: usize> Evaluator<'a, WORDS> {
     /// By lane.
     #[inline(always)]
     fn strengths(&mut self, board: &Board<WORDS>) -> [f32; 4] {
-        let Self { level, measurer, model, formulas, measures, units } = self;
+        let Self { level, measurer, formulas, measures, units, .. } = self;
         measurer.measure(*level, board, measures, None);
         let formula = &formulas[usize::from(measures.snakes > 2)];
         if let Some(network) = formula.network {
             network.first_layer(*level, &measures.inputs[..measures.snakes], units);
         }
-        let mut strengths = formula.strengths(*level, measures, units);
-        if !model.style.is_neutral() && board.snakes[0].is_alive() {
-            strengths[0] += model.style.value(&measures.by_snake(), board.grid.area()) / ODDS_SCALE;
-        }
-        strengths
+        formula.strengths(*level, measures, units)
     }
 }
 

@@ -12,7 +12,7 @@ use super::inputs::{Categories, Details, Inputs, PLANES, numbers};
 use super::measure::Measures;
 use super::network::{Network, Units, WIDTH};
 use super::terms::Terms;
-use super::{Evaluator, Model, ODDS_SCALE};
+use super::{Evaluator, Model, ODDS_SCALE, Style};
 use crate::board::{Board, at_narrowest};
 use crate::terrain::nearest_first;
 
@@ -117,8 +117,9 @@ pub(crate) fn reasons(board: &Board, you: usize, model: Model) -> Reasons {
         let mixed = Measures { terms: std::array::from_fn(pick), ..actual };
         let units = parts.as_ref().map_or([Units::ZERO; 4], |parts| parts.units(switched_on));
         let strengths = formula.strengths(Level::new(), &mixed, &units);
+        let lead_so_far = if is_on(Reason::Length) { model.style.lead_so_far } else { 0.0 };
         Formula::our_odds(&strengths[..mixed.snakes]) * ODDS_SCALE
-            + model.style.value(&mixed.by_snake(), board.grid.area())
+            + Style { lead_so_far, ..model.style }.value(&mixed.by_snake(), board.grid.area())
     };
     let values: Vec<f32> = (0..1 << MEASURED).map(value_with).collect();
     let mut reasons = Reasons::default();

@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::terms::Terms;
+use crate::board::Board;
+use crate::terrain::nearest_first;
 
 /// The `[style]` table of a weights file. Each runs from -1 to 1, and 0 plays only to win.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -14,12 +16,16 @@ pub(crate) struct Style {
     pub appetite: f32,
     /// For the middle of the board.
     pub centre: f32,
+    /// The lead in length that `appetite` counts from. A lead that is there already would only make
+    /// the game look decided.
+    #[serde(skip)]
+    pub lead_so_far: f32,
 }
 
 // What a style of 1 adds to a value. docs/brain.md has the effects that these give.
 const PER_MOVE_NEARER_A_RIVAL: f32 = 20.0;
-const PER_SEGMENT_OF_LEAD: f32 = 190.0;
-const BESIDE_FOOD: f32 = 200.0;
+const PER_SEGMENT_OF_LEAD: f32 = 130.0;
+const BESIDE_FOOD: f32 = 130.0;
 const FROM_CORNER_TO_CENTRE: f32 = 200.0;
 /// On a crowded board room decides games, so the tastes for where to be fade to this share of
 /// themselves as bodies come to cover half of it.
@@ -30,6 +36,19 @@ const USUAL_DISTANCE: f32 = 5.0;
 const USUAL_OFF_CENTRE: f32 = 0.4;
 
 impl Style {
+    /// This style for a search from the seat `you` of `board`.
+    pub fn starting_from(self, board: &Board, you: usize) -> Self {
+        let length = |&seat: &usize| board.snakes[seat].length() as f32;
+        match &nearest_first(board, you)[..] {
+            [_, rivals @ ..] if self.appetite != 0.0 && !rivals.is_empty() => {
+                let rivals = &rivals[..rivals.len().min(3)];
+                let theirs = rivals.iter().map(length).sum::<f32>() / rivals.len() as f32;
+                Self { lead_so_far: length(&you) - theirs, ..self }
+            }
+            _ => self,
+        }
+    }
+
     #[inline(always)]
     pub(super) fn is_neutral(&self) -> bool {
         *self == Self::default()
@@ -49,7 +68,7 @@ impl Style {
         let covered = snakes.iter().map(|snake| snake.length).sum::<f32>() / 4.0;
         let kept = (1.0 - 4.0 * covered * covered).max(LEAST_KEPT);
         kept * self.aggression * PER_MOVE_NEARER_A_RIVAL * (USUAL_DISTANCE - distance)
-            + self.appetite * PER_SEGMENT_OF_LEAD * lead
+            + self.appetite * PER_SEGMENT_OF_LEAD * (lead - self.lead_so_far)
             + self.appetite * BESIDE_FOOD * (us.food_near - their_food)
             + kept * self.centre * FROM_CORNER_TO_CENTRE * (USUAL_OFF_CENTRE - us.off_centre)
     }

@@ -21,7 +21,7 @@ impl Priority for LookAhead {
             board: situation.board(),
             you: situation.seat(),
             parameters: &situation.weights.lookahead,
-            model: situation.weights.model(),
+            model: situation.model(),
             bias: situation.so_far.map(|verdict| match verdict {
                 Verdict::Points(points) => Some((points * UNITS_PER_POINT).round() as i32),
                 _ => None,
@@ -53,7 +53,7 @@ impl Priority for LookAhead {
 /// Territory, and our head along the expected line.
 fn draw(situation: &Situation, report: &Report, opinion: &mut Opinion) {
     let (mut board, you) = (situation.board().clone(), situation.seat());
-    let mut territory = eval::territory(&board, you, situation.weights.model());
+    let mut territory = eval::territory(&board, you, situation.model());
     let ours = territory.remove(you);
     let theirs = territory.into_iter().reduce(|all, cells| all | cells).unwrap_or_default();
     opinion.mark(ours.iter(), "#2563eb", 2);

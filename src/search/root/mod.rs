@@ -151,9 +151,13 @@ impl<const WORDS: usize> Root<'_, WORDS> {
     /// is better than them with and without the bias.
     fn choose(&mut self, results: [f32; 4]) {
         let parameters = self.prover.parameters;
-        self.rows
-            .iter_mut()
-            .for_each(|row| row.take_result(results[row.direction.index()], parameters));
+        for row in &mut self.rows {
+            // A likely win from a round that was cut short may be every move's, and so says nothing.
+            if row.forced > 0 && !row.is_won() && row.forced_since > self.round {
+                row.forced = 0;
+            }
+            row.take_result(results[row.direction.index()], parameters);
+        }
         let safest = self.rows.iter().filter(|row| row.is_safe()).map(Row::score).max();
         // Each of several rivals takes its share of the chances.
         let rivals = self.prover.board.snakes.len().min(CHOOSERS).saturating_sub(1).max(1);

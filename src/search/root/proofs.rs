@@ -49,6 +49,7 @@ impl<const WORDS: usize> Root<'_, WORDS> {
             // New food is likely to come in time for a snake that starves far ahead.
             let is_far =
                 score != DRAWN && score.abs() < PROVEN && turns_to_end(score) >= FOOD_LIKELY_BY;
+            row.forced_since = if row.forced == 0 { round } else { row.forced_since };
             (row.forced, row.round) = (if is_far { 0 } else { score }, round);
         }
         self.round = round;

@@ -21,6 +21,8 @@ pub(super) struct Row {
     pub reply: Reply,
     /// The turns to which it has been searched for that.
     pub round: u32,
+    /// The round that first found it.
+    pub forced_since: u32,
     pub survival: Survival,
     /// The expected result by the simulations.
     pub simulated: f32,
@@ -38,7 +40,16 @@ pub(super) enum Survival {
 impl Row {
     pub fn new(direction: Direction, bias: Score) -> Self {
         let (reply, survival) = (Reply::default(), Survival::AtLeast(0));
-        Self { direction, bias, forced: 0, reply, round: 0, survival, simulated: 0.0 }
+        Self {
+            direction,
+            bias,
+            forced: 0,
+            reply,
+            round: 0,
+            forced_since: 0,
+            survival,
+            simulated: 0.0,
+        }
     }
 
     /// The simulations see a quick loss, and weigh it by how likely the rivals are to guess right.
