@@ -116,7 +116,7 @@ fn a_meeting_of_equal_heads_costs_the_same_on_a_board_and_on_its_mirror_image() 
         report(&format!("{empty}> > B . A < <\n{empty}")),
     );
     assert!(east.best != Right && west.best != Left);
-    assert!((east.of(Right).chance - west.of(Left).chance).abs() < 0.04, "{east:?}\n{west:?}");
+    assert!((east.of(Right).chance - west.of(Left).chance).abs() < 0.02, "{east:?}\n{west:?}");
     assert!(east.of(Right).risks_heads && east.of(Right).chance > 0.1, "a risk, and no loss");
 }
 

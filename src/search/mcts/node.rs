@@ -73,6 +73,9 @@ pub(super) struct Node {
     first_edge: u32,
     edge_count: u16,
     is_dead: [bool; 4],
+    /// By seat, its moves from the likeliest at first. Draws in this order are the same on a board
+    /// that is turned or mirrored.
+    order: [[u8; 4]; 4],
 }
 
 /// The steps of a low-discrepancy sequence (Roberts's), which spreads a few draws evenly over the
@@ -82,6 +85,14 @@ const STEPS: [u32; 5] = [0xE1A6_F2A5, 0xC6E6_A77D, 0xAF52_6A47, 0x9A89_E1B3, 0x8
 impl Node {
     pub fn new(key: u64, estimate: BySeat, prior: ByMove, is_dead: [bool; 4]) -> Self {
         let (strategy, value) = (normalised(prior), estimate);
+        let order = from_fn(|seat| {
+            // The bits of a positive float have its order, and the lowest two make way for the move.
+            let mut keys: [u32; 4] = from_fn(|way| !prior[way][seat].to_bits() & !3 | way as u32);
+            for (low, high) in [(0, 1), (2, 3), (0, 2), (1, 3), (1, 2)] {
+                (keys[low], keys[high]) = (keys[low].min(keys[high]), keys[low].max(keys[high]));
+            }
+            keys.map(|key| key as u8 & 3)
+        });
         Self {
             key,
             value,
@@ -92,6 +103,7 @@ impl Node {
             first_edge: 0,
             edge_count: 0,
             is_dead,
+            order,
         }
     }
 
@@ -139,7 +151,7 @@ impl Node {
         let point = |seat: usize| {
             self.visits.wrapping_add(seed.rotate_left(7 * seat as u32)).wrapping_mul(STEPS[seat])
         };
-        let [a, b, c, d] = match self.visits {
+        let odds = match self.visits {
             0 => {
                 let most = largest(&self.strategy);
                 each(|way, seat| f32::from(self.strategy[way][seat] == most[seat]))
@@ -150,12 +162,13 @@ impl Node {
             }),
         };
         let way = |seat: usize| {
-            let total = a[seat] + b[seat] + c[seat] + d[seat];
-            let drawn = (point(seat) >> 9) as f32 / (1 << 23) as f32 * total;
-            let (first, second) = (a[seat], a[seat] + b[seat]);
-            u16::from(drawn >= first)
-                + u16::from(drawn >= second)
-                + u16::from(drawn >= second + c[seat])
+            let order = &self.order[seat];
+            let [a, b, c, d] = from_fn(|rank| odds[usize::from(order[rank]) & 3][seat]);
+            let drawn = (point(seat) >> 9) as f32 / (1 << 23) as f32 * (a + b + c + d);
+            let rank = usize::from(drawn >= a)
+                + usize::from(drawn >= a + b)
+                + usize::from(drawn >= a + b + c);
+            u16::from(order[rank])
         };
         let side = if shrinks { (point(4) >> 30) as u16 } else { 0 };
         Joint(way(0) | way(1) << 2 | way(2) << 4 | way(3) << 6 | side << 8)

@@ -152,8 +152,9 @@ impl<const WORDS: usize> Root<'_, WORDS> {
     fn choose(&mut self, results: [f32; 4]) {
         let parameters = self.prover.parameters;
         for row in &mut self.rows {
-            // A likely win from a round that was cut short may be every move's, and so says nothing.
-            if row.forced > 0 && !row.is_won() && row.forced_since > self.round {
+            // A likely win may be every move's, so it counts once the others have had a round more.
+            let is_new = row.forced_since >= self.round && !self.is_proven_out;
+            if row.forced > 0 && !row.is_won() && is_new {
                 row.forced = 0;
             }
             row.take_result(results[row.direction.index()], parameters);
