@@ -1,5 +1,6 @@
 //! The value of a position at the end of a line. Our snake is in seat 0.
 
+use std::f32::consts::{LN_2, LOG2_E};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use fearless_simd::Level;
@@ -111,10 +112,37 @@ impl<'a, const WORDS: usize> Evaluator<'a, WORDS> {
 /// Chances in proportion to e to the power of each of up to four logits.
 #[inline(always)]
 pub(crate) fn softmax(logits: &[f32]) -> [f32; 4] {
-    let (most, mut odds) = (logits.iter().copied().fold(f32::MIN, f32::max), [0.0; 4]);
-    for (odds, logit) in odds.iter_mut().zip(logits) {
-        *odds = libm::expf((logit - most).max(-30.0));
-    }
+    let padded: [f32; 4] = std::array::from_fn(|at| logits.get(at).copied().unwrap_or(f32::MIN));
+    let most = padded.into_iter().fold(f32::MIN, f32::max);
+    let odds = padded.map(|logit| exp((logit - most).max(-30.0)));
+    let odds: [f32; 4] = std::array::from_fn(|at| if at < logits.len() { odds[at] } else { 0.0 });
     let total: f32 = odds.iter().sum();
     odds.map(|odds| odds / total)
+}
+
+/// For `x` from -30 to 0, to five digits. Unlike a library's, one instruction serves four of these.
+#[inline(always)]
+fn exp(x: f32) -> f32 {
+    // Adding this rounds to a whole number, which is then the float's lowest bits.
+    const ROUNDING: f32 = (3 << 22) as f32;
+    let shifted = x * LOG2_E + ROUNDING;
+    let rest = x - (shifted - ROUNDING) * LN_2;
+    let taylor =
+        [24.0, 6.0, 2.0, 1.0, 1.0].iter().fold(1.0 / 120.0, |sum, it| sum * rest + 1.0 / it);
+    f32::from_bits(taylor.to_bits().wrapping_add(shifted.to_bits() << 23))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn softmax_gives_odds_of_e_to_the_difference() {
+        for step in 0..300 {
+            let gap = step as f32 / 10.0;
+            let [high, low, none, _] = softmax(&[2.0, 2.0 - gap]);
+            assert!((low / high / (-gap).exp() - 1.0).abs() < 1e-4, "{gap}");
+            assert!((high + low - 1.0).abs() < 1e-6 && none == 0.0);
+        }
+    }
 }

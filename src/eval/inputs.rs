@@ -2,7 +2,7 @@
 
 use super::terms::{TERMS, Terms};
 use super::view::{View, from_middle, offset};
-use crate::board::{Board, Snake};
+use crate::board::{Board, CellSet, Snake};
 
 /// A number of 1, for inputs and weights alike.
 pub(crate) const ONE: i32 = 1 << 10;
@@ -37,6 +37,8 @@ pub(crate) struct Categories<T> {
     pub lead: T,
     /// Where each rival's head is, and whether that rival is shorter, as long or longer.
     pub rivals: [T; 3],
+    /// Where the nearest food is, of that which it gets to first if there is any.
+    pub food: T,
 }
 
 /// Offsets are told apart up to this far.
@@ -48,28 +50,30 @@ const WALLS: usize = 12;
 const TAIL: usize = WALLS + OFFSETS;
 const LEAD: usize = TAIL + OFFSETS;
 const RIVALS: usize = LEAD + 2 * MOST_LEAD as usize + 1;
-pub(crate) const CATEGORIES: usize = RIVALS + 3 * OFFSETS;
+const FOOD: usize = RIVALS + 3 * OFFSETS;
+pub(crate) const CATEGORIES: usize = FOOD + OFFSETS;
 
 impl<T: Copy> Categories<T> {
     #[inline(always)]
-    pub fn into_array(self) -> [T; 7] {
+    pub fn into_array(self) -> [T; 8] {
         let [a, b, c] = self.rivals;
-        [self.board, self.walls, self.tail, self.lead, a, b, c]
+        [self.board, self.walls, self.tail, self.lead, a, b, c, self.food]
     }
 
-    pub fn from_array([board, walls, tail, lead, rivals @ ..]: [T; 7]) -> Self {
-        Self { board, walls, tail, lead, rivals }
+    pub fn from_array([board, walls, tail, lead, rivals @ .., food]: [T; 8]) -> Self {
+        Self { board, walls, tail, lead, rivals, food }
     }
 }
 
 impl Categories<u16> {
-    /// Those of the snake at `index` among `snakes`.
+    /// Those of the snake at `index` among `snakes`, which gets to `cells` first.
     #[inline(always)]
     pub(super) fn of<const WORDS: usize>(
         board: &Board<WORDS>,
         snakes: &[&Snake<WORDS>],
         index: usize,
         view: View,
+        cells: CellSet<WORDS>,
     ) -> Self {
         let (grid, snake) = (&board.grid, snakes[index]);
         let place = |offset| {
@@ -86,6 +90,9 @@ impl Categories<u16> {
             *category = (start + place(offset(grid, snake.head(), rival.head()))) as u16;
             lead = lead.min(longer_by);
         }
+        let food = if (board.food & cells).is_empty() { board.food } else { board.food & cells };
+        let food = food.iter().map(|cell| offset(grid, snake.head(), cell));
+        let food = food.map(|(x, y)| (x.abs() + y.abs(), FOOD + place((x, y)))).min();
         let size = usize::from(grid.area() < 100) + 2 * usize::from(grid.area() > 150);
         let kind = size + 3 * usize::from(grid.is_wrapped()) + 6 * usize::from(board.mode.snail);
         Self {
@@ -95,6 +102,7 @@ impl Categories<u16> {
             tail: (TAIL + place(offset(grid, snake.head(), snake.tail()))) as u16,
             lead: (LEAD as i64 + MOST_LEAD + lead.max(-MOST_LEAD)) as u16,
             rivals,
+            food: food.map_or(0, |(_, category)| category as u16),
         }
     }
 }

@@ -110,7 +110,7 @@ impl<const WORDS: usize> Measurer<WORDS> {
                 let planes = Lanes::of(simd, [&open, &cells.lane(lane), &board.food, &hazards]);
                 let windows = self.spread.windows(&planes, board.grid.xy(snake.head()));
                 inputs.planes = view.turned_windows(windows).to_array();
-                inputs.categories = Categories::of(board, &snakes, lane, view);
+                inputs.categories = Categories::of(board, &snakes, lane, view, cells.lane(lane));
                 inputs.moves = view.moves();
             }
             if let Some(territory) = territory {

@@ -16,7 +16,7 @@ mod view;
 
 pub(crate) use evaluator::{Evaluator, softmax};
 pub(crate) use inputs::{Inputs, ONE, WINDOW};
-pub(crate) use network::{HALF, Network, WIDTH, rows};
+pub(crate) use network::{HALF, Network, STEP, WIDTH, rows};
 pub(crate) use networks::{Networks, SHIPPED_TEXT, STANDARD};
 pub(crate) use reasons::{Reason, Reasons, reasons};
 pub(crate) use scale::{ODDS_SCALE, Score, chance, score_of};

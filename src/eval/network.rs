@@ -13,8 +13,13 @@ use fearless_simd::{Level, dispatch, i16x32, i32x16};
 use super::inputs::{CATEGORIES, Inputs, NUMBERS, ONE, PLANES, WINDOW};
 
 /// The units of the first layer. The second has half as many.
-pub(crate) const WIDTH: usize = 64;
+pub(crate) const WIDTH: usize = 128;
 pub(crate) const HALF: usize = WIDTH / 2;
+/// Every weight is a multiple of this, so that most take one byte in a file.
+pub(crate) const STEP: i16 = 4;
+/// The units that one instruction serves, and how many such vectors a row is.
+const LANES: usize = 32;
+const VECTORS: usize = WIDTH / LANES;
 
 /// All weights are in rows of [`WIDTH`]. These are the rows of each part.
 pub(crate) mod rows {
@@ -78,17 +83,16 @@ impl Network {
         let tables = self.tables.get_or_init(|| Tables::of(&self.weights));
         dispatch!(level, simd => {
             for (inputs, units) in snakes.iter().zip(units) {
-                let [a, b, c, d] = multiply(simd, &tables.numbers, &inputs.numbers);
-                let mut sums = halves(simd, &self.weights[rows::BIAS]);
-                sums = [sums[0] + a.saturating_narrow(b), sums[1] + c.saturating_narrow(d)];
+                let mut sums = multiply(simd, &tables.numbers, &inputs.numbers);
+                add(&mut sums, &self.weights[rows::BIAS]);
                 for category in inputs.categories.into_array() {
-                    sums = add(sums, &tables.categories[usize::from(category)]);
+                    add(&mut sums, &tables.categories[usize::from(category)].0);
                 }
                 let planes = tables.patterns.as_chunks::<WINDOW>().0;
                 for (plane, rows) in inputs.planes.into_iter().zip(planes) {
                     if plane != 0 {
                         for (row, patterns) in rows.iter().enumerate() {
-                            sums = add(sums, &patterns[(plane >> (8 * row)) as usize & 0x7F]);
+                            add(&mut sums, &patterns[(plane >> (8 * row)) as usize & 0x7F].0);
                         }
                     }
                 }
@@ -102,19 +106,25 @@ impl Network {
     pub(super) fn strengths(&self, level: Level, snakes: &[Units]) -> [f32; 4] {
         let tables = self.tables.get_or_init(|| Tables::of(&self.weights));
         dispatch!(level, simd => {
-            let zero = i32x16::splat(simd, 0);
-            let [bias, output] = halves(simd, &self.weights[rows::OUTPUT]);
-            let (mut own, mut all) = ([[zero; 2]; 4], [zero; 2]);
+            const OWN: usize = VECTORS / 2;
+            let zero = i16x32::splat(simd, 0);
+            let (mut own, mut all) = ([[zero; OWN]; 4], [zero; OWN]);
             for (units, own) in snakes.iter().zip(&mut own) {
                 let mut rectified = Units::ZERO;
                 store(rectify(simd, units), &mut rectified);
-                let [a, b, c, d] = multiply(simd, &tables.mix, &rectified.0);
-                (*own, all) = ([a - c, b - d], [all[0] + c, all[1] + d]);
+                let mixed = multiply(simd, &tables.mix, &rectified.0);
+                for at in 0..OWN {
+                    (own[at], all[at]) = (mixed[at] - mixed[OWN + at], all[at] + mixed[OWN + at]);
+                }
             }
-            let mut strengths = [0.0; 4];
+            let (last, mut strengths) = (load(simd, &self.weights[rows::OUTPUT]), [0.0; 4]);
+            let (bias, output) = last.split_at(OWN);
             for (own, strength) in own[..snakes.len()].iter().zip(&mut strengths) {
-                let mixed = (own[0] + all[0]).saturating_narrow(own[1] + all[1]) + bias;
-                *strength = real(mixed.max(0).pairwise_dot_product(output).reduce_sum());
+                let mut sums = i32x16::splat(simd, 0);
+                for at in 0..OWN {
+                    sums += (own[at] + all[at] + bias[at]).max(0).pairwise_dot_product(output[at]);
+                }
+                *strength = real(sums.reduce_sum());
             }
             strengths
         })
@@ -124,10 +134,13 @@ impl Network {
     #[inline(never)]
     pub(super) fn policy(&self, level: Level, units: &Units) -> [f32; 4] {
         dispatch!(level, simd => {
-            let ([low, high], mut logits) = (rectify(simd, units), [0.0; 4]);
+            let (units, mut logits) = (rectify(simd, units), [0.0; 4]);
             for (logit, row) in logits.iter_mut().zip(&self.weights[rows::POLICY]) {
-                let [a, b] = halves(simd, row);
-                *logit = real((low.pairwise_dot_product(a) + high.pairwise_dot_product(b)).reduce_sum());
+                let mut sums = i32x16::splat(simd, 0);
+                for (units, weights) in units.into_iter().zip(load(simd, row)) {
+                    sums += units.pairwise_dot_product(weights);
+                }
+                *logit = real(sums.reduce_sum());
             }
             logits
         })
@@ -157,44 +170,67 @@ impl Tables {
     }
 }
 
-/// The sum of the rows, each times its input.
+type Vectors<S> = [i16x32<S>; VECTORS];
+
+/// The sum of the rows, each times its input. Most units are off, so it skips pairs of zeros.
 #[inline(always)]
-fn multiply<S: Simd>(simd: S, pairs: &[Pair], inputs: &[i16]) -> [i32x16<S>; 4] {
-    let mut sums = [i32x16::splat(simd, ONE / 2); 4];
-    for (pair, &[first, second]) in pairs.iter().zip(inputs.as_chunks::<2>().0) {
+fn multiply<S: Simd>(simd: S, pairs: &[Pair], inputs: &[i16]) -> Vectors<S> {
+    let mut sums = [[i32x16::splat(simd, ONE / 2); VECTORS]; 2];
+    let mut live = 0;
+    for (index, part) in inputs.as_chunks::<LANES>().0.iter().enumerate() {
+        let twos: i32x16<S> = i16x32::load_array_ref(simd, part).bitcast();
+        live |= (!twos.simd_eq(0)).to_bitmask() << (index * LANES / 2);
+    }
+    while live != 0 {
+        let index = live.trailing_zeros() as usize;
+        live &= live - 1;
+        let (pair, [first, second]) = (&pairs[index], inputs.as_chunks().0[index]);
         let both = i32::from(first as u16) | i32::from(second) << 16;
         let both: i16x32<S> = i32x16::splat(simd, both).bitcast();
-        let ([a, b], [c, d]) = (halves(simd, &pair[0].0), halves(simd, &pair[1].0));
-        sums[0] += a.pairwise_dot_product(both);
-        sums[1] += b.pairwise_dot_product(both);
-        sums[2] += c.pairwise_dot_product(both);
-        sums[3] += d.pairwise_dot_product(both);
+        for (sums, weights) in sums.iter_mut().zip(pair) {
+            for (sum, weights) in sums.iter_mut().zip(load(simd, &weights.0)) {
+                *sum += weights.pairwise_dot_product(both);
+            }
+        }
     }
-    let by = ONE.ilog2();
-    [sums[0] >> by, sums[1] >> by, sums[2] >> by, sums[3] >> by]
+    let (mut narrow, by) = ([i16x32::splat(simd, 0); VECTORS], ONE.ilog2());
+    for (narrow, &[low, high]) in narrow.iter_mut().zip(sums.as_flattened().as_chunks().0) {
+        *narrow = (low >> by).saturating_narrow(high >> by);
+    }
+    narrow
 }
 
 #[inline(always)]
-fn halves<S: Simd>(simd: S, row: &[i16; WIDTH]) -> [i16x32<S>; 2] {
-    [i16x32::from_slice(simd, &row[..HALF]), i16x32::from_slice(simd, &row[HALF..])]
+fn load<S: Simd>(simd: S, row: &[i16; WIDTH]) -> Vectors<S> {
+    let mut vectors = [i16x32::splat(simd, 0); VECTORS];
+    for (vector, part) in vectors.iter_mut().zip(row.as_chunks::<LANES>().0) {
+        *vector = i16x32::load_array_ref(simd, part);
+    }
+    vectors
 }
 
 #[inline(always)]
-fn store<S: Simd>([low, high]: [i16x32<S>; 2], units: &mut Units) {
-    units.0[..HALF].copy_from_slice(&low.to_array());
-    units.0[HALF..].copy_from_slice(&high.to_array());
+fn store<S: Simd>(vectors: Vectors<S>, units: &mut Units) {
+    for (part, vector) in units.0.as_chunks_mut::<LANES>().0.iter_mut().zip(vectors) {
+        *part = vector.to_array();
+    }
 }
 
 #[inline(always)]
-fn add<S: Simd>(sums: [i16x32<S>; 2], row: &Units) -> [i16x32<S>; 2] {
-    let [low, high] = halves(sums[0].simd, &row.0);
-    [sums[0] + low, sums[1] + high]
+fn add<S: Simd>(sums: &mut Vectors<S>, row: &[i16; WIDTH]) {
+    let row = load(sums[0].simd, row);
+    for (sum, vector) in sums.iter_mut().zip(row) {
+        *sum += vector;
+    }
 }
 
 #[inline(always)]
-fn rectify<S: Simd>(simd: S, units: &Units) -> [i16x32<S>; 2] {
-    let [low, high] = halves(simd, &units.0);
-    [low.max(0), high.max(0)]
+fn rectify<S: Simd>(simd: S, units: &Units) -> Vectors<S> {
+    let mut vectors = load(simd, &units.0);
+    for vector in &mut vectors {
+        *vector = vector.max(0);
+    }
+    vectors
 }
 
 /// The number that a sum of products stands for.

@@ -7,7 +7,7 @@ use std::sync::{Arc, LazyLock};
 use base64::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::network::{Network, WIDTH, rows};
+use super::network::{Network, STEP, WIDTH, rows};
 use super::term_network::{HIDDEN, TermNetwork};
 use super::terms::TERMS;
 
@@ -27,7 +27,7 @@ enum Stored {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Keys {
-    /// The rows of weights as little-endian 16-bit integers, in base64.
+    /// The weights row by row, in steps of [`STEP`], as a `postcard` list of varints in base64.
     packed: Option<String>,
     bias: Option<[f32; HIDDEN]>,
     output: Option<[f32; HIDDEN]>,
@@ -135,12 +135,13 @@ impl TryFrom<Keys> for Stored {
         match keys {
             Keys { packed: Some(packed), bias: None, output: None, input: None } => {
                 let bytes = BASE64_STANDARD.decode(packed).map_err(|_| NetworkError::Packed)?;
-                if bytes.len() != rows::ALL * WIDTH * 2 {
+                let steps: Vec<i16> = postcard::from_bytes(&bytes).unwrap_or_default();
+                if steps.len() != rows::ALL * WIDTH {
                     return Err(NetworkError::Packed);
                 }
-                let numbers = bytes.as_chunks().0.iter().copied().map(i16::from_le_bytes);
-                let rows = Vec::from_iter(numbers).as_chunks().0.into();
-                Ok(Self::Board(Network::new(rows).into()))
+                let rows =
+                    steps.as_chunks().0.iter().map(|row| row.map(|it| it.wrapping_mul(STEP)));
+                Ok(Self::Board(Network::new(rows.collect()).into()))
             }
             Keys { packed: None, bias: Some(bias), output: Some(output), input: Some(input) } => {
                 Ok(Self::Terms(TermNetwork { bias, output, input }.into()))
@@ -154,9 +155,10 @@ impl From<Stored> for Keys {
     fn from(stored: Stored) -> Self {
         match stored {
             Stored::Board(network) => {
-                let bytes = network.weights.as_flattened().iter().flat_map(|it| it.to_le_bytes());
-                let packed = BASE64_STANDARD.encode(Vec::from_iter(bytes));
-                Self { packed: Some(packed), ..Self::default() }
+                let steps =
+                    Vec::from_iter(network.weights.as_flattened().iter().map(|it| it / STEP));
+                let bytes = postcard::to_stdvec(&steps).expect("these are plain numbers");
+                Self { packed: Some(BASE64_STANDARD.encode(bytes)), ..Self::default() }
             }
             Stored::Terms(network) => {
                 let TermNetwork { bias, output, input } = Arc::unwrap_or_clone(network);
@@ -187,5 +189,11 @@ mod tests {
         assert!(NAMES.as_flattened().iter().all(|name| SHIPPED.own(name).is_some()));
         SHIPPED.check().unwrap();
         assert!(SHIPPED_TEXT.len() < 2_000_000);
+    }
+
+    #[test]
+    fn a_network_is_read_back_as_it_was_written() {
+        let read: Networks = toml::from_str(&toml::to_string(&*SHIPPED).unwrap()).unwrap();
+        assert_eq!(read.own("duel").unwrap().weights, SHIPPED.own("duel").unwrap().weights);
     }
 }

@@ -104,6 +104,7 @@ const REASON_OF_CATEGORY: Categories<Reason> = Categories {
     tail: Reason::Space,
     lead: Reason::Length,
     rivals: [Reason::Heads; 3],
+    food: Reason::Food,
 };
 
 /// Why `board` is worth what it is to the living snake in seat `you`.

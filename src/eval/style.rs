@@ -24,16 +24,21 @@ pub(crate) struct Style {
 
 // What a style of 1 adds to a value. docs/brain.md has the effects that these give.
 const PER_MOVE_NEARER_A_RIVAL: f32 = 20.0;
-const PER_SEGMENT_OF_LEAD: f32 = 130.0;
-const BESIDE_FOOD: f32 = 130.0;
+const PER_SEGMENT_OF_LEAD: f32 = 300.0;
+const PER_FOOD_IN_REACH: f32 = 150.0;
+const PER_MOVE_NEARER_FOOD: f32 = 30.0;
+/// The next food goes to whoever holds the cell where it appears.
+const PER_TERRITORY: f32 = 150.0;
 const FROM_CORNER_TO_CENTRE: f32 = 200.0;
-/// On a crowded board room decides games, so the tastes for where to be fade to this share of
-/// themselves as bodies come to cover half of it.
+/// On a crowded board room decides games, so the tastes fade to this share of themselves as
+/// bodies come to cover half of it.
 const LEAST_KEPT: f32 = 0.2;
 
 /// Tastes are measured from these, so that they move the chances that are shown little on average.
 const USUAL_DISTANCE: f32 = 5.0;
 const USUAL_OFF_CENTRE: f32 = 0.4;
+/// Food that is further off pulls no harder.
+const FAR_FOOD: f32 = 20.0;
 
 impl Style {
     /// This style for a search from the seat `you` of `board`.
@@ -64,12 +69,16 @@ impl Style {
         let distance = 3.0 / close - 2.0;
         let theirs = rivals.iter().map(|rival| rival.length).sum::<f32>() / rivals.len() as f32;
         let lead = (us.length - theirs) * area as f32 / 4.0;
-        let their_food = rivals.iter().map(|rival| rival.food_near).fold(0.0, f32::max);
+        let most = |term: fn(&Terms) -> f32| rivals.iter().map(term).fold(0.0, f32::max);
+        let food = 4.0 * (us.food - most(|rival| rival.food));
+        let to_food = if us.food > 0.0 { (4.0 / us.food_near).min(FAR_FOOD) } else { 0.0 };
+        let growth = PER_SEGMENT_OF_LEAD * (lead - self.lead_so_far) + PER_FOOD_IN_REACH * food
+            - PER_MOVE_NEARER_FOOD * to_food
+            + PER_TERRITORY * (us.territory - most(|rival| rival.territory));
         let covered = snakes.iter().map(|snake| snake.length).sum::<f32>() / 4.0;
-        let kept = (1.0 - 4.0 * covered * covered).max(LEAST_KEPT);
-        kept * self.aggression * PER_MOVE_NEARER_A_RIVAL * (USUAL_DISTANCE - distance)
-            + self.appetite * PER_SEGMENT_OF_LEAD * (lead - self.lead_so_far)
-            + self.appetite * BESIDE_FOOD * (us.food_near - their_food)
-            + kept * self.centre * FROM_CORNER_TO_CENTRE * (USUAL_OFF_CENTRE - us.off_centre)
+        let tastes = self.aggression * PER_MOVE_NEARER_A_RIVAL * (USUAL_DISTANCE - distance)
+            + self.appetite * growth
+            + self.centre * FROM_CORNER_TO_CENTRE * (USUAL_OFF_CENTRE - us.off_centre);
+        tastes * (1.0 - 4.0 * covered * covered).max(LEAST_KEPT)
     }
 }

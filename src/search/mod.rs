@@ -18,7 +18,7 @@ mod score;
 mod table;
 mod window;
 
-pub(crate) use mcts::Mcts;
+pub(crate) use mcts::{Finding, Mcts};
 pub(crate) use parameters::Parameters;
 pub(crate) use report::{Line, Outlook, Report, Value};
 pub(crate) use table::Table;

@@ -34,6 +34,8 @@ pub(crate) struct Parameters {
     pub surprise: f32,
     /// The weight of a node's own estimate in its mean, where its likeliest child has 1.
     pub doubt: f32,
+    /// The share of its visits so far that a node sends down one joint move at a time.
+    pub batch: f32,
     /// The standard errors by which a move's result is marked down.
     pub caution: f32,
 
@@ -88,6 +90,7 @@ impl Default for Parameters {
             exploration: 0.2,
             surprise: 0.005,
             doubt: 0.3,
+            batch: 0.125,
             caution: 0.1,
             proof_share: 0.12,
             kill_turns: 3.0,

@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 
 use super::self_play::{Game, Label};
-use crate::board::{Board, at_narrowest};
+use crate::board::{Board, CellSet, at_narrowest};
 use crate::eval::{Evaluator, Inputs, Model};
 use crate::rules::{self, Setup, SetupError, Simulation};
 
@@ -48,19 +48,28 @@ fn replay<const WORDS: usize>(game: &Game, mut now: Simulation, model: Model) ->
         }
         let (measures, formula) = evaluator.inspect(&board);
         let baselines = formula.baselines(measures);
+        // Shares that did not add up to 1 would push every strength one way without end.
+        let odds = |seat: usize| label.chances[seat] + 1e-4;
+        let total: f32 = board.living().map(|(seat, _)| odds(seat)).sum();
         let target = |(lane, (seat, _)): (usize, (usize, _))| {
             let (inputs, mut strategy) = (measures.inputs[lane], [0; 4]);
             for (way, odds) in inputs.moves.into_iter().zip(label.strategies[seat]) {
                 strategy[usize::from(way)] = odds;
             }
-            Target { inputs, baseline: baselines[lane], chance: label.chances[seat], strategy }
+            Target { inputs, baseline: baselines[lane], chance: odds(seat) / total, strategy }
         };
         Example { network: formula.name, snakes: board.living().enumerate().map(target).collect() }
     };
-    let mut examples = Vec::new();
+    let (mut examples, mut earlier_food) = (Vec::new(), now.board().food);
     for (turn, label) in game.turns.iter().zip(with_hindsight(game)) {
         examples.push(example(now.board(), &label));
-        if let Some((turns, label)) = &turn.detour {
+        // A search adds no food, so it meets the board as it was between the last meal and the next food.
+        let food = now.board().food;
+        if !food.is_empty() && (food & earlier_food).is_empty() {
+            examples.push(example(&Board { food: CellSet::EMPTY, ..now.board().clone() }, &label));
+        }
+        earlier_food = food;
+        for (turns, label) in &turn.side_lines {
             let mut board = now.board().clone();
             turns.iter().for_each(|moves| rules::play_turn(&mut board, moves));
             examples.push(example(&board, label));

@@ -5,7 +5,7 @@ use rand::Rng;
 
 use super::examples::Example;
 use super::gradient::{Loss, Row, learn};
-use crate::eval::{Network, ONE, WIDTH, rows};
+use crate::eval::{Network, ONE, STEP, WIDTH, rows};
 
 const BATCH: usize = 256;
 /// The share of a weight that a step takes away, for a learning rate of 1.
@@ -16,17 +16,21 @@ const MOST_WEIGHT: f32 = 6.0;
 /// A network that knows nothing. Its rows for cells and categories are 0, and so stay out of the
 /// way where training never meets them.
 pub(super) fn untrained(rng: &mut impl Rng) -> Network {
-    let mut weights = vec![[0; WIDTH]; rows::ALL];
-    let parts = [(rows::NUMBER, 4), (rows::MIX, 8), (rows::OUTPUT..rows::ALL, 16)];
-    for (part, divisor) in parts {
-        let most = (ONE / divisor) as i16;
-        weights[part].as_flattened_mut().fill_with(|| rng.random_range(-most..=most));
+    let mut weights = vec![Row::ZERO; rows::ALL];
+    let parts = [(rows::NUMBER, 0.25), (rows::MIX, 0.125), (rows::OUTPUT..rows::ALL, 0.0625)];
+    for (part, most) in parts {
+        weights[part].fill_with(|| Row(std::array::from_fn(|_| rng.random_range(-most..=most))));
     }
-    Network::new(weights)
+    whole(&weights, rng)
 }
 
 /// One pass over `examples`, with a learning rate that falls from `rate` to 0.
-pub(super) fn fit(start: &Network, examples: &[&Example], rate: f32) -> Network {
+pub(super) fn fit(
+    start: &Network,
+    examples: &[&Example],
+    rate: f32,
+    rng: &mut impl Rng,
+) -> Network {
     let mut weights = real(start);
     let [mut slopes, mut means, mut spreads] = [(); 3].map(|()| vec![Row::ZERO; rows::ALL]);
     let steps = examples.len().div_ceil(BATCH) as f32;
@@ -53,8 +57,7 @@ pub(super) fn fit(start: &Network, examples: &[&Example], rate: f32) -> Network 
             }
         })
     }
-    let whole = |row: &Row| row.0.map(|weight| (weight * ONE as f32).round() as i16);
-    Network::new(weights.iter().map(whole).collect())
+    whole(&weights, rng)
 }
 
 /// The mean loss of `network` on `examples`.
@@ -70,4 +73,13 @@ pub(super) fn loss(network: &Network, examples: &[&Example]) -> Loss {
 
 fn real(network: &Network) -> Vec<Row> {
     network.weights.iter().map(|row| Row(row.map(|it| f32::from(it) / ONE as f32))).collect()
+}
+
+/// Rounds up or down by lot, so that a change of less than a step is not lost every time.
+fn whole(weights: &[Row], rng: &mut impl Rng) -> Network {
+    let mut round = |weight: f32| {
+        let steps = f64::from(weight) * f64::from(ONE) / f64::from(STEP);
+        (steps + rng.random::<f64>()).floor() as i16 * STEP
+    };
+    Network::new(weights.iter().map(|row| row.0.map(&mut round)).collect())
 }

@@ -55,7 +55,7 @@ impl Memory {
             let rng = &mut ChaCha8Rng::seed_from_u64(seed);
             examples.shuffle(rng);
             let start = networks.get(name).cloned().unwrap_or_else(|| Arc::new(untrained(rng)));
-            let network = fit(&start, &examples, rate);
+            let network = fit(&start, &examples, rate, rng);
             let loss = loss(&network, if held_out.is_empty() { &examples } else { &held_out });
             (network, Fitted { network: name, examples: examples.len(), loss })
         });

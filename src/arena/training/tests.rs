@@ -28,8 +28,16 @@ fn the_network_in_integers_agrees_with_the_one_that_is_fitted() {
 fn a_fit_from_nothing_learns_both_the_values_and_the_moves() {
     let all = played(&Weights::default(), Ladder::Constrictor, 1);
     let (start, once) = (fit::untrained(&mut rng(1)), Vec::from_iter(&all));
-    let fitted = fit::fit(&start, &once.repeat(400), 0.02);
+    let fitted = fit::fit(&start, &once.repeat(400), 0.02, &mut rng(2));
     let [before, after] = [&start, &fitted].map(|network| fit::loss(network, &once));
     assert!(after.value < before.value / 4.0, "{} to {}", before.value, after.value);
     assert!(after.policy < before.policy / 2.0, "{} to {}", before.policy, after.policy);
+}
+
+#[test]
+fn the_chances_of_every_example_add_up_to_one() {
+    for example in played(&Weights::default(), Ladder::Constrictor, 2) {
+        let total: f32 = example.snakes.iter().map(|snake| snake.chance).sum();
+        assert!((total - 1.0).abs() < 1e-6, "{total}");
+    }
 }

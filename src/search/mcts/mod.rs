@@ -4,13 +4,16 @@
 //! tree, and evaluates that. On the way back, each seat shifts its strategy towards its best
 //! response, and a node's value becomes the mean of its children by those strategies.
 
+mod findings;
 mod node;
 mod read;
+mod simulation;
 mod steering;
 mod tree;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+pub(crate) use findings::Finding;
 use node::{Edge, Joint, Node};
 pub(super) use steering::Favour;
 use steering::Steering;
@@ -20,11 +23,11 @@ use tree::Tree;
 use super::options::{CHOOSERS, Options};
 use super::outcome::turn_of_next_shrink;
 use super::parameters::Parameters;
-use super::prover::{MAX_PLY, Moves};
+use super::prover::Moves;
 use super::table::Table;
 use crate::board::{Board, Checkpoint, Direction, MAX_SNAKES};
 use crate::eval::{self, Evaluator, Model, Score};
-use crate::rules::{self, Spawner};
+use crate::rules;
 
 /// A tree that has grown too large loses the nodes with fewer visits than this, or more if need be.
 const LEAST_KEPT_VISITS: u32 = 4;
@@ -35,7 +38,8 @@ const RESULT_PER_PLACE: f32 = 0.0002;
 
 pub(crate) struct Mcts<'a, const WORDS: usize> {
     board: Board<WORDS>,
-    start: Checkpoint<WORDS>,
+    /// By ply, from the root.
+    checkpoints: Vec<Checkpoint<WORDS>>,
     model: Model<'a>,
     parameters: &'a Parameters,
     evaluator: Evaluator<'a, WORDS>,
@@ -47,8 +51,6 @@ pub(crate) struct Mcts<'a, const WORDS: usize> {
     /// A hash of what stays the same throughout the tree.
     salt: u64,
     steering: Option<Steering>,
-    /// The nodes of a simulation, each with the edge that it left by.
-    path: Vec<(usize, usize)>,
     /// Makes the draws of two trees differ.
     seed: u32,
 }
@@ -67,7 +69,7 @@ impl<'a, const WORDS: usize> Mcts<'a, WORDS> {
             evaluator,
             next_shrink: turn_of_next_shrink(&board),
             board,
-            start: Checkpoint::default(),
+            checkpoints: vec![Checkpoint::default()],
             model,
             parameters,
             shrunk: Default::default(),
@@ -75,26 +77,29 @@ impl<'a, const WORDS: usize> Mcts<'a, WORDS> {
             most_bytes: Table::DEFAULT_BYTES,
             salt: hasher.finish(),
             steering: None,
-            path: Vec::new(),
             seed,
         };
         mcts.plant();
         mcts
     }
 
-    /// Starts again from another position of the same game.
-    pub fn restart(&mut self, board: Board<WORDS>) {
+    /// Moves to another position of the same game. One that is in the tree keeps its part of it.
+    pub fn move_to(&mut self, board: Board<WORDS>) {
         if (&board.hazards, turn_of_next_shrink(&board)) != (&self.board.hazards, self.next_shrink)
         {
             *self = Self::new(board, self.model, self.parameters, self.seed);
-        } else {
-            (self.board, self.seed) = (board, self.seed.wrapping_add(1));
-            self.plant();
+            return;
+        }
+        let known = self.tree.later(board.turn, board.key(self.salt));
+        (self.board, self.seed) = (board, self.seed.wrapping_add(1));
+        self.plant();
+        if let Some(tree) = known {
+            self.tree = tree;
         }
     }
 
     fn plant(&mut self) {
-        self.board.save(&mut self.start);
+        self.board.save(&mut self.checkpoints[0]);
         self.tree.turn = self.board.turn;
         self.tree.edges.clear();
         self.tree.nodes.clear();
@@ -125,64 +130,6 @@ impl<'a, const WORDS: usize> Mcts<'a, WORDS> {
         }
     }
 
-    /// Returns the turns that it played, and whether they led to a position that is new to the tree.
-    pub fn simulate(&mut self) -> (u64, bool) {
-        if self.tree.bytes() > self.most_bytes {
-            self.prune();
-        }
-        let (mut at, mut side) = (0, None);
-        let is_ours = self.board.snakes[0].is_alive();
-        self.path.clear();
-        let has_grown = loop {
-            let seed = self.seed.wrapping_add((at as u32).wrapping_mul(0x9E37_79B9));
-            // A snail's trails are no board to shrink from.
-            let shrinks =
-                self.board.turn.saturating_add(1) == self.next_shrink && !self.board.mode.snail;
-            let joint = self.tree.nodes[at].draw(seed, shrinks, self.parameters);
-            let before = self.board.living().count();
-            self.play(joint);
-            if shrinks {
-                side = Some(joint.side());
-                self.shrink(joint.side());
-            }
-            let known =
-                self.tree.nodes[at].edges().find(|&edge| self.tree.edges[edge].joint == joint);
-            let Some(edge) = known else {
-                let leaf = self.leaf(joint, side, before);
-                self.path.push((at, self.tree.nodes[at].add(leaf, &mut self.tree.edges)));
-                break true;
-            };
-            self.path.push((at, edge));
-            let is_over = self.board.living().count() <= 1 || self.path.len() >= MAX_PLY;
-            if is_over || (is_ours && !self.board.snakes[0].is_alive()) {
-                break false;
-            }
-            if self.tree.edges[edge].child == 0 {
-                self.tree.nodes.push(self.expand(&self.tree.edges[edge]));
-                self.tree.edges[edge].child = self.tree.nodes.len() as u32 - 1;
-            }
-            at = self.tree.edges[edge].child as usize;
-        };
-        let last = &mut self.tree.edges[self.path[self.path.len() - 1].1];
-        last.visits = last.visits.saturating_add(1);
-        for index in (0..self.path.len()).rev() {
-            let node = &mut self.tree.nodes[self.path[index].0];
-            node.back_up(
-                &self.tree.edges,
-                self.parameters,
-                self.steering.as_ref().filter(|_| index == 0),
-            );
-            if let Some(&(_, edge)) = index.checked_sub(1).map(|above| &self.path[above]) {
-                self.tree.edges[edge].value = node.value;
-            }
-        }
-        if let Some(shrunk) = side.and_then(|side| self.shrunk[side].as_mut()) {
-            std::mem::swap(&mut self.board.hazards, &mut shrunk.0.hazards);
-        }
-        self.board.restore(&self.start);
-        (self.path.len() as u64, has_grown)
-    }
-
     #[cold]
     fn prune(&mut self) {
         let mut least_visits = LEAST_KEPT_VISITS;
@@ -206,18 +153,6 @@ impl<'a, const WORDS: usize> Mcts<'a, WORDS> {
         }
         rules::play_turn(&mut self.board, &moves);
         moves
-    }
-
-    /// Trades hazards with the board on which `side` has shrunk.
-    #[cold]
-    fn shrink(&mut self, side: usize) {
-        let shrunk = self.shrunk[side].get_or_insert_with(|| {
-            let mut board = self.board.clone();
-            Spawner::new(&board, true).shrink(&mut board, side);
-            let evaluator = Evaluator::new(&board, self.model);
-            Box::new((board, evaluator))
-        });
-        std::mem::swap(&mut self.board.hazards, &mut shrunk.0.hazards);
     }
 
     /// The edge to the present board, on which `before` snakes lived a turn ago.

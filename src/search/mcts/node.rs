@@ -72,6 +72,8 @@ pub(super) struct Node {
     pub visits: u32,
     first_edge: u32,
     edge_count: u16,
+    /// Where it is in its sequence of draws.
+    draws: u16,
     is_dead: [bool; 4],
     /// By seat, its moves from the likeliest at first. Draws in this order are the same on a board
     /// that is turned or mirrored.
@@ -102,6 +104,7 @@ impl Node {
             visits: 0,
             first_edge: 0,
             edge_count: 0,
+            draws: 0,
             is_dead,
             order,
         }
@@ -147,9 +150,11 @@ impl Node {
     /// The joint move to look at next: first the likeliest, and then draws from strategies that are
     /// flattened, so that a move that looked poor gets another look.
     #[inline(always)]
-    pub fn draw(&self, seed: u32, shrinks: bool, parameters: &Parameters) -> Joint {
+    pub fn draw(&mut self, seed: u32, shrinks: bool, parameters: &Parameters) -> Joint {
+        let index = u32::from(self.draws);
+        self.draws = self.draws.wrapping_add(1);
         let point = |seat: usize| {
-            self.visits.wrapping_add(seed.rotate_left(7 * seat as u32)).wrapping_mul(STEPS[seat])
+            index.wrapping_add(seed.rotate_left(7 * seat as u32)).wrapping_mul(STEPS[seat])
         };
         let odds = match self.visits {
             0 => {
@@ -171,25 +176,28 @@ impl Node {
             u16::from(order[rank])
         };
         let side = if shrinks { (point(4) >> 30) as u16 } else { 0 };
-        Joint(way(0) | way(1) << 2 | way(2) << 4 | way(3) << 6 | side << 8)
+        let crowd = if self.is_of_two() { 0 } else { way(2) << 4 | way(3) << 6 };
+        Joint(way(0) | way(1) << 2 | crowd | side << 8)
     }
 
-    /// Counts a visit, and takes in the children's values.
+    /// Whether no seat after the first two has a choice, which halves the work of a duel.
+    #[inline(always)]
+    fn is_of_two(&self) -> bool {
+        self.is_dead[2] && self.is_dead[3]
+    }
+
+    /// Counts so many more `visits`, and takes in the children's values.
     ///
     /// Each seat moves towards a smooth best response, which leaves the prior the more the longer
     /// the node is searched. The steps shrink, as in fictitious play, so that a guessing game settles.
     pub fn back_up(
         &mut self,
+        visits: u32,
         edges: &[Edge],
         parameters: &Parameters,
         steering: Option<&Steering>,
     ) {
-        self.visits = self.visits.saturating_add(1);
-        // One more visit changes little where there are many.
-        let stride = (self.visits / 32 + 1).next_power_of_two().min(16);
-        if !self.visits.is_multiple_of(stride) {
-            return;
-        }
+        self.visits = self.visits.saturating_add(visits);
         if self.edge_count > 1 {
             let (mut results, root) =
                 (self.results(edges, parameters), (self.visits as f32).sqrt());
@@ -212,7 +220,7 @@ impl Node {
                 let kept = tolerance[seat] / (tolerance[seat] + best[seat] - open[way][seat]);
                 self.prior[way][seat] * ((kept * kept) * (kept * kept)).max(1e-6)
             }));
-            let step = (parameters.pace * (stride as f32).sqrt() / root).clamp(0.0, 1.0);
+            let step = (parameters.pace * (visits as f32).sqrt() / root).clamp(0.0, 1.0);
             self.strategy = each(|way, seat| {
                 self.strategy[way][seat] + step * (response[way][seat] - self.strategy[way][seat])
             });
@@ -238,9 +246,13 @@ impl Node {
         let mut sums = each(|way, seat| totals[way][seat] * self.value[seat]);
         for edge in &edges[self.edges()] {
             let odds = self.odds(edge.joint);
-            for seat in 0..4 {
+            let mut count = |seat: usize| {
                 totals[edge.joint.way(seat)][seat] += odds;
                 sums[edge.joint.way(seat)][seat] += odds * edge.value[seat];
+            };
+            (0..2).for_each(&mut count);
+            if !self.is_of_two() {
+                (2..4).for_each(count);
             }
         }
         each(|way, seat| sums[way][seat] / totals[way][seat])

@@ -1,7 +1,7 @@
 //! What a tree has found.
 
 use super::Mcts;
-use super::node::{BySeat, Edge};
+use super::node::Edge;
 use crate::board::Direction;
 use crate::search::prover::Moves;
 
@@ -9,16 +9,6 @@ use crate::search::prover::Moves;
 const WELL_VISITED: u32 = 3;
 
 impl<const WORDS: usize> Mcts<'_, WORDS> {
-    /// Each seat's expected result.
-    pub fn value(&self) -> BySeat {
-        self.tree.nodes[0].value
-    }
-
-    /// How likely `seat` is to make each move, by [`Direction::index`].
-    pub fn strategy(&self, seat: usize) -> [f32; 4] {
-        self.tree.nodes[0].strategy.map(|odds| odds[seat])
-    }
-
     /// Those of the root, with any from earlier turns.
     pub(in crate::search) fn visits(&self) -> u32 {
         self.tree.nodes[0].visits
@@ -64,7 +54,7 @@ impl<const WORDS: usize> Mcts<'_, WORDS> {
                 break;
             }
         }
-        self.board.restore(&self.start);
+        self.board.restore(&self.checkpoints[0]);
         let ends = (line.len() / 2..line.len()).rev();
         line.truncate(
             ends.min_by(|&a, &b| errors[a].total_cmp(&errors[b])).map_or(0, |end| end + 1),

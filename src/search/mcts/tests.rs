@@ -22,7 +22,7 @@ fn duel(header: &str) -> String {
 
 #[test]
 fn a_tree_that_outgrows_its_memory_is_pruned_and_keeps_its_value() {
-    let read = |mcts: &Mcts<2>| (mcts.tree.bytes(), mcts.value()[0]);
+    let read = |mcts: &Mcts<2>| (mcts.tree.bytes(), mcts.finding().value[0]);
     let [roomy, cramped] = [1 << 24, 1 << 15].map(|bytes| simulated(&duel(""), bytes, 3000, read));
     assert!(roomy.0 > 1 << 18 && cramped.0 < 1 << 16, "{roomy:?} {cramped:?}");
     assert!((roomy.1 - cramped.1).abs() < 0.05, "{roomy:?} {cramped:?}");
@@ -53,8 +53,22 @@ fn a_snake_that_must_outguess_a_longer_one_mixes_its_moves_and_so_does_that_one(
          . . . > ^ . .
          . . . ^ . . ."
     );
-    let strategies = |mcts: &Mcts<2>| [mcts.strategy(0), mcts.strategy(1)];
+    let strategies = |mcts: &Mcts<2>| [0, 1].map(|seat| mcts.finding().strategies[seat]);
     let [ours, theirs] = simulated(&drawn, 1 << 24, 3000, strategies);
     assert!(ours[Up.index()] > 0.1 && ours[Left.index()] > 0.1, "{ours:?}");
     assert!(theirs[Right.index()] > 0.1 && theirs[Right.index()] < 0.9, "{theirs:?}");
+}
+
+#[test]
+fn a_move_to_a_position_in_the_tree_keeps_what_was_found_there() {
+    let (mut board, parameters, networks) =
+        (text(&duel("")).board.reseated::<2>(&[0, 1]), Parameters::default(), Networks::default());
+    let model = parameters.model(&networks, Style::default());
+    let mut mcts = Mcts::new(board.clone(), model, &parameters, 0);
+    (0..100).for_each(|_| _ = mcts.simulate());
+    let found = mcts.findings(10).into_iter().find(|it| it.line.len() == 2).unwrap();
+    found.line.iter().for_each(|moves| rules::play_turn(&mut board, moves));
+    mcts.move_to(board);
+    assert!(mcts.visits() >= 10);
+    assert_eq!((mcts.finding().value, mcts.finding().strategies), (found.value, found.strategies));
 }

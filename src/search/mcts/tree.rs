@@ -42,6 +42,16 @@ impl Tree {
         part
     }
 
+    /// A copy of the part that starts at the position with `key`, on a later `turn`.
+    pub(super) fn later(&self, turn: u32, key: u64) -> Option<Self> {
+        Some(Self { turn, ..self.part(self.node_of(turn, key)?, 0) })
+    }
+
+    fn node_of(&self, turn: u32, key: u64) -> Option<usize> {
+        let turns = turn.checked_sub(self.turn).filter(|it| (1..=MOST_TURNS_LATER).contains(it))?;
+        self.find(0, turns, key)
+    }
+
     /// The node with `key` that lies so many `turns` below `from`.
     fn find(&self, from: usize, turns: u32, key: u64) -> Option<usize> {
         if turns == 0 {
@@ -72,14 +82,11 @@ impl KeptTrees {
     /// Takes out what an earlier turn's search knows of the position with `key`.
     pub(super) fn take(&self, salt: u64, turn: u32, key: u64) -> Option<Tree> {
         let mut trees = self.trees.lock().unwrap_or_else(PoisonError::into_inner);
-        let (index, root) = trees.iter().enumerate().rev().find_map(|(index, (of, tree))| {
-            let turns =
-                turn.checked_sub(tree.turn).filter(|it| (1..=MOST_TURNS_LATER).contains(it));
-            Some((index, tree.find(0, turns.filter(|_| *of == salt)?, key)?))
-        })?;
+        let knows = |(of, tree): &(u64, Tree)| *of == salt && tree.node_of(turn, key).is_some();
+        let index = trees.iter().rposition(knows)?;
         let (_, tree) = trees.remove(index)?;
         drop(trees);
-        Some(Tree { turn, ..tree.part(root, 0) })
+        tree.later(turn, key)
     }
 
     /// Drops the oldest trees until there is room for so many `bytes` more.

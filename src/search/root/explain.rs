@@ -47,9 +47,8 @@ impl<const WORDS: usize> Root<'_, WORDS> {
         if let Some(kept) = kept {
             *self.prover.table = kept;
         }
-        let simulated = (nodes - self.proving) / self.simulations.max(1);
         Report {
-            depth: self.round.max(if self.simulations > 0 { simulated as u32 } else { 0 }),
+            depth: self.round.max((self.depths / self.simulations.max(1)) as u32),
             proof_depth: self.round,
             nodes: nodes + helped,
             settled_nodes: self.settled_nodes,

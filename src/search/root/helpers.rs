@@ -69,7 +69,7 @@ impl<'a> Helpers<'a> {
             mcts.steer(*self.favour.lock().unwrap_or_else(PoisonError::into_inner));
             let next_poll = nodes + NODES_PER_POLL;
             while nodes < next_poll {
-                nodes += mcts.simulate().0;
+                nodes += mcts.simulate().nodes;
             }
         }
         let tally = Tally::of(&mcts, nodes);

@@ -45,6 +45,8 @@ struct Root<'a, const WORDS: usize> {
     /// The nodes that proving has taken.
     proving: u64,
     simulations: u64,
+    /// The sum of the turns that each of those looked ahead.
+    depths: u64,
     /// The simulations since the tree last grew.
     fruitless: u32,
     /// Those of the spells that were finished.
@@ -83,6 +85,7 @@ pub(super) fn search_root<const WORDS: usize>(
         is_proven_out: false,
         proving: 0,
         simulations: 0,
+        depths: 0,
         fruitless: 0,
         settled_nodes: 0,
     };
@@ -128,10 +131,11 @@ impl<const WORDS: usize> Root<'_, WORDS> {
         let budget = &mut self.prover.budget;
         budget.allow(nodes);
         while self.fruitless < FRUITLESS {
-            let (turns, has_grown) = self.mcts.simulate();
-            self.simulations += 1;
-            self.fruitless = if has_grown { 0 } else { self.fruitless + 1 };
-            if budget.spend(turns).is_err() {
+            let batch = self.mcts.simulate();
+            self.simulations += u64::from(batch.simulations);
+            self.depths += batch.depths;
+            self.fruitless = if batch.has_grown { 0 } else { self.fruitless + batch.simulations };
+            if budget.spend(batch.nodes).is_err() {
                 break;
             }
         }
