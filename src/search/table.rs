@@ -12,7 +12,9 @@ pub(crate) struct Table {
     /// The first slot of a pair keeps this search's deepest entry, and the second the latest.
     pairs: Vec<[Slot; 2]>,
     search: u8,
-    pub(super) trees: KeptTrees,
+    trees: KeptTrees,
+    /// Games are waiting for threads. Their connections need memory, and their searches are short.
+    pub is_crowded: bool,
 }
 
 /// An entry, packed.
@@ -78,11 +80,12 @@ impl Table {
     pub const DEFAULT_BYTES: usize = 12 << 20;
     /// A tree takes this many times as much as the transposition table.
     const TREE_SHARE: usize = 11;
+    const CROWDED_DIVISOR: usize = 4;
 
     pub fn new(bytes: usize) -> Self {
         let pairs = (bytes / (Self::TREE_SHARE + 1) / size_of::<[Slot; 2]>()).max(1);
         let pairs = vec![Default::default(); 1 << pairs.ilog2()];
-        Self { pairs, search: 0, trees: KeptTrees::new(bytes) }
+        Self { pairs, search: 0, trees: KeptTrees::new(bytes), is_crowded: false }
     }
 
     /// A table no larger than a search of `nodes` can fill.
@@ -100,9 +103,10 @@ impl Table {
         Self::new(size_of_val(&self.pairs[..]) * (Self::TREE_SHARE + 1))
     }
 
-    /// The most that one tree may take.
-    pub(super) fn tree_bytes(&self) -> usize {
-        size_of_val(&self.pairs[..]) * Self::TREE_SHARE
+    /// The trees that are kept, and the most bytes that one may grow to.
+    pub(super) fn trees(&self) -> (KeptTrees, usize) {
+        let divisor = if self.is_crowded { Self::CROWDED_DIVISOR } else { 1 };
+        (self.trees.divided(divisor), size_of_val(&self.pairs[..]) * Self::TREE_SHARE / divisor)
     }
 
     pub(super) fn begin_search(&mut self) {

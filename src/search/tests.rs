@@ -166,7 +166,7 @@ fn every_move_has_a_value_whether_or_not_it_is_explained() {
 fn visits_kept(board: &Board, table: &Table) -> u32 {
     with_query(board, &Parameters::default(), |Query { model, parameters, .. }| {
         let mcts = Mcts::<2>::new(board.reseated(&[0, 1]), model, parameters, 0);
-        mcts.resumed(&table.trees, 1 << 20).visits()
+        mcts.resumed(&table.trees().0, 1 << 20).visits()
     })
 }
 
@@ -182,6 +182,19 @@ fn the_next_turn_goes_on_from_the_tree_on_any_thread_unless_food_has_appeared() 
     with_food.food.insert(board.grid.cell(3, 3).unwrap());
     assert_eq!(visits_kept(&with_food, other_threads), 0);
     assert!(visits_kept(&board, other_threads) > 100);
+}
+
+#[test]
+fn a_crowded_table_keeps_a_smaller_tree() {
+    let kept = |is_crowded: bool| {
+        let mut table = Table::new(1 << 20);
+        table.is_crowded = is_crowded;
+        with_query(&open_duel(), &Parameters::default(), |query| {
+            search(&query, &mut table, &mut |nodes| nodes >= 30_000, &|| 0).unwrap()
+        });
+        table.trees().0.bytes()
+    };
+    assert!(kept(true) < 1 << 18 && kept(false) > 1 << 18);
 }
 
 #[test]

@@ -21,6 +21,8 @@ use crate::wire::Request;
 
 /// Past this, a share of the time is too short to be of use, and the classic move goes out.
 const MAX_WAITING: usize = 512;
+/// A crowd comes back each turn, so a lull shorter than this is no sign that it has gone.
+const CROWD_LASTS: Duration = Duration::from_secs(2);
 
 pub(super) struct Job {
     pub brain: Brain,
@@ -64,6 +66,7 @@ struct Queue {
     jobs: BTreeMap<(Instant, u64), (Job, oneshot::Sender<Decision>)>,
     arrivals: u64,
     running: usize,
+    crowded_until: Instant,
     throttle: Option<Throttle>,
 }
 
@@ -73,7 +76,13 @@ impl Pool {
         let epoch = Instant::now();
         let throttle = machine.throttling_quota().map(|quota| Throttle::new(quota, epoch));
         let shared = Arc::new(Shared {
-            queue: Mutex::new(Queue { jobs: BTreeMap::new(), arrivals: 0, running: 0, throttle }),
+            queue: Mutex::new(Queue {
+                jobs: BTreeMap::new(),
+                arrivals: 0,
+                running: 0,
+                crowded_until: epoch,
+                throttle,
+            }),
             arrived: Condvar::new(),
             threads: machine.threads,
             waiting: AtomicUsize::new(0),
@@ -96,6 +105,7 @@ impl Pool {
         if queue.jobs.len() >= self.0.threads {
             // On a crowded machine, requests are also slower to come in and replies to go out.
             job.deadline -= job.deadline.saturating_duration_since(Instant::now()) / 4;
+            queue.crowded_until = Instant::now() + CROWD_LASTS;
         }
         if queue.jobs.len() < MAX_WAITING {
             queue.arrivals += 1;
@@ -141,6 +151,7 @@ impl Shared {
             let start = Instant::now();
             let sharers = queue.jobs.len() + 1 + self.threads - queue.running;
             let quota = queue.throttle.as_mut().map(|throttle| throttle.take(start, sharers));
+            let is_crowded = start < queue.crowded_until;
             drop(queue);
 
             let is_out_of_time = || {
@@ -157,7 +168,8 @@ impl Shared {
                 Limit::Time(_) => {
                     // Under a quota, more threads would only use it up sooner.
                     let spare = || if quota.is_some() { 0 } else { self.spare_threads() };
-                    let table = kept_table.take().unwrap_or_else(|| Table::new(0));
+                    let mut table = kept_table.take().unwrap_or_else(|| Table::new(0));
+                    table.is_crowded = is_crowded;
                     let decision;
                     (decision, kept_table) = job.decide(table, |_| is_out_of_time(), &spare);
                     decision

@@ -79,6 +79,11 @@ impl KeptTrees {
         Self { trees: Arc::default(), most_bytes }
     }
 
+    /// The same trees, for a search that leaves them only a part of their room.
+    pub fn divided(&self, divisor: usize) -> Self {
+        Self { trees: self.trees.clone(), most_bytes: self.most_bytes / divisor }
+    }
+
     /// Takes out what an earlier turn's search knows of the position with `key`.
     pub(super) fn take(&self, salt: u64, turn: u32, key: u64) -> Option<Tree> {
         let mut trees = self.trees.lock().unwrap_or_else(PoisonError::into_inner);
@@ -98,6 +103,11 @@ impl KeptTrees {
         {
             total -= oldest.bytes();
         }
+    }
+
+    #[cfg(test)]
+    pub fn bytes(&self) -> usize {
+        self.trees.lock().unwrap().iter().map(|(_, tree)| tree.bytes()).sum()
     }
 
     pub(super) fn keep(&self, salt: u64, tree: Tree) {

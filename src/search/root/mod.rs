@@ -72,7 +72,7 @@ pub(super) fn search_root<const WORDS: usize>(
     // A forced move is searched only to be explained, which must leave the table as it was.
     let mut blank = (query.explained && rows.len() == 1).then(|| table.blank());
     let table = blank.as_mut().unwrap_or(table);
-    let (kept, tree_bytes) = (table.trees.clone(), table.tree_bytes());
+    let (kept, tree_bytes) = table.trees();
     let plant = |seed: u32| {
         let mcts = Mcts::new(query.board.reseated(&seats), query.model, query.parameters, seed);
         mcts.resumed(&kept, tree_bytes)
