@@ -37,8 +37,11 @@ test("a person steers by key and tap at the chosen strength, and ends up in the 
 test("a person's death is reviewed with its true cause, also after a reload", async () => {
   await t.visit("play=duels&seats=you,classic&seed=3");
   assert.equal(await t.headOf(0), "9,1");
+  const reviewed = t.page.waitForURL(/file=/);
   await t.page.keyboard.press("ArrowDown");
   await t.page.keyboard.press("ArrowDown");
+  await reviewed;
+  assert.match(t.page.url(), /nodes=2000/);
   await t.shows("#sentence", "You hit the wall.");
   await t.page.reload();
   await t.shows("#loss", "wall");

@@ -141,7 +141,7 @@ export class Play {
     const [file, turn] = [`${ladder}-${seed}.jsonl`, String(moves.length)];
     const key = await keep(await api.log(this.script, signal));
     const you = this.game.players[this.person]?.letter;
-    if (!signal.aborted) location.replace(linkTo({ file, key, turn, you }));
+    if (!signal.aborted) location.replace(linkTo({ file, key, turn, you, ...brain }));
   }
 
   #draw() {
