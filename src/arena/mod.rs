@@ -73,7 +73,5 @@ impl ArenaError {
 
 /// The same on every machine and in every release.
 fn checksum(text: &str) -> String {
-    let mut crc = flate2::Crc::new();
-    crc.update(text.as_bytes());
-    format!("{:08x}", crc.sum())
+    format!("{:08x}", crc32fast::hash(text.as_bytes()))
 }

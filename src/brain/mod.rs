@@ -127,14 +127,14 @@ impl Brain {
 
     /// A short name for all that decides this brain's moves: priorities, weights and networks.
     pub fn fingerprint(&self) -> String {
-        let mut crc = flate2::Crc::new();
+        let mut crc = crc32fast::Hasher::new();
         for (priority, role) in &self.priorities {
             crc.update(priority.name().as_bytes());
             crc.update(&[*role as u8]);
         }
         crc.update(self.weights.to_toml().as_bytes());
         crc.update(crate::eval::SHIPPED_TEXT.as_bytes());
-        format!("{:08x}", crc.sum())
+        format!("{:08x}", crc.finalize())
     }
 
     /// One line on the weights that are set and that its look-ahead drowns out, if there are any.

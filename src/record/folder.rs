@@ -51,11 +51,7 @@ fn files_in(folder: &Path, is_wanted: impl Fn(&str) -> bool) -> io::Result<Vec<G
 
 /// The same name on every call, so that a restarted server carries on in the same file.
 pub(super) fn recording_name(game_id: &str, snake_id: &str) -> String {
-    let checksum = |text: &str| {
-        let mut crc = flate2::Crc::new();
-        crc.update(text.as_bytes());
-        crc.sum()
-    };
+    let checksum = |text: &str| crc32fast::hash(text.as_bytes());
     let harmless = game_id.chars().filter(|&c| c.is_ascii_alphanumeric() || c == '-');
     let stem: String = harmless.take(36).collect();
     format!("{PREFIX}{stem}-{:08x}{:08x}.jsonl", checksum(game_id), checksum(snake_id))

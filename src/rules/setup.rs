@@ -29,9 +29,13 @@ impl fmt::Display for Setup {
         write!(f, "{grid:?} {ruleset} on the map {map}, food {food_chance}% and {minimum_food}")?;
         write!(f, ", damage {hazard_damage}, shrink {shrink_every}")?;
         position.iter().try_for_each(|board| {
-            let mut crc = flate2::Crc::new();
-            crc.update(TextBoard::new(Board::clone(board), 0).to_string().as_bytes());
-            write!(f, ", from turn {} of position {:08x}", board.turn, crc.sum())
+            let text = TextBoard::new(Board::clone(board), 0).to_string();
+            write!(
+                f,
+                ", from turn {} of position {:08x}",
+                board.turn,
+                crc32fast::hash(text.as_bytes())
+            )
         })
     }
 }
