@@ -152,13 +152,13 @@ impl Tuning {
         }
     }
 
-    /// The table of terms that judges a game of `snakes`. It is named after the network that the
-    /// evaluation chooses, but constrictor keeps its own on any board.
+    /// The table of terms that judges a game of `snakes`.
     fn terms_of(&self, setup: &Setup, snakes: usize) -> Result<String, ArenaError> {
         let (board, _) = setup.start(snakes, &mut ChaCha8Rng::seed_from_u64(0))?;
-        let network =
-            eval::networks_for(&board, self.brain.weights().model())[usize::from(snakes > 2)];
-        Ok(format!("lookahead.{}", network.trim_end_matches("_duel")))
+        // A table has the name of the network for crowds. Only the standard board's duels have their own.
+        let names = eval::networks_for(&board, self.brain.weights().model());
+        let table = names[usize::from(snakes > 2 || names != eval::STANDARD)];
+        Ok(format!("lookahead.{table}"))
     }
 
     /// All that the flags decide but the number of rounds, which a later run may raise.

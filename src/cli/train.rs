@@ -65,7 +65,7 @@ pub struct Args {
     seed: u64,
     #[command(flatten)]
     game: GameArgs,
-    /// Play on 7x7, 19x19, wrapped and snail boards in turn, which share the `other` networks
+    /// Play on 7x7, 19x19, wrapped and snail boards in turn
     #[arg(long, conflicts_with_all = RULE_FLAGS, conflicts_with = "ladder")]
     other_boards: bool,
     /// Games at once [default: one for each core]

@@ -9,7 +9,7 @@ use fearless_simd::Level;
 use super::Model;
 use super::measure::Measures;
 use super::network::{Network, Units, rows};
-use super::networks::{CONSTRICTOR, OTHER, ROYALE, STANDARD};
+use super::networks::{CONSTRICTOR, OTHER, ROYALE, STANDARD, WRAPPED};
 use super::scale::ODDS_SCALE;
 use super::term_network::TermNetwork;
 use super::terms::{TERMS, Terms};
@@ -24,7 +24,7 @@ pub(crate) struct Formula<'a> {
     weights: [f32; TERMS],
     learned: f32,
     pub(super) network: Option<&'a Network>,
-    /// It gives the strengths in place of `network`, where a weights file has one.
+    /// It gives the strengths in place of `network`, where a weights file has one and no newer.
     term_network: Option<&'a TermNetwork>,
 }
 
@@ -33,12 +33,15 @@ impl<'a> Formula<'a> {
     pub(super) fn pair<const WORDS: usize>(board: &Board<WORDS>, model: &Model<'a>) -> [Self; 2] {
         let (grid, mode, terms) = (&board.grid, &board.mode, model.terms);
         let ladder = (grid.width(), grid.height(), grid.is_wrapped()) == (11, 11, false);
+        let is_plain = !mode.snail && board.hazards.cells().is_empty();
         let (names, terms) = if mode.constrictor {
             (CONSTRICTOR, [terms.constrictor; 2])
         } else if ladder && mode.royale && mode.hazard_damage > 0 {
             (ROYALE, [terms.royale; 2])
-        } else if ladder && !mode.snail && board.hazards.cells().is_empty() {
+        } else if ladder && is_plain {
             (STANDARD, [terms.duel, terms.standard])
+        } else if is_plain && !mode.royale && grid.is_wrapped() {
+            (WRAPPED, [terms.other; 2])
         } else {
             (OTHER, [terms.other; 2])
         };
@@ -50,7 +53,9 @@ impl<'a> Formula<'a> {
             weights: terms[index].into_array().map(|weight| weight / ODDS_SCALE),
             learned: model.learned,
             network: networks.and_then(|all| all.get(names[index])).map(AsRef::as_ref),
-            term_network: networks.and_then(|all| all.of_terms(term_names[index])),
+            term_network: networks
+                .filter(|all| all.own(names[index]).is_none())
+                .and_then(|all| all.of_terms(term_names[index])),
         })
     }
 

@@ -1,6 +1,6 @@
 //! The `[networks]` table of a weights file, and the networks that ship.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::sync::{Arc, LazyLock};
 
@@ -51,12 +51,17 @@ pub(crate) const STANDARD: [&str; 2] = ["duel", "standard"];
 pub(super) const ROYALE: [&str; 2] = ["royale_duel", "royale"];
 pub(super) const CONSTRICTOR: [&str; 2] = ["constrictor_duel", "constrictor"];
 pub(super) const OTHER: [&str; 2] = ["other_duel", "other"];
-const NAMES: [[&str; 2]; 4] = [STANDARD, ROYALE, CONSTRICTOR, OTHER];
+pub(super) const WRAPPED: [&str; 2] = ["wrapped_duel", OTHER[1]];
+const NAMES: [[&str; 2]; 5] = [STANDARD, ROYALE, CONSTRICTOR, OTHER, WRAPPED];
+
+fn names() -> Vec<&'static str> {
+    Vec::from_iter(BTreeSet::from_iter(NAMES.into_iter().flatten()))
+}
 
 /// Why a table of a weights file is not a network.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum NetworkError {
-    #[error("networks.{}: no network has that name; the names are {}", .0.escape_debug(), NAMES.as_flattened().join(", "))]
+    #[error("networks.{}: no network has that name; the names are {}", .0.escape_debug(), names().join(", "))]
     Name(String),
     #[error("needs either `packed`, or `bias`, `output` and `input`")]
     Keys,

@@ -2,6 +2,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::board::{Cell, Direction, Snake};
+use crate::rules::{Setup, Simulation};
 use crate::search::Parameters;
 use crate::testing::{any_board, seeded, text};
 
@@ -62,6 +63,44 @@ fn a_window_looks_across_a_wrapped_edge() {
         "ruleset: wrapped\nA . B < < . .\n^ . . . . . .\n^ . . . . . .\n{rows}. . . . . . *"
     );
     assert_eq!(inputs(&text(&drawn).board).planes[2].to_le_bytes(), [0, 0, 0, 0, 0b100, 0, 0, 0]);
+}
+
+#[test]
+fn each_board_has_its_networks() {
+    let (parameters, networks) = (Parameters::default(), Networks::default());
+    for (side, ruleset, map, names) in [
+        (11, "standard", "standard", ["duel", "standard"]),
+        (11, "standard", "royale", ["royale_duel", "royale"]),
+        (7, "constrictor", "empty", ["constrictor_duel", "constrictor"]),
+        (7, "standard", "standard", ["other_duel", "other"]),
+        (7, "wrapped", "standard", ["wrapped_duel", "other"]),
+        (11, "wrapped", "royale", ["other_duel", "other"]),
+        (7, "standard", "snail_mode", ["other_duel", "other"]),
+        (19, "standard", "standard", ["other_duel", "other"]),
+    ] {
+        let game = Simulation::start(&Setup::new(side, side, ruleset, map).unwrap(), 2, 0).unwrap();
+        let model = parameters.model(&networks, Style::default());
+        assert_eq!(networks_for(game.board(), model), names, "{side} {ruleset} {map}");
+    }
+}
+
+#[test]
+fn a_trained_network_overrules_one_of_the_first_release() {
+    let zeros = format!("[0{}]", ", 0".repeat(31));
+    let input = vec![zeros.as_str(); 40].join(", ");
+    let toml = format!("[other_duel]\nbias = {zeros}\noutput = {zeros}\ninput = [{input}]");
+    let mut networks: Networks = toml::from_str(&toml).unwrap();
+    let drawn = "ruleset: wrapped\n> > A . .\n. . . . .\n. . * . .\n. . . . .\n. . . B <";
+    let board = text(drawn).board.reseated(&[0, 1]);
+    let parameters = Parameters::default();
+    let chances = |networks: &Networks| {
+        let model = parameters.model(networks, Style::default());
+        Evaluator::<2>::new(&board, model).prospects(&board).chances
+    };
+    let shipped = chances(&Networks::default());
+    assert_ne!(chances(&networks), shipped);
+    networks.insert("wrapped_duel", networks.get("wrapped_duel").unwrap().clone());
+    assert_eq!(chances(&networks), shipped);
 }
 
 proptest! {
