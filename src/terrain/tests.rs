@@ -2,8 +2,8 @@ use fearless_simd::{Level, dispatch};
 use proptest::prelude::*;
 
 use super::*;
-use crate::board::{Board, CellSet};
-use crate::testing::{any_board, seeded, text};
+use crate::board::{Board, Cell, CellSet, Grid, Mode, Snake};
+use crate::testing::{random_board, seeded, text};
 
 fn room(board: &Board, padding: bool, x: i64, y: i64) -> usize {
     room_after(board, &Clearing::new(board, 0, padding), board.grid.cell(x, y).unwrap()).size
@@ -59,12 +59,24 @@ proptest! {
     #![proptest_config(seeded(200))]
 
     #[test]
-    fn spreading_a_set_finds_each_cells_neighbours(board in any_board()) {
+    fn spreading_a_set_finds_each_cells_neighbours(width in 2..=25usize, height in 2..=25usize, seed: u64) {
+        let board = random_board(width, height, 4, seed);
         let cells = board.occupied();
         let beside = cells.iter().flat_map(|cell| board.grid.neighbours(cell));
         let expected: CellSet = beside.map(|(_, cell)| cell).collect();
         let around = dispatch!(Level::new(), simd => Spread::new(&board).around(Lanes::splat(simd, &cells)).lane(3));
         let around = around & board.grid.cells().collect();
         prop_assert_eq!(around, expected);
+    }
+
+    #[test]
+    fn a_race_over_an_open_board_gives_each_cell_to_the_nearest_head(side in 4..=25usize, ends in any::<[u16; 2]>()) {
+        let mut board = Board::empty(Grid::new(side, side, false).unwrap(), Mode::default());
+        let heads = ends.map(|end| Cell::from_index(usize::from(end) % (side * side)));
+        prop_assume!(board.grid.distance(heads[0], heads[1]) > 2);
+        board.snakes.extend(heads.map(|head| Snake::new(&board.grid, &[head], 1, 100)));
+        let is_ours = |&cell: &Cell| board.grid.distance(heads[0], cell) <= board.grid.distance(heads[1], cell);
+        let ours = dispatch!(Level::new(), simd => claims(simd, &board, &Spread::new(&board), 0).cells.lane(0));
+        prop_assert_eq!(ours, board.grid.cells().filter(is_ours).collect());
     }
 }

@@ -3,8 +3,9 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u64x4};
 
-use super::lanes::{Lanes, Spread};
+use super::lanes::Lanes;
 use super::race::Race;
+use super::spread::Spread;
 use crate::board::{Board, Cell, CellSet, at_narrowest};
 use crate::terrain::Clearing;
 
@@ -45,7 +46,7 @@ fn race_of_rivals<const WORDS: usize>(board: &Board, clearing: &Clearing, you: u
             | Lanes::splat(simd, &heads(false)).masked(lane([0, !0, 0, 0]));
         for (moves, opened) in (0..).zip(&opening).skip(1) {
             race.open(opened);
-            front = race.advance(front, lane([!0; 4]));
+            front = race.advance(&front, lane([!0; 4]));
             front.lane(0).iter().for_each(|cell| deadlines[cell.index()] = moves - 1);
             front.lane(1).iter().for_each(|cell| deadlines[cell.index()] = moves);
             if front.is_empty().all_true() {

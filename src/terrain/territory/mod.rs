@@ -3,14 +3,16 @@
 mod deadlines;
 mod lanes;
 mod race;
+mod spread;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{mask64x4, u64x4};
 
 pub(crate) use deadlines::Deadlines;
+pub(crate) use lanes::Lanes;
 use lanes::bits_where;
-pub(crate) use lanes::{Lanes, Spread};
 use race::Race;
+pub(crate) use spread::Spread;
 
 use crate::board::{Board, CellSet};
 
@@ -71,10 +73,10 @@ pub(crate) fn claims<S: Simd, const WORDS: usize>(
                 claims.near = held;
             }
         }
-        let won = race.advance(claims.cells, awake);
+        let won = race.advance(&claims.cells, awake);
         // A true mask is all bits, which is -1.
-        claims.food_moves -= bits_where((claims.cells & food).is_empty());
-        claims.cells = claims.cells | won;
+        claims.food_moves -= bits_where(claims.cells.misses(&food));
+        claims.cells.extend(&won);
         if moves > NEAR && moves >= horizon as u64 && won.is_empty().all_true() {
             break;
         }
@@ -93,11 +95,11 @@ pub(crate) fn inherited<S: Simd, const WORDS: usize>(
     let (heirs, before) = (bits_where(heirs), cells.len());
     let mut race = Race::new(heirs.simd, spread, freed, u64x4::splat(heirs.simd, 0), 4);
     loop {
-        let won = race.advance(cells, heirs);
+        let won = race.advance(&cells, heirs);
         if won.is_empty().all_true() {
             return cells.len() - before;
         }
-        cells = cells | won;
+        cells.extend(&won);
     }
 }
 

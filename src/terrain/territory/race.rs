@@ -3,7 +3,8 @@
 use fearless_simd::prelude::*;
 use fearless_simd::u64x4;
 
-use super::lanes::{Lanes, Spread, bits_where, of_partner};
+use super::lanes::{Lanes, bits_where, inline_if_narrow, of_partner};
+use super::spread::Spread;
 use crate::board::CellSet;
 
 /// A cell reached on the same move goes to the longer snake, or to both of equal length.
@@ -37,21 +38,38 @@ impl<'a, S: Simd, const WORDS: usize> Race<'a, S, WORDS> {
     /// Frees cells that a body has left.
     #[inline(always)]
     pub fn open(&mut self, cells: &CellSet<WORDS>) {
-        self.free = self.free | Lanes::splat(self.simd, cells);
+        self.free.extend(&Lanes::splat(self.simd, cells));
     }
 
     /// Moves each lane that is `awake` one step on `from` its cells, and returns those that it wins.
     #[inline(always)]
-    pub fn advance(&mut self, from: Lanes<S, WORDS>, awake: u64x4<S>) -> Lanes<S, WORDS> {
-        let reached = self.spread.around(from) & self.free.masked(awake);
-        let first = reached.of_partner::<1>();
-        let (mut lost, mut taken) = (first.masked(self.loses_to[0]), reached | first);
+    pub fn advance(&mut self, from: &Lanes<S, WORDS>, awake: u64x4<S>) -> Lanes<S, WORDS> {
+        inline_if_narrow::<S, WORDS, _>(
+            self.simd,
+            #[inline(always)]
+            || {
+                let mut won = Lanes::empty(self.simd);
+                for word in 0..self.spread.words() {
+                    let [up, down, left, right] = self.spread.word_of_steps(from, word);
+                    won.0[word] = self.settle(word, ((up | down) | (left | right)) & awake);
+                }
+                won
+            },
+        )
+    }
+
+    /// Shares out the free cells of one `word` among the lanes that have come `beside` them.
+    #[inline(always)]
+    fn settle(&mut self, word: usize, beside: u64x4<S>) -> u64x4<S> {
+        let reached = beside & self.free.0[word];
+        let first = of_partner::<S, 1>(reached);
+        let (mut lost, mut taken) = (first & self.loses_to[0], reached | first);
         if self.runners > 2 {
-            let (second, third) = (reached.of_partner::<2>(), reached.of_partner::<3>());
-            lost = lost | second.masked(self.loses_to[1]) | third.masked(self.loses_to[2]);
-            taken = taken | second | third;
+            let (second, third) = (of_partner::<S, 2>(reached), of_partner::<S, 3>(reached));
+            lost |= second & self.loses_to[1] | third & self.loses_to[2];
+            taken |= second | third;
         }
-        self.free = self.free - taken;
-        reached - lost
+        self.free.0[word] &= !taken;
+        reached & !lost
     }
 }
