@@ -7,9 +7,10 @@ use arrayvec::ArrayVec;
 use fearless_simd::Level;
 
 use super::Model;
+use super::inputs::is_large;
 use super::measure::Measures;
 use super::network::{Network, Units, rows};
-use super::networks::{CONSTRICTOR, OTHER, ROYALE, STANDARD, WRAPPED};
+use super::networks::{CONSTRICTOR, LARGE, OTHER, ROYALE, STANDARD, WRAPPED};
 use super::scale::ODDS_SCALE;
 use super::term_network::TermNetwork;
 use super::terms::{TERMS, Terms};
@@ -42,6 +43,8 @@ impl<'a> Formula<'a> {
             (STANDARD, [terms.duel, terms.standard])
         } else if is_plain && !mode.royale && grid.is_wrapped() {
             (WRAPPED, [terms.other; 2])
+        } else if is_plain && !mode.royale && is_large(grid) {
+            (LARGE, [terms.other; 2])
         } else {
             (OTHER, [terms.other; 2])
         };

@@ -2,7 +2,7 @@
 
 use super::terms::{TERMS, Terms};
 use super::view::{View, from_middle, offset};
-use crate::board::{Board, CellSet, Snake};
+use crate::board::{Board, CellSet, Grid, Snake};
 
 /// A number of 1, for inputs and weights alike.
 pub(crate) const ONE: i32 = 1 << 10;
@@ -93,7 +93,7 @@ impl Categories<u16> {
         let food = if (board.food & cells).is_empty() { board.food } else { board.food & cells };
         let food = food.iter().map(|cell| offset(grid, snake.head(), cell));
         let food = food.map(|(x, y)| (x.abs() + y.abs(), FOOD + place((x, y)))).min();
-        let size = usize::from(grid.area() < 100) + 2 * usize::from(grid.area() > 150);
+        let size = usize::from(grid.area() < 100) + 2 * usize::from(is_large(grid));
         let kind = size + 3 * usize::from(grid.is_wrapped()) + 6 * usize::from(board.mode.snail);
         Self {
             // Constrictor's networks know only the ladder's board.
@@ -105,6 +105,12 @@ impl Categories<u16> {
             food: food.map_or(0, |(_, category)| category as u16),
         }
     }
+}
+
+/// From 13x13 on.
+#[inline(always)]
+pub(super) fn is_large(grid: &Grid) -> bool {
+    grid.area() > 150
 }
 
 /// What the networks know of a snake beyond its [`Terms`]. Each is scaled to about 0 to 1.

@@ -52,7 +52,8 @@ pub(super) const ROYALE: [&str; 2] = ["royale_duel", "royale"];
 pub(super) const CONSTRICTOR: [&str; 2] = ["constrictor_duel", "constrictor"];
 pub(super) const OTHER: [&str; 2] = ["other_duel", "other"];
 pub(super) const WRAPPED: [&str; 2] = ["wrapped_duel", OTHER[1]];
-const NAMES: [[&str; 2]; 5] = [STANDARD, ROYALE, CONSTRICTOR, OTHER, WRAPPED];
+pub(super) const LARGE: [&str; 2] = ["large_duel", OTHER[1]];
+const NAMES: [[&str; 2]; 6] = [STANDARD, ROYALE, CONSTRICTOR, OTHER, WRAPPED, LARGE];
 
 fn names() -> Vec<&'static str> {
     Vec::from_iter(BTreeSet::from_iter(NAMES.into_iter().flatten()))

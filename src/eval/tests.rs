@@ -76,7 +76,8 @@ fn each_board_has_its_networks() {
         (7, "wrapped", "standard", ["wrapped_duel", "other"]),
         (11, "wrapped", "royale", ["other_duel", "other"]),
         (7, "standard", "snail_mode", ["other_duel", "other"]),
-        (19, "standard", "standard", ["other_duel", "other"]),
+        (19, "standard", "standard", ["large_duel", "other"]),
+        (19, "standard", "royale", ["other_duel", "other"]),
     ] {
         let game = Simulation::start(&Setup::new(side, side, ruleset, map).unwrap(), 2, 0).unwrap();
         let model = parameters.model(&networks, Style::default());
