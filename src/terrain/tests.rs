@@ -71,12 +71,12 @@ proptest! {
 
     #[test]
     fn a_race_over_an_open_board_gives_each_cell_to_the_nearest_head(side in 4..=25usize, ends in any::<[u16; 2]>()) {
-        let mut board = Board::empty(Grid::new(side, side, false).unwrap(), Mode::default());
+        let mut board: Board = Board::empty(Grid::new(side, side, false).unwrap(), Mode::default());
         let heads = ends.map(|end| Cell::from_index(usize::from(end) % (side * side)));
         prop_assume!(board.grid.distance(heads[0], heads[1]) > 2);
         board.snakes.extend(heads.map(|head| Snake::new(&board.grid, &[head], 1, 100)));
         let is_ours = |&cell: &Cell| board.grid.distance(heads[0], cell) <= board.grid.distance(heads[1], cell);
         let ours = dispatch!(Level::new(), simd => claims(simd, &board, &Spread::new(&board), 0).cells.lane(0));
-        prop_assert_eq!(ours, board.grid.cells().filter(is_ours).collect());
+        prop_assert_eq!(ours, CellSet::from_iter(board.grid.cells().filter(is_ours)));
     }
 }
