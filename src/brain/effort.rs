@@ -19,7 +19,7 @@ pub(super) struct Budget<'a> {
     stop: Box<dyn FnMut(u64) -> bool + Send + 'a>,
     /// For each decision.
     time: Option<Duration>,
-    spare: SpareThreads<'a>,
+    spare: Option<SpareThreads<'a>>,
 }
 
 impl Budget<'_> {
@@ -46,7 +46,7 @@ impl<'a> Effort<'a> {
     pub fn time(time: Duration) -> Self {
         Networks::unpack_shipped();
         let table = Table::new(Table::DEFAULT_BYTES);
-        let budget = Budget { table, stop: Box::new(|_| false), time: Some(time), spare: &|| 0 };
+        let budget = Budget { table, stop: Box::new(|_| false), time: Some(time), spare: None };
         Self { budget: Some(budget), ..Self::none() }
     }
 
@@ -59,12 +59,12 @@ impl<'a> Effort<'a> {
 
     /// Looks ahead until `stop` says so.
     pub(crate) fn until(table: Table, stop: impl FnMut(u64) -> bool + Send + 'a) -> Self {
-        let budget = Budget { table, stop: Box::new(stop), time: None, spare: &|| 0 };
+        let budget = Budget { table, stop: Box::new(stop), time: None, spare: None };
         Self { budget: Some(budget), ..Self::none() }
     }
 
-    /// Also searches on as many more threads as `spare` says at any moment.
-    pub(crate) fn helped(self, spare: SpareThreads<'a>) -> Self {
+    /// Also searches on the threads that are `spare` at any moment.
+    pub(crate) fn helped(self, spare: Option<SpareThreads<'a>>) -> Self {
         Self { budget: self.budget.map(|budget| Budget { spare, ..budget }), ..self }
     }
 

@@ -35,15 +35,16 @@ impl<'a> Formula<'a> {
         let (grid, mode, terms) = (&board.grid, &board.mode, model.terms);
         let ladder = (grid.width(), grid.height(), grid.is_wrapped()) == (11, 11, false);
         let is_plain = !mode.snail && board.hazards.cells().is_empty();
+        let stays_plain = is_plain && !mode.royale;
         let (names, terms) = if mode.constrictor {
             (CONSTRICTOR, [terms.constrictor; 2])
         } else if ladder && mode.royale && mode.hazard_damage > 0 {
             (ROYALE, [terms.royale; 2])
         } else if ladder && is_plain {
             (STANDARD, [terms.duel, terms.standard])
-        } else if is_plain && !mode.royale && grid.is_wrapped() {
+        } else if stays_plain && grid.is_wrapped() {
             (WRAPPED, [terms.other; 2])
-        } else if is_plain && !mode.royale && is_large(grid) {
+        } else if stays_plain && is_large(grid) {
             (LARGE, [terms.other; 2])
         } else {
             (OTHER, [terms.other; 2])

@@ -21,6 +21,7 @@ mod window;
 pub(crate) use mcts::{Finding, Mcts};
 pub(crate) use parameters::Parameters;
 pub(crate) use report::{Line, Outlook, Report, Value};
+pub(crate) use root::SpareThreads;
 pub(crate) use table::Table;
 
 use crate::board::{Board, at_narrowest};
@@ -44,9 +45,6 @@ pub(crate) struct Query<'a> {
     pub explained: bool,
 }
 
-/// How many more threads a search may use at present.
-pub(crate) type SpareThreads<'a> = &'a (dyn Fn() -> usize + Sync);
-
 /// Searches until `stop`, which is told the nodes so far, says so or nothing more can be learned.
 ///
 /// `None` if it was stopped before it had looked one turn ahead, or no move was left in.
@@ -54,7 +52,7 @@ pub(crate) fn search(
     query: &Query,
     table: &mut Table,
     stop: &mut dyn FnMut(u64) -> bool,
-    spare: SpareThreads,
+    spare: Option<SpareThreads>,
 ) -> Option<Report> {
     at_narrowest!(query.board, search_root(query, table, stop, spare))
 }

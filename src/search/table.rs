@@ -81,6 +81,8 @@ impl Table {
     /// A tree takes this many times as much as the transposition table.
     const TREE_SHARE: usize = 11;
     const CROWDED_DIVISOR: usize = 4;
+    /// A tree has the memory of up to this many threads. Pruning a larger one could make a reply late.
+    const MOST_THREADS_ADDED: usize = 4;
 
     pub fn new(bytes: usize) -> Self {
         let pairs = (bytes / (Self::TREE_SHARE + 1) / size_of::<[Slot; 2]>()).max(1);
@@ -103,10 +105,11 @@ impl Table {
         Self::new(size_of_val(&self.pairs[..]) * (Self::TREE_SHARE + 1))
     }
 
-    /// The trees that are kept, and the most bytes that one may grow to.
-    pub(super) fn trees(&self) -> (KeptTrees, usize) {
+    /// The trees that are kept, and the most bytes that one may grow to on so many `threads`.
+    pub(super) fn trees(&self, threads: usize) -> (KeptTrees, usize) {
         let divisor = if self.is_crowded { Self::CROWDED_DIVISOR } else { 1 };
-        (self.trees.divided(divisor), size_of_val(&self.pairs[..]) * Self::TREE_SHARE / divisor)
+        let shares = Self::TREE_SHARE * threads.min(Self::MOST_THREADS_ADDED);
+        (self.trees.divided(divisor), size_of_val(&self.pairs[..]) * shares / divisor)
     }
 
     pub(super) fn begin_search(&mut self) {

@@ -27,7 +27,7 @@ fn searched(board: &Board, nodes: u64, explained: bool) -> Option<Report> {
             &Query { explained, ..query },
             &mut Table::for_nodes(nodes),
             &mut |it| it >= nodes,
-            &|| 0,
+            None,
         )
     })
 }
@@ -166,7 +166,7 @@ fn every_move_has_a_value_whether_or_not_it_is_explained() {
 fn visits_kept(board: &Board, table: &Table) -> u32 {
     with_query(board, &Parameters::default(), |Query { model, parameters, .. }| {
         let mcts = Mcts::<2>::new(board.reseated(&[0, 1]), model, parameters, 0);
-        mcts.resumed(&table.trees().0, 1 << 20).visits()
+        mcts.resumed(&table.trees(1).0, 1 << 20).visits()
     })
 }
 
@@ -175,7 +175,7 @@ fn the_next_turn_goes_on_from_the_tree_on_any_thread_unless_food_has_appeared() 
     let (mut board, ours) = (open_duel(), &mut Table::for_threads(1 << 20, 2));
     let other_threads = &ours.clone();
     let report = with_query(&board, &Parameters::default(), |query| {
-        search(&query, ours, &mut |nodes| nodes >= 10_000, &|| 0).unwrap()
+        search(&query, ours, &mut |nodes| nodes >= 10_000, None).unwrap()
     });
     rules::play_listed_turn(&mut board, &report.line()[0]);
     let mut with_food = board.clone();
@@ -190,9 +190,9 @@ fn a_crowded_table_keeps_a_smaller_tree() {
         let mut table = Table::new(1 << 20);
         table.is_crowded = is_crowded;
         with_query(&open_duel(), &Parameters::default(), |query| {
-            search(&query, &mut table, &mut |nodes| nodes >= 30_000, &|| 0).unwrap()
+            search(&query, &mut table, &mut |nodes| nodes >= 30_000, None).unwrap()
         });
-        table.trees().0.bytes()
+        table.trees(1).0.bytes()
     };
     assert!(kept(true) < 1 << 18 && kept(false) > 1 << 18);
 }
@@ -201,13 +201,15 @@ fn a_crowded_table_keeps_a_smaller_tree() {
 fn a_spare_thread_adds_its_nodes_and_leaves_when_it_is_wanted_elsewhere() {
     // The first question starts the helper, and each later one lets it search a little more.
     let (asked, budget) = (AtomicUsize::new(0), Cell::new(0));
-    let spare = || usize::from(asked.fetch_add(1, Relaxed) < 4);
+    let pool = &rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    let count = &|| usize::from(asked.fetch_add(1, Relaxed) < 4);
+    let spare = Some(SpareThreads { pool, count });
     let mut stop = |nodes| {
         budget.set(nodes);
         asked.load(Relaxed) > 4
     };
     let report = with_query(&open_duel(), &Parameters::default(), |query| {
-        search(&Query { explained: false, ..query }, &mut Table::new(1 << 20), &mut stop, &spare)
+        search(&Query { explained: false, ..query }, &mut Table::new(1 << 20), &mut stop, spare)
     });
     assert_eq!(asked.into_inner(), 5);
     assert!((3 * 64..3 * 100).contains(&(report.unwrap().nodes - budget.get())));

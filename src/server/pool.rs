@@ -10,6 +10,7 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use rayon::{ThreadPool, ThreadPoolBuilder};
 use tokio::sync::oneshot;
 
 use super::throttle::Throttle;
@@ -38,7 +39,7 @@ impl Job {
         &self,
         table: Table,
         stop: impl FnMut(u64) -> bool + Send,
-        spare: SpareThreads,
+        spare: Option<SpareThreads>,
     ) -> (Option<Decision>, Option<Table>) {
         let Request { frame, you, wants_thoughts } = &*self.request;
         let mut effort = Effort::until(table, stop).helped(spare).with_thoughts(*wants_thoughts);
@@ -53,6 +54,8 @@ struct Shared {
     queue: Mutex<Queue>,
     arrived: Condvar,
     threads: usize,
+    /// One fewer than `threads`. There are none under a quota, which they would only use up sooner.
+    helpers: Option<ThreadPool>,
     /// Copies of the queue's length and first deadline, which searches read without its lock.
     waiting: AtomicUsize,
     /// The searches that run or wait.
@@ -75,6 +78,10 @@ impl Pool {
         Networks::unpack_shipped();
         let epoch = Instant::now();
         let throttle = machine.throttling_quota().map(|quota| Throttle::new(quota, epoch));
+        let helpers = (machine.threads > 1 && throttle.is_none()).then(|| {
+            let named = ThreadPoolBuilder::new().thread_name(|_| "helper".into());
+            named.num_threads(machine.threads - 1).build()
+        });
         let shared = Arc::new(Shared {
             queue: Mutex::new(Queue {
                 jobs: BTreeMap::new(),
@@ -85,6 +92,7 @@ impl Pool {
             }),
             arrived: Condvar::new(),
             threads: machine.threads,
+            helpers: helpers.transpose().map_err(std::io::Error::other)?,
             waiting: AtomicUsize::new(0),
             wanted: AtomicUsize::new(0),
             first_deadline_us: AtomicU64::new(0),
@@ -166,17 +174,17 @@ impl Shared {
             let decision = match job.limit {
                 _ if is_out_of_time() => None,
                 Limit::Time(_) => {
-                    // Under a quota, more threads would only use it up sooner.
-                    let spare = || if quota.is_some() { 0 } else { self.spare_threads() };
+                    let count = &|| self.spare_threads();
+                    let spare = self.helpers.as_ref().map(|pool| SpareThreads { pool, count });
                     let mut table = kept_table.take().unwrap_or_else(|| Table::new(0));
                     table.is_crowded = is_crowded;
                     let decision;
-                    (decision, kept_table) = job.decide(table, |_| is_out_of_time(), &spare);
+                    (decision, kept_table) = job.decide(table, |_| is_out_of_time(), spare);
                     decision
                 }
                 Limit::Nodes(nodes) => {
                     let stop = |searched| searched >= nodes || is_out_of_time();
-                    job.decide(Table::for_nodes(nodes), stop, &|| 0).0
+                    job.decide(Table::for_nodes(nodes), stop, None).0
                 }
             };
             if matches!(job.limit, Limit::Nodes(_)) && is_out_of_time() {

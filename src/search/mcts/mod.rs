@@ -5,6 +5,7 @@
 //! response, and a node's value becomes the mean of its children by those strategies.
 
 mod findings;
+mod kept;
 mod node;
 mod read;
 mod simulation;
@@ -14,10 +15,11 @@ mod tree;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 pub(crate) use findings::Finding;
-use node::{Edge, Joint, Node};
+use kept::Kept;
+pub(super) use kept::KeptTrees;
+use node::{BySeat, Edge, Joint, Node};
 pub(super) use steering::Favour;
 use steering::Steering;
-pub(super) use tree::KeptTrees;
 use tree::Tree;
 
 use super::options::{CHOOSERS, Options};
@@ -29,13 +31,14 @@ use crate::board::{Board, Checkpoint, Direction, MAX_SNAKES};
 use crate::eval::{self, Evaluator, Model, Score};
 use crate::rules;
 
-/// A tree that has grown too large loses the nodes with fewer visits than this, or more if need be.
-const LEAST_KEPT_VISITS: u32 = 4;
 /// The power of the network's policy that a node starts from. Below 1, it lets training forget.
 const PRIOR_POWER: f32 = 0.75;
 /// What a `place` of 1 adds to a result for each rival that is outlasted.
 const RESULT_PER_PLACE: f32 = 0.0002;
+/// From one node's seed to the next one's: the golden ratio, as a fraction of 2^32.
+const SEED_STEP: u32 = 0x9E37_79B9;
 
+/// One thread's walk over a tree.
 pub(crate) struct Mcts<'a, const WORDS: usize> {
     board: Board<WORDS>,
     /// By ply, from the root.
@@ -51,7 +54,7 @@ pub(crate) struct Mcts<'a, const WORDS: usize> {
     /// A hash of what stays the same throughout the tree.
     salt: u64,
     steering: Option<Steering>,
-    /// Makes the draws of two trees differ.
+    /// That of the latest node's draws.
     seed: u32,
 }
 
@@ -73,11 +76,11 @@ impl<'a, const WORDS: usize> Mcts<'a, WORDS> {
             model,
             parameters,
             shrunk: Default::default(),
-            tree: Tree::default(),
+            tree: Tree::new(Node::new(0, BySeat::default(), [[1.0; 4]; 4], [true; 4], 0)),
             most_bytes: Table::DEFAULT_BYTES,
             salt: hasher.finish(),
             steering: None,
-            seed,
+            seed: seed.wrapping_sub(SEED_STEP),
         };
         mcts.plant();
         mcts
@@ -90,8 +93,8 @@ impl<'a, const WORDS: usize> Mcts<'a, WORDS> {
             *self = Self::new(board, self.model, self.parameters, self.seed);
             return;
         }
-        let known = self.tree.later(board.turn, board.key(self.salt));
-        (self.board, self.seed) = (board, self.seed.wrapping_add(1));
+        let known = self.as_kept().later(board.turn, board.key(self.salt));
+        self.board = board;
         self.plant();
         if let Some(tree) = known {
             self.tree = tree;
@@ -100,24 +103,41 @@ impl<'a, const WORDS: usize> Mcts<'a, WORDS> {
 
     fn plant(&mut self) {
         self.board.save(&mut self.checkpoints[0]);
-        self.tree.turn = self.board.turn;
-        self.tree.edges.clear();
-        self.tree.nodes.clear();
-        let root = self.leaf(Joint::default(), None, self.board.living().count());
-        self.tree.nodes.push(self.expand(&root));
+        let edge = self.leaf(Joint::default(), None, self.board.living().count());
+        self.tree = self.expand(&edge);
     }
 
     /// Goes on from an earlier turn's tree, if one has this position, and keeps within `most_bytes`.
     pub(super) fn resumed(mut self, kept: &KeptTrees, most_bytes: usize) -> Self {
-        if let Some(tree) = kept.take(self.salt, self.board.turn, self.tree.nodes[0].key) {
+        if let Some(tree) = kept.take(self.salt, self.board.turn, self.board.key(self.salt)) {
             self.tree = tree;
         }
         kept.make_room(most_bytes);
         Self { most_bytes, ..self }
     }
 
+    /// Another walk over the same tree, for another thread.
+    pub(super) fn fork(&self, seed: u32) -> Self {
+        let mut checkpoints = vec![Checkpoint::default()];
+        self.board.save(&mut checkpoints[0]);
+        Self {
+            board: self.board.clone(),
+            checkpoints,
+            evaluator: Evaluator::new(&self.board, self.model),
+            shrunk: Default::default(),
+            tree: self.tree.clone(),
+            steering: self.steering.clone(),
+            seed,
+            ..*self
+        }
+    }
+
     pub(super) fn keep(self, kept: &KeptTrees) {
-        kept.keep(self.salt, self.tree);
+        kept.keep(self.as_kept());
+    }
+
+    fn as_kept(&self) -> Kept {
+        Kept { tree: self.tree.clone(), turn: self.board.turn, salt: self.salt }
     }
 
     /// Makes it a search for the first seat's move. The moves that have any favour stay the same.
@@ -125,17 +145,8 @@ impl<'a, const WORDS: usize> Mcts<'a, WORDS> {
         if let Some(steering) = &mut self.steering {
             steering.favour = favour;
         } else {
-            self.tree.nodes[0].restrict(favour.map(|it| it > 0.0));
+            self.tree.root().restrict(favour.map(|it| it > 0.0));
             self.steering = Some(Steering::new(&self.board, favour, self.parameters));
-        }
-    }
-
-    #[cold]
-    fn prune(&mut self) {
-        let mut least_visits = LEAST_KEPT_VISITS;
-        while self.tree.bytes() > self.most_bytes / 2 && self.tree.nodes.len() > 1 {
-            self.tree = self.tree.part(0, least_visits);
-            least_visits = least_visits.saturating_mul(2);
         }
     }
 
@@ -179,7 +190,7 @@ impl<'a, const WORDS: usize> Mcts<'a, WORDS> {
     }
 
     /// The node for the present board, which `edge` leads to.
-    fn expand(&self, edge: &Edge) -> Node {
+    fn expand(&mut self, edge: &Edge) -> Tree {
         let (board, mut prior) = (&self.board, [[1.0; 4], [0.0; 4], [0.0; 4], [0.0; 4]]);
         let solid = rules::solid_next_turn(board);
         for (seat, snake) in board.living().take_while(|&(seat, _)| seat < CHOOSERS) {
@@ -193,7 +204,9 @@ impl<'a, const WORDS: usize> Mcts<'a, WORDS> {
             }
         }
         let is_dead = |seat: usize| !board.snakes.get(seat).is_some_and(|it| it.is_alive());
-        Node::new(board.key(self.salt), edge.value, prior, std::array::from_fn(is_dead))
+        let (key, is_dead) = (board.key(self.salt), std::array::from_fn(is_dead));
+        self.seed = self.seed.wrapping_add(SEED_STEP);
+        Tree::new(Node::new(key, edge.value, prior, is_dead, self.seed))
     }
 }
 

@@ -1,9 +1,11 @@
 //! One position of the tree: a matrix game of which only some cells are known.
 
 use std::array::from_fn;
-use std::ops::Range;
+
+use smallvec::SmallVec;
 
 use super::steering::Steering;
+use super::tree::Tree;
 use crate::board::Direction;
 use crate::search::parameters::Parameters;
 
@@ -32,13 +34,11 @@ impl Joint {
 }
 
 /// A joint move that has been tried.
-#[derive(Clone, Copy)]
 pub(super) struct Edge {
     pub value: BySeat,
     /// The network's policy after it, by seat and move, until it has a node.
     logits: [[i8; 4]; 4],
-    /// The index of its node, or 0.
-    pub child: u32,
+    pub child: Option<Tree>,
     pub joint: Joint,
     /// Those that ended on it.
     pub visits: u16,
@@ -49,15 +49,19 @@ const STEPS_PER_LOGIT: f32 = 8.0;
 impl Edge {
     pub fn new(joint: Joint, value: BySeat, logits: [[f32; 4]; 4]) -> Self {
         let logits = from_fn(|seat| from_fn(|way| (logits[seat][way] * STEPS_PER_LOGIT) as i8));
-        Self { value, logits, child: 0, joint, visits: 0 }
+        Self { value, logits, child: None, joint, visits: 0 }
     }
 
     pub fn logit(&self, seat: usize, direction: Direction) -> f32 {
         f32::from(self.logits[seat][direction.index()]) / STEPS_PER_LOGIT
     }
+
+    /// Those that ended on it or went through it.
+    pub fn all_visits(&self) -> u32 {
+        self.child.as_ref().map_or(self.visits.into(), |child| child.root().visits + 1)
+    }
 }
 
-#[derive(Clone, Copy)]
 pub(super) struct Node {
     /// A hash of the position.
     pub key: u64,
@@ -70,9 +74,12 @@ pub(super) struct Node {
     /// How likely each seat is to make each move.
     pub strategy: ByMove,
     pub visits: u32,
-    first_edge: u32,
-    edge_count: u16,
-    /// Where it is in its sequence of draws.
+    /// Most nodes never get more than two.
+    pub edges: SmallVec<[Edge; 2]>,
+    /// Its own, and those of all the nodes below it.
+    pub bytes: usize,
+    /// Which sequence of draws it follows, and where it is in that.
+    seed: u32,
     draws: u16,
     is_dead: [bool; 4],
     /// By seat, its moves from the likeliest at first. Draws in this order are the same on a board
@@ -85,7 +92,7 @@ pub(super) struct Node {
 const STEPS: [u32; 5] = [0xE1A6_F2A5, 0xC6E6_A77D, 0xAF52_6A47, 0x9A89_E1B3, 0x8838_0A5F];
 
 impl Node {
-    pub fn new(key: u64, estimate: BySeat, prior: ByMove, is_dead: [bool; 4]) -> Self {
+    pub fn new(key: u64, estimate: BySeat, prior: ByMove, is_dead: [bool; 4], seed: u32) -> Self {
         let (strategy, value) = (normalised(prior), estimate);
         let order = from_fn(|seat| {
             // The bits of a positive float have its order, and the lowest two make way for the move.
@@ -102,8 +109,9 @@ impl Node {
             prior,
             strategy,
             visits: 0,
-            first_edge: 0,
-            edge_count: 0,
+            edges: SmallVec::new(),
+            bytes: Tree::LEAST_BYTES,
+            seed,
             draws: 0,
             is_dead,
             order,
@@ -119,39 +127,33 @@ impl Node {
         self.strategy = normalised(self.strategy);
     }
 
+    /// The index of the edge of `joint`, if that has been tried.
     #[inline(always)]
-    pub fn edges(&self) -> Range<usize> {
-        self.first_edge as usize..self.first_edge as usize + usize::from(self.edge_count)
+    pub fn find(&self, joint: Joint) -> Option<usize> {
+        self.edges.iter().position(|edge| edge.joint == joint)
     }
 
-    /// Returns the index of the new edge. The node's edges move to the end when they lack room.
-    pub fn add(&mut self, edge: Edge, edges: &mut Vec<Edge>) -> usize {
-        let own = self.edges();
-        if own.is_empty() || own.len().is_power_of_two() {
-            self.first_edge = edges.len() as u32;
-            edges.extend_from_within(own.clone());
-            edges.resize(self.first_edge as usize + (own.len() + 1).next_power_of_two(), edge);
-        }
-        self.edge_count += 1;
-        let index = self.edges().end - 1;
-        edges[index] = edge;
-        index
+    /// Returns the index of the edge. Another thread may have added it in the meantime.
+    #[inline(always)]
+    pub fn add(&mut self, edge: Edge) -> usize {
+        self.find(edge.joint).unwrap_or_else(|| {
+            self.edges.push(edge);
+            self.edges.len() - 1
+        })
     }
 
-    /// Moves its edges to another tree, with the same room to spare.
-    pub fn copy_edges(&mut self, from: &[Edge], to: &mut Vec<Edge>) {
-        let own = self.edges();
-        self.first_edge = to.len() as u32;
-        if !own.is_empty() {
-            to.extend_from_slice(&from[own.start..][..own.len().next_power_of_two()]);
-        }
+    /// Without those of the nodes below it.
+    #[inline(always)]
+    pub fn own_bytes(&self) -> usize {
+        let spilled = if self.edges.spilled() { self.edges.capacity() } else { 0 };
+        Tree::LEAST_BYTES + spilled * size_of::<Edge>()
     }
 
     /// The joint move to look at next: first the likeliest, and then draws from strategies that are
     /// flattened, so that a move that looked poor gets another look.
     #[inline(always)]
-    pub fn draw(&mut self, seed: u32, shrinks: bool, parameters: &Parameters) -> Joint {
-        let index = u32::from(self.draws);
+    pub fn draw(&mut self, shrinks: bool, parameters: &Parameters) -> Joint {
+        let (index, seed) = (u32::from(self.draws), self.seed);
         self.draws = self.draws.wrapping_add(1);
         let point = |seat: usize| {
             index.wrapping_add(seed.rotate_left(7 * seat as u32)).wrapping_mul(STEPS[seat])
@@ -190,17 +192,10 @@ impl Node {
     ///
     /// Each seat moves towards a smooth best response, which leaves the prior the more the longer
     /// the node is searched. The steps shrink, as in fictitious play, so that a guessing game settles.
-    pub fn back_up(
-        &mut self,
-        visits: u32,
-        edges: &[Edge],
-        parameters: &Parameters,
-        steering: Option<&Steering>,
-    ) {
+    pub fn back_up(&mut self, visits: u32, parameters: &Parameters, steering: Option<&Steering>) {
         self.visits = self.visits.saturating_add(visits);
-        if self.edge_count > 1 {
-            let (mut results, root) =
-                (self.results(edges, parameters), (self.visits as f32).sqrt());
+        if self.edges.len() > 1 {
+            let (mut results, root) = (self.results(parameters), (self.visits as f32).sqrt());
             if let Some(steering) = steering {
                 for (way, [ours, ..]) in results.iter_mut().enumerate() {
                     *ours = steering.favoured(way, steering.priced(way, *ours, &self.strategy));
@@ -227,7 +222,7 @@ impl Node {
         }
         let mut total = self.doubt(parameters);
         let mut sums = self.estimate.map(|value| value * total);
-        for edge in &edges[self.edges()] {
+        for edge in &self.edges {
             let odds = self.odds(edge.joint);
             (total, sums) = (total + odds, from_fn(|seat| sums[seat] + odds * edge.value[seat]));
         }
@@ -240,11 +235,11 @@ impl Node {
 
     /// Each move's mean result against the others' strategies, over the cells that are known.
     #[inline(always)]
-    pub fn results(&self, edges: &[Edge], parameters: &Parameters) -> ByMove {
+    pub fn results(&self, parameters: &Parameters) -> ByMove {
         let (doubt, most) = (self.doubt(parameters), largest(&self.strategy));
         let mut totals = each(|way, seat| doubt * self.strategy[way][seat] / most[seat] + 1e-30);
         let mut sums = each(|way, seat| totals[way][seat] * self.value[seat]);
-        for edge in &edges[self.edges()] {
+        for edge in &self.edges {
             let odds = self.odds(edge.joint);
             let mut count = |seat: usize| {
                 totals[edge.joint.way(seat)][seat] += odds;

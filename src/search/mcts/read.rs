@@ -9,21 +9,16 @@ use crate::search::prover::Moves;
 const WELL_VISITED: u32 = 3;
 
 impl<const WORDS: usize> Mcts<'_, WORDS> {
-    /// Those of the root, with any from earlier turns.
-    pub(in crate::search) fn visits(&self) -> u32 {
-        self.tree.nodes[0].visits
-    }
-
     /// The expected result of each of our moves, by [`Direction::index`]. One that was little
     /// searched is marked down, since the best of a few noisy values flatters.
     pub fn results(&self) -> [f32; 4] {
-        let (root, mut visits, mut worst) = (&self.tree.nodes[0], [0.25f32; 4], [1.0f32; 4]);
-        for edge in &self.tree.edges[root.edges()] {
+        let (root, mut visits, mut worst) = (self.tree.root(), [0.25f32; 4], [1.0f32; 4]);
+        for edge in &root.edges {
             let way = edge.joint.direction(0).index();
-            visits[way] += self.visits_of(edge) as f32;
+            visits[way] += edge.all_visits() as f32;
             worst[way] = worst[way].min(edge.value[0]);
         }
-        let results = root.results(&self.tree.edges, self.parameters);
+        let results = root.results(self.parameters);
         let is_crowd = self.board.living().count() > 2;
         let distrust = if is_crowd { 1.0 - self.parameters.trust.clamp(0.0, 1.0) } else { 0.0 };
         std::array::from_fn(|way| {
@@ -39,20 +34,19 @@ impl<const WORDS: usize> Mcts<'_, WORDS> {
     /// The likeliest turns that start with our move `first` and that we live through, if there are
     /// any. It stops where the evaluation is nearest to `result`, so that reasons can be read there.
     pub(in crate::search) fn line(&mut self, first: Direction, result: f32) -> Vec<Moves> {
-        let (mut line, mut errors, mut at) = (Vec::new(), Vec::new(), 0);
-        loop {
-            let node = &self.tree.nodes[at];
-            let edges = self.tree.edges[node.edges()].iter();
-            let edges = edges.filter(|edge| at > 0 || edge.joint.direction(0) == first);
+        let (mut line, mut errors, mut next) = (Vec::new(), Vec::new(), Some(self.tree.clone()));
+        while let Some(tree) = next.take() {
+            let node = tree.root();
+            let edges = node
+                .edges
+                .iter()
+                .filter(|edge| !line.is_empty() || edge.joint.direction(0) == first);
             let appeal = |edge: &Edge| node.odds(edge.joint) * edge.value[0].clamp(1e-4, 0.05);
-            let Some(&edge) = edges.max_by(|a, b| appeal(a).total_cmp(&appeal(b))) else { break };
+            let Some(edge) = edges.max_by(|a, b| appeal(a).total_cmp(&appeal(b))) else { break };
             line.push(self.play(edge.joint));
-            at = edge.child as usize;
-            let estimate = if at > 0 { self.tree.nodes[at].estimate } else { edge.value };
+            let estimate = edge.child.as_ref().map_or(edge.value, |child| child.root().estimate);
             errors.push((estimate[0] - result).abs());
-            if at == 0 || self.visits_of(&edge) < WELL_VISITED {
-                break;
-            }
+            next = edge.child.clone().filter(|_| edge.all_visits() >= WELL_VISITED);
         }
         self.board.restore(&self.checkpoints[0]);
         let ends = (line.len() / 2..line.len()).rev();
@@ -60,12 +54,5 @@ impl<const WORDS: usize> Mcts<'_, WORDS> {
             ends.min_by(|&a, &b| errors[a].total_cmp(&errors[b])).map_or(0, |end| end + 1),
         );
         line
-    }
-
-    fn visits_of(&self, edge: &Edge) -> u32 {
-        match edge.child {
-            0 => edge.visits.into(),
-            child => self.tree.nodes[child as usize].visits + 1,
-        }
     }
 }

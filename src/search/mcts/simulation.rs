@@ -2,9 +2,12 @@
 //!
 //! One more visit changes little where there are many. So a well-visited node sends a batch of
 //! simulations down each joint move that it draws, which spares most of the walks from the root.
+//!
+//! A node is locked only to draw from it and to back it up, so several threads can be below it.
 
 use super::Mcts;
-use super::node::Joint;
+use super::node::{BySeat, Edge, Joint};
+use super::tree::Tree;
 use crate::board::Checkpoint;
 use crate::eval::Evaluator;
 use crate::rules::Spawner;
@@ -23,12 +26,22 @@ pub(crate) struct Batch {
     pub depths: u64,
     /// Whether any led to a position that is new to the tree.
     pub has_grown: bool,
+    /// Those that it added to the tree.
+    bytes: usize,
+}
+
+impl Batch {
+    #[inline(always)]
+    fn end_on(&mut self, edge: &mut Edge, simulations: u32, ply: usize) {
+        edge.visits = edge.visits.saturating_add(simulations as u16);
+        self.simulations += simulations;
+        self.depths += u64::from(simulations) * ply as u64;
+    }
 }
 
 /// Where a simulation is.
 #[derive(Clone, Copy, Default)]
 struct Place {
-    node: usize,
     ply: usize,
     /// The side that a royale has lost on the way.
     side: Option<usize>,
@@ -36,69 +49,72 @@ struct Place {
 
 impl<const WORDS: usize> Mcts<'_, WORDS> {
     pub fn simulate(&mut self) -> Batch {
-        if self.tree.bytes() > self.most_bytes {
-            self.prune();
-        }
-        let mut batch = Batch::default();
-        self.descend(Place::default(), MOST_IN_BATCH, &mut batch);
+        let (tree, mut batch) = (self.tree.clone(), Batch::default());
+        tree.keep_within(self.most_bytes);
+        self.descend(&tree, Place::default(), MOST_IN_BATCH, &mut batch);
         self.board.restore(&self.checkpoints[0]);
         batch
     }
 
-    /// Sends up to `most` simulations down one joint move, and returns how many. The caller takes
-    /// the turns back.
-    fn descend(&mut self, at: Place, most: u32, batch: &mut Batch) -> u32 {
-        let node = &mut self.tree.nodes[at.node];
-        let wanted = ((node.visits as f32 * self.parameters.batch) as u32).clamp(1, most);
-        let seed = self.seed.wrapping_add((at.node as u32).wrapping_mul(0x9E37_79B9));
+    /// Sends up to `most` simulations down one joint move, and returns the new value of `tree`. The
+    /// caller takes the turns back.
+    fn descend(&mut self, tree: &Tree, at: Place, most: u32, batch: &mut Batch) -> BySeat {
         // A snail's trails are no board to shrink from.
         let shrinks =
             self.board.turn.saturating_add(1) == self.next_shrink && !self.board.mode.snail;
-        let (joint, edges) = (node.draw(seed, shrinks, self.parameters), node.edges());
         let (before, was_ours) = (self.board.living().count(), self.board.snakes[0].is_alive());
+        let (start, mut node) = (*batch, tree.root());
+        let wanted = ((node.visits as f32 * self.parameters.batch) as u32).clamp(1, most);
+        let joint = node.draw(shrinks, self.parameters);
         self.play(joint);
         batch.nodes += 1;
         if shrinks {
             self.trade_hazards(joint);
         }
         let (ply, side) = (at.ply + 1, if shrinks { Some(joint.side()) } else { at.side });
-        let done = match edges.into_iter().find(|&edge| self.tree.edges[edge].joint == joint) {
+        match node.find(joint) {
             None => {
+                drop(node);
                 let leaf = self.leaf(joint, side, before);
-                let edge = self.tree.nodes[at.node].add(leaf, &mut self.tree.edges);
+                node = tree.root();
+                let (bytes, edge) = (node.own_bytes(), node.add(leaf));
+                batch.bytes += node.own_bytes() - bytes;
                 batch.has_grown = true;
-                self.end_on(edge, 1, ply, batch)
+                batch.end_on(&mut node.edges[edge], 1, ply);
             }
             Some(edge) if ply >= MAX_PLY || self.is_over(was_ours) => {
-                self.end_on(edge, wanted, ply, batch)
+                batch.end_on(&mut node.edges[edge], wanted, ply);
             }
             Some(edge) => {
-                let node = self.child(edge);
-                self.descend_all(Place { node, ply, side }, wanted, batch);
-                self.tree.edges[edge].value = self.tree.nodes[node].value;
-                wanted
+                let child = self.child(&mut node.edges[edge], batch);
+                drop(node);
+                let value = self.descend_all(&child, Place { ply, side }, wanted, batch);
+                node = tree.root();
+                node.edges[edge].value = value;
             }
-        };
+        }
         if shrinks {
             self.trade_hazards(joint);
         }
         let steering = self.steering.as_ref().filter(|_| at.ply == 0);
-        self.tree.nodes[at.node].back_up(done, &self.tree.edges, self.parameters, steering);
-        done
+        node.back_up(batch.simulations - start.simulations, self.parameters, steering);
+        node.bytes += batch.bytes - start.bytes;
+        node.value
     }
 
     #[inline(always)]
-    fn descend_all(&mut self, at: Place, mut left: u32, batch: &mut Batch) {
-        if left > 1 {
+    fn descend_all(&mut self, tree: &Tree, at: Place, wanted: u32, batch: &mut Batch) -> BySeat {
+        if wanted > 1 {
             if self.checkpoints.len() <= at.ply {
                 self.checkpoints.resize_with(at.ply + 1, Checkpoint::default);
             }
             self.board.save(&mut self.checkpoints[at.ply]);
         }
+        let end = batch.simulations + wanted;
         loop {
-            left -= self.descend(at, left, batch);
-            if left == 0 {
-                break;
+            let value = self.descend(tree, at, end - batch.simulations, batch);
+            if batch.simulations == end {
+                return value;
             }
             self.board.restore(&self.checkpoints[at.ply]);
         }
@@ -110,23 +126,14 @@ impl<const WORDS: usize> Mcts<'_, WORDS> {
         self.board.living().count() <= 1 || (was_ours && !self.board.snakes[0].is_alive())
     }
 
-    #[inline(always)]
-    fn end_on(&mut self, edge: usize, simulations: u32, ply: usize, batch: &mut Batch) -> u32 {
-        let edge = &mut self.tree.edges[edge];
-        edge.visits = edge.visits.saturating_add(simulations as u16);
-        batch.simulations += simulations;
-        batch.depths += u64::from(simulations) * ply as u64;
-        simulations
-    }
-
     /// The node of the present board, which `edge` leads to.
     #[inline(always)]
-    fn child(&mut self, edge: usize) -> usize {
-        if self.tree.edges[edge].child == 0 {
-            self.tree.nodes.push(self.expand(&self.tree.edges[edge]));
-            self.tree.edges[edge].child = self.tree.nodes.len() as u32 - 1;
-        }
-        self.tree.edges[edge].child as usize
+    fn child(&mut self, edge: &mut Edge, batch: &mut Batch) -> Tree {
+        edge.child.clone().unwrap_or_else(|| {
+            batch.bytes += Tree::LEAST_BYTES;
+            let child = self.expand(edge);
+            edge.child.insert(child).clone()
+        })
     }
 
     /// Trades hazards with the board on which the side of `joint` has shrunk. Twice takes it back.

@@ -12,6 +12,7 @@ use crate::search::parameters::Parameters;
 /// time on the move that is best with it, and none on a move with 0.
 pub(in crate::search) type Favour = [f32; 4];
 
+#[derive(Clone)]
 pub(super) struct Steering {
     pub favour: Favour,
     /// By our move, each with the least chance that the rival comes.

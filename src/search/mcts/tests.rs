@@ -22,7 +22,7 @@ fn duel(header: &str) -> String {
 
 #[test]
 fn a_tree_that_outgrows_its_memory_is_pruned_and_keeps_its_value() {
-    let read = |mcts: &Mcts<2>| (mcts.tree.bytes(), mcts.finding().value[0]);
+    let read = |mcts: &Mcts<2>| (mcts.tree.root().bytes, mcts.finding().value[0]);
     let [roomy, cramped] = [1 << 24, 1 << 15].map(|bytes| simulated(&duel(""), bytes, 3000, read));
     assert!(roomy.0 > 1 << 18 && cramped.0 < 1 << 16, "{roomy:?} {cramped:?}");
     assert!((roomy.1 - cramped.1).abs() < 0.05, "{roomy:?} {cramped:?}");
@@ -69,6 +69,45 @@ fn a_move_to_a_position_in_the_tree_keeps_what_was_found_there() {
     let found = mcts.findings(10).into_iter().find(|it| it.line.len() == 2).unwrap();
     found.line.iter().for_each(|moves| rules::play_turn(&mut board, moves));
     mcts.move_to(board);
-    assert!(mcts.visits() >= 10);
+    assert!(mcts.tree.root().visits >= 10);
     assert_eq!((mcts.finding().value, mcts.finding().strategies), (found.value, found.strategies));
+}
+
+/// The nodes and the bytes of `tree`, by a walk that also looks for a joint move with two edges.
+fn counted(tree: &Tree) -> (usize, usize) {
+    let node = tree.root();
+    assert!(node.edges.iter().enumerate().all(|(at, edge)| node.find(edge.joint) == Some(at)));
+    let below = node.edges.iter().filter_map(|edge| edge.child.as_ref()).map(counted);
+    below.fold((1, node.own_bytes()), |all, part| (all.0 + part.0, all.1 + part.1))
+}
+
+#[test]
+fn threads_add_all_their_simulations_to_one_tree() {
+    let grow = |mut fork: Mcts<2>| (0..200).map(|_| fork.simulate().simulations).sum::<u32>();
+    simulated(&duel(""), 1 << 26, 0, |mcts| {
+        let simulations: u32 = std::thread::scope(|scope| {
+            let forks = [1, 2, 3].map(|seed| mcts.fork(seed));
+            forks.map(|fork| scope.spawn(move || grow(fork))).map(|it| it.join().unwrap())
+        })
+        .iter()
+        .sum();
+        let (nodes, bytes) = counted(&mcts.tree);
+        let root = mcts.tree.root();
+        assert_eq!((root.visits, root.bytes), (simulations, bytes));
+        assert!(nodes > simulations as usize / 4, "{nodes} {simulations}");
+    });
+}
+
+#[test]
+fn a_tree_stays_within_its_memory_while_threads_grow_it() {
+    let most_bytes = 1 << 16;
+    simulated(&duel(""), most_bytes, 0, |mcts| {
+        std::thread::scope(|scope| {
+            for mut fork in [1, 2, 3].map(|seed| mcts.fork(seed)) {
+                scope.spawn(move || (0..300).for_each(|_| _ = fork.simulate()));
+            }
+        });
+        let (nodes, bytes) = counted(&mcts.tree);
+        assert!(nodes > 1 && bytes < 2 * most_bytes, "{nodes} {bytes}");
+    });
 }

@@ -1,117 +1,66 @@
-//! The nodes of a search, and the trees that are kept for the next turn.
+//! The nodes of a search, which any number of threads may grow at once.
+//!
+//! Each node has a lock. A thread that holds one takes only those of nodes below it, so none can
+//! deadlock.
 
-use std::collections::VecDeque;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::node::{Edge, Node};
+use super::node::Node;
 
-/// A tree is of use for this many turns, since a forced move is played with no search.
-const MOST_TURNS_LATER: u32 = 12;
+/// A tree that has grown too large loses the nodes with fewer visits than this, or more if need be.
+const LEAST_KEPT_VISITS: u32 = 4;
 
-#[derive(Default)]
-pub(in crate::search) struct Tree {
-    /// The root is the first.
-    pub(super) nodes: Vec<Node>,
-    /// Each node's are side by side.
-    pub(super) edges: Vec<Edge>,
-    /// That of the root.
-    pub(super) turn: u32,
-}
+/// A node with all that is below it. A clone is the same tree.
+#[derive(Clone)]
+pub(super) struct Tree(Arc<Mutex<Node>>);
 
 impl Tree {
-    pub fn bytes(&self) -> usize {
-        size_of_val(&self.nodes[..]) + size_of_val(&self.edges[..])
+    /// Those of a new node, with its counts of references and the allocator's header.
+    pub const LEAST_BYTES: usize = size_of::<Mutex<Node>>() + 4 * size_of::<usize>();
+
+    #[inline(always)]
+    pub fn new(root: Node) -> Self {
+        Self(Arc::new(Mutex::new(root)))
     }
 
-    /// A copy of the part from `root` down. A node with fewer than `least_visits` is left out, and
-    /// its edge keeps its value.
-    pub(super) fn part(&self, root: usize, least_visits: u32) -> Self {
-        let mut part = Self { nodes: vec![self.nodes[root]], edges: Vec::new(), turn: self.turn };
-        let mut next = 0;
-        while let Some(node) = part.nodes.get_mut(next) {
-            node.copy_edges(&self.edges, &mut part.edges);
-            for edge in node.edges() {
-                let child = std::mem::take(&mut part.edges[edge].child) as usize;
-                if child > 0 && self.nodes[child].visits >= least_visits {
-                    part.edges[edge].child = part.nodes.len() as u32;
-                    part.nodes.push(self.nodes[child]);
-                }
-            }
-            next += 1;
-        }
-        part
+    #[inline(always)]
+    pub fn root(&self) -> MutexGuard<'_, Node> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// A copy of the part that starts at the position with `key`, on a later `turn`.
-    pub(super) fn later(&self, turn: u32, key: u64) -> Option<Self> {
-        Some(Self { turn, ..self.part(self.node_of(turn, key)?, 0) })
-    }
-
-    fn node_of(&self, turn: u32, key: u64) -> Option<usize> {
-        let turns = turn.checked_sub(self.turn).filter(|it| (1..=MOST_TURNS_LATER).contains(it))?;
-        self.find(0, turns, key)
-    }
-
-    /// The node with `key` that lies so many `turns` below `from`.
-    fn find(&self, from: usize, turns: u32, key: u64) -> Option<usize> {
+    /// The part that starts at the position with `key`, so many `turns` down.
+    pub fn find(&self, turns: u32, key: u64) -> Option<Self> {
+        let root = self.root();
         if turns == 0 {
-            return (self.nodes[from].key == key).then_some(from);
+            return (root.key == key).then(|| self.clone());
         }
-        let children = self.edges[self.nodes[from].edges()].iter().map(|edge| edge.child as usize);
-        children.filter(|&child| child > 0).find_map(|child| self.find(child, turns - 1, key))
+        root.edges.iter().find_map(|edge| edge.child.as_ref()?.find(turns - 1, key))
+    }
+
+    /// If it has outgrown `most_bytes`, halves it by its least visited nodes. Their edges keep
+    /// their values.
+    pub fn keep_within(&self, most_bytes: usize) {
+        let (mut root, mut least_visits) = (self.root(), LEAST_KEPT_VISITS);
+        if root.bytes > most_bytes {
+            loop {
+                prune(&mut root, least_visits);
+                if root.bytes <= root.own_bytes().max(most_bytes / 2) || least_visits == u32::MAX {
+                    break;
+                }
+                least_visits = least_visits.saturating_mul(2);
+            }
+        }
     }
 }
 
-/// The latest searches' trees. Clones share them, so a game finds its tree on any thread.
-#[derive(Clone)]
-pub(in crate::search) struct KeptTrees {
-    /// The oldest first, each with a hash of all that its values depend on.
-    trees: Arc<Mutex<VecDeque<(u64, Tree)>>>,
-    /// For all of them together.
-    most_bytes: usize,
-}
-
-/// Enough for the seats of a few games. With more at once, a tree is too small to be worth the search for it.
-const MOST_TREES: usize = 32;
-
-impl KeptTrees {
-    pub fn new(most_bytes: usize) -> Self {
-        Self { trees: Arc::default(), most_bytes }
-    }
-
-    /// The same trees, for a search that leaves them only a part of their room.
-    pub fn divided(&self, divisor: usize) -> Self {
-        Self { trees: self.trees.clone(), most_bytes: self.most_bytes / divisor }
-    }
-
-    /// Takes out what an earlier turn's search knows of the position with `key`.
-    pub(super) fn take(&self, salt: u64, turn: u32, key: u64) -> Option<Tree> {
-        let mut trees = self.trees.lock().unwrap_or_else(PoisonError::into_inner);
-        let knows = |(of, tree): &(u64, Tree)| *of == salt && tree.node_of(turn, key).is_some();
-        let index = trees.iter().rposition(knows)?;
-        let (_, tree) = trees.remove(index)?;
-        drop(trees);
-        tree.later(turn, key)
-    }
-
-    /// Drops the oldest trees until there is room for so many `bytes` more.
-    pub(super) fn make_room(&self, bytes: usize) {
-        let mut trees = self.trees.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut total = bytes + trees.iter().map(|(_, tree)| tree.bytes()).sum::<usize>();
-        while (total > self.most_bytes || trees.len() >= MOST_TREES)
-            && let Some((_, oldest)) = trees.pop_front()
-        {
-            total -= oldest.bytes();
+fn prune(node: &mut Node, least_visits: u32) {
+    let mut bytes = node.own_bytes();
+    for edge in &mut node.edges {
+        edge.child.take_if(|child| child.root().visits < least_visits);
+        if let Some(mut child) = edge.child.as_ref().map(Tree::root) {
+            prune(&mut child, least_visits);
+            bytes += child.bytes;
         }
     }
-
-    #[cfg(test)]
-    pub fn bytes(&self) -> usize {
-        self.trees.lock().unwrap().iter().map(|(_, tree)| tree.bytes()).sum()
-    }
-
-    pub(super) fn keep(&self, salt: u64, tree: Tree) {
-        self.make_room(tree.bytes());
-        self.trees.lock().unwrap_or_else(PoisonError::into_inner).push_back((salt, tree));
-    }
+    node.bytes = bytes;
 }

@@ -1,80 +1,71 @@
-//! Idle cores, which each grow a tree of their own from the same root (root parallelisation).
-//!
-//! The trees draw differently, so their errors differ, and the root takes the mean of their results.
+//! Idle cores, which simulate in the same tree as the search (tree parallelisation).
 
-use std::ops::Add;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
-use std::thread;
 
-use crate::search::SpareThreads;
-use crate::search::mcts::{Favour, KeptTrees, Mcts};
+use rayon::ThreadPool;
+
+use crate::search::mcts::{Favour, Mcts};
 
 /// A helper asks whether it is still wanted after this many nodes.
 const NODES_PER_POLL: u64 = 64;
 
-pub(super) struct Helpers<'a> {
-    spare: SpareThreads<'a>,
-    favour: Mutex<Favour>,
-    is_over: AtomicBool,
+/// Threads that a search may use beside its own.
+#[derive(Clone, Copy)]
+pub(crate) struct SpareThreads<'a> {
+    /// They sleep between moves. A new thread would often start on the search's own core, and take
+    /// milliseconds to be moved.
+    pub pool: &'a ThreadPool,
+    /// How many of them it may use at present.
+    pub count: &'a (dyn Fn() -> usize + Sync),
 }
 
-/// What some trees have found together.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Tally {
-    /// Each tree's results, times its visits.
-    sums: [f64; 4],
-    visits: f64,
-    pub nodes: u64,
+pub(super) struct Helpers<'a> {
+    spare: Option<SpareThreads<'a>>,
+    favour: Mutex<Favour>,
+    is_over: AtomicBool,
+    nodes: AtomicU64,
 }
 
 impl<'a> Helpers<'a> {
-    pub fn new(favour: Favour, spare: SpareThreads<'a>) -> Self {
-        Self { spare, favour: Mutex::new(favour), is_over: AtomicBool::new(false) }
+    pub fn new(favour: Favour, spare: Option<SpareThreads<'a>>) -> Self {
+        Self { spare, favour: Mutex::new(favour), is_over: false.into(), nodes: 0.into() }
     }
 
     pub fn steer(&self, favour: Favour) {
         *self.favour.lock().unwrap_or_else(PoisonError::into_inner) = favour;
     }
 
-    /// Does `work` on this thread, while each spare one grows a tree that `plant` starts from a seed.
-    pub fn beside<'m, const WORDS: usize>(
+    /// Does `work` on this thread, and gives each of the `forks` a spare one. Returns their nodes.
+    pub fn beside<const WORDS: usize>(
         &self,
-        plant: &(dyn Fn(u32) -> Mcts<'m, WORDS> + Sync),
-        kept: &KeptTrees,
+        forks: Vec<Mcts<WORDS>>,
         work: &mut dyn FnMut(),
-    ) -> Tally {
-        thread::scope(|scope| {
-            let spawn = |index: usize| {
-                let help = move || self.help(index, plant(index as u32 + 1), kept);
-                thread::Builder::new().name("helper".into()).spawn_scoped(scope, help).ok()
-            };
-            let helpers = Vec::from_iter((0..(self.spare)()).map_while(spawn));
-            // Also if the work panics, or the scope would wait for ever.
-            let over = SetOnDrop(&self.is_over);
-            work();
-            drop(over);
-            helpers.into_iter().filter_map(|it| it.join().ok()).fold(Tally::default(), Add::add)
-        })
+    ) -> u64 {
+        match self.spare {
+            None => work(),
+            Some(spare) => spare.pool.in_place_scope(|scope| {
+                // Also if the work panics, or the scope would wait for ever.
+                let _over = SetOnDrop(&self.is_over);
+                for (index, mcts) in forks.into_iter().enumerate() {
+                    scope.spawn(move |_| self.help(mcts, &|| index < (spare.count)()));
+                }
+                work();
+            }),
+        }
+        self.nodes.load(Relaxed)
     }
 
-    fn help<const WORDS: usize>(
-        &self,
-        index: usize,
-        mut mcts: Mcts<WORDS>,
-        kept: &KeptTrees,
-    ) -> Tally {
+    fn help<const WORDS: usize>(&self, mut mcts: Mcts<WORDS>, is_spare: &dyn Fn() -> bool) {
         let mut nodes = 0;
-        while !self.is_over.load(Relaxed) && index < (self.spare)() {
+        while !self.is_over.load(Relaxed) && is_spare() {
             mcts.steer(*self.favour.lock().unwrap_or_else(PoisonError::into_inner));
             let next_poll = nodes + NODES_PER_POLL;
             while nodes < next_poll {
                 nodes += mcts.simulate().nodes;
             }
         }
-        let tally = Tally::of(&mcts, nodes);
-        mcts.keep(kept);
-        tally
+        self.nodes.fetch_add(nodes, Relaxed);
     }
 }
 
@@ -83,28 +74,5 @@ struct SetOnDrop<'a>(&'a AtomicBool);
 impl Drop for SetOnDrop<'_> {
     fn drop(&mut self) {
         self.0.store(true, Relaxed);
-    }
-}
-
-impl Tally {
-    pub fn of<const WORDS: usize>(mcts: &Mcts<WORDS>, nodes: u64) -> Self {
-        let visits = f64::from(mcts.visits().max(1));
-        Self { sums: mcts.results().map(|result| f64::from(result) * visits), visits, nodes }
-    }
-
-    pub fn results(&self) -> [f32; 4] {
-        self.sums.map(|sum| (sum / self.visits) as f32)
-    }
-}
-
-impl Add for Tally {
-    type Output = Self;
-
-    fn add(self, other: Self) -> Self {
-        Self {
-            sums: std::array::from_fn(|way| self.sums[way] + other.sums[way]),
-            visits: self.visits + other.visits,
-            nodes: self.nodes + other.nodes,
-        }
     }
 }

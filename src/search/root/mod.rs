@@ -18,11 +18,12 @@ use super::prover::Prover;
 use super::score::{LIKELY_WIN, Score};
 use super::table::Table;
 use super::window::Stopped;
-use super::{Query, Report, SpareThreads};
+use super::{Query, Report};
 use crate::board::Direction;
 use crate::eval::{self, ODDS_SCALE};
 use crate::terrain;
-use helpers::{Helpers, Tally};
+use helpers::Helpers;
+pub(crate) use helpers::SpareThreads;
 use row::Row;
 
 /// The fewest nodes in one spell of simulations or of proving.
@@ -57,7 +58,7 @@ pub(super) fn search_root<const WORDS: usize>(
     query: &Query,
     table: &mut Table,
     stop: &mut dyn FnMut(u64) -> bool,
-    spare: SpareThreads,
+    spare: Option<SpareThreads>,
 ) -> Option<Report> {
     let mut seats = terrain::nearest_first(query.board, query.you);
     // In the board's order, the seats are the same as in the last turn's tree.
@@ -72,14 +73,12 @@ pub(super) fn search_root<const WORDS: usize>(
     // A forced move is searched only to be explained, which must leave the table as it was.
     let mut blank = (query.explained && rows.len() == 1).then(|| table.blank());
     let table = blank.as_mut().unwrap_or(table);
-    let (kept, tree_bytes) = table.trees();
-    let plant = |seed: u32| {
-        let mcts = Mcts::new(query.board.reseated(&seats), query.model, query.parameters, seed);
-        mcts.resumed(&kept, tree_bytes)
-    };
+    let spare_threads = spare.map_or(0, |spare| (spare.count)());
+    let (kept, tree_bytes) = table.trees(1 + spare_threads);
+    let mcts = Mcts::new(query.board.reseated(&seats), query.model, query.parameters, 0);
     let mut root = Root {
         prover: Prover::<WORDS>::new(query, &seats, table, stop),
-        mcts: plant(0),
+        mcts: mcts.resumed(&kept, tree_bytes),
         rows,
         round: 0,
         is_proven_out: false,
@@ -90,11 +89,12 @@ pub(super) fn search_root<const WORDS: usize>(
         settled_nodes: 0,
     };
     let helpers = Helpers::new(root.favour(), spare);
-    // However the search ends, the rows and the trees hold the best that is known.
-    let tally = helpers.beside(&plant, &kept, &mut || _ = root.deepen(&helpers));
-    let tally = tally + Tally::of(&root.mcts, 0);
-    root.choose(tally.results());
-    let report = (root.round > 0).then(|| root.report(query, &seats, tally.nodes));
+    root.mcts.steer(root.favour());
+    let forks = (1..=spare_threads as u32).map(|seed| root.mcts.fork(seed)).collect();
+    // However the search ends, the rows and the tree hold the best that is known.
+    let helped = helpers.beside(forks, &mut || _ = root.deepen(&helpers));
+    root.choose();
+    let report = (root.round > 0).then(|| root.report(query, &seats, helped));
     root.mcts.keep(&kept);
     report
 }
@@ -153,8 +153,8 @@ impl<const WORDS: usize> Root<'_, WORDS> {
 
     /// Puts the choice first. A proven loss is played only where every safe move is desperate, and
     /// is better than them with and without the bias.
-    fn choose(&mut self, results: [f32; 4]) {
-        let parameters = self.prover.parameters;
+    fn choose(&mut self) {
+        let (parameters, results) = (self.prover.parameters, self.mcts.results());
         for row in &mut self.rows {
             // A likely win may be every move's, so it counts once the others have had a round more.
             let is_new = row.forced_since >= self.round && !self.is_proven_out;

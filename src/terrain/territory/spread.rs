@@ -7,7 +7,7 @@ use super::lanes::{Lanes, inline_if_narrow};
 use crate::board::{Board, Cell, CellSet, FULL_HEALTH};
 use crate::rules;
 
-/// What that takes to know of the grid.
+/// The grid's size and edges, as the shifts and masks that a step needs.
 #[derive(Clone)]
 pub(crate) struct Spread<const WORDS: usize> {
     /// Every cell but those whose hazards kill at any health.
