@@ -81,7 +81,7 @@ impl Table {
     /// A tree takes this many times as much as the transposition table.
     const TREE_SHARE: usize = 11;
     const CROWDED_DIVISOR: usize = 4;
-    /// A tree has the memory of up to this many threads. Pruning a larger one could make a reply late.
+    /// A tree has the memory of up to this many threads, since other games may come and need theirs.
     const MOST_THREADS_ADDED: usize = 4;
 
     pub fn new(bytes: usize) -> Self {

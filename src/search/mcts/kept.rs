@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use super::free_list::FreeList;
 use super::tree::Tree;
 
 /// A tree is of use for this many turns, since a forced move is played with no search.
@@ -38,16 +39,17 @@ pub(in crate::search) struct KeptTrees {
     trees: Arc<Mutex<VecDeque<Kept>>>,
     /// For all of them together.
     most_bytes: usize,
+    pub(super) free: FreeList,
 }
 
 impl KeptTrees {
     pub fn new(most_bytes: usize) -> Self {
-        Self { trees: Arc::default(), most_bytes }
+        Self { trees: Arc::default(), most_bytes, free: FreeList::default() }
     }
 
     /// The same trees, for a search that leaves them only a part of their room.
     pub fn divided(&self, divisor: usize) -> Self {
-        Self { trees: self.trees.clone(), most_bytes: self.most_bytes / divisor }
+        Self { most_bytes: self.most_bytes / divisor, ..self.clone() }
     }
 
     fn lock(&self) -> MutexGuard<'_, VecDeque<Kept>> {
@@ -60,23 +62,20 @@ impl KeptTrees {
         let mut alike = trees.iter().enumerate().rev().filter(|(_, kept)| kept.salt == salt);
         let (index, part) =
             alike.find_map(|(index, kept)| Some((index, kept.later(turn, key)?)))?;
-        // Freeing the rest takes time, for which other games need not wait.
-        let _rest = trees.remove(index);
-        drop(trees);
+        self.free.give(trees.remove(index).map(|rest| rest.tree));
         Some(part)
     }
 
-    /// Drops the oldest trees until there is room for so many `bytes` more.
+    /// Gives up the oldest trees until there is room for so many `bytes` more.
     pub(super) fn make_room(&self, bytes: usize) {
-        let (mut dropped, mut trees) = (Vec::new(), self.lock());
+        let mut trees = self.lock();
         let mut total = bytes + trees.iter().map(Kept::bytes).sum::<usize>();
         while (total > self.most_bytes || trees.len() >= MOST_TREES)
             && let Some(oldest) = trees.pop_front()
         {
             total -= oldest.bytes();
-            dropped.push(oldest);
+            self.free.give([oldest.tree]);
         }
-        drop(trees);
     }
 
     #[cfg(test)]

@@ -5,8 +5,10 @@
 //! response, and a node's value becomes the mean of its children by those strategies.
 
 mod findings;
+mod free_list;
 mod kept;
 mod node;
+mod pruning;
 mod read;
 mod simulation;
 mod steering;
@@ -15,9 +17,11 @@ mod tree;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 pub(crate) use findings::Finding;
+use free_list::FreeList;
 use kept::Kept;
 pub(super) use kept::KeptTrees;
 use node::{BySeat, Edge, Joint, Node};
+use pruning::Pruning;
 pub(super) use steering::Favour;
 use steering::Steering;
 use tree::Tree;
@@ -51,6 +55,8 @@ pub(crate) struct Mcts<'a, const WORDS: usize> {
     shrunk: [Option<Box<(Board<WORDS>, Evaluator<'a, WORDS>)>>; 4],
     tree: Tree,
     most_bytes: usize,
+    pruning: Pruning,
+    free: FreeList,
     /// A hash of what stays the same throughout the tree.
     salt: u64,
     steering: Option<Steering>,
@@ -78,6 +84,8 @@ impl<'a, const WORDS: usize> Mcts<'a, WORDS> {
             shrunk: Default::default(),
             tree: Tree::new(Node::new(0, BySeat::default(), [[1.0; 4]; 4], [true; 4], 0)),
             most_bytes: Table::DEFAULT_BYTES,
+            pruning: Pruning::default(),
+            free: FreeList::default(),
             salt: hasher.finish(),
             steering: None,
             seed: seed.wrapping_sub(SEED_STEP),
@@ -94,7 +102,7 @@ impl<'a, const WORDS: usize> Mcts<'a, WORDS> {
             return;
         }
         let known = self.as_kept().later(board.turn, board.key(self.salt));
-        self.board = board;
+        (self.board, self.pruning) = (board, Pruning::default());
         self.plant();
         if let Some(tree) = known {
             self.tree = tree;
@@ -113,7 +121,7 @@ impl<'a, const WORDS: usize> Mcts<'a, WORDS> {
             self.tree = tree;
         }
         kept.make_room(most_bytes);
-        Self { most_bytes, ..self }
+        Self { most_bytes, free: kept.free.clone(), ..self }
     }
 
     /// Another walk over the same tree, for another thread.
@@ -126,6 +134,10 @@ impl<'a, const WORDS: usize> Mcts<'a, WORDS> {
             evaluator: Evaluator::new(&self.board, self.model),
             shrunk: Default::default(),
             tree: self.tree.clone(),
+            // It joins in the pruning only if this one cannot keep up.
+            most_bytes: self.most_bytes + self.most_bytes / 4,
+            pruning: Pruning::default(),
+            free: self.free.clone(),
             steering: self.steering.clone(),
             seed,
             ..*self
@@ -206,7 +218,7 @@ impl<'a, const WORDS: usize> Mcts<'a, WORDS> {
         let is_dead = |seat: usize| !board.snakes.get(seat).is_some_and(|it| it.is_alive());
         let (key, is_dead) = (board.key(self.salt), std::array::from_fn(is_dead));
         self.seed = self.seed.wrapping_add(SEED_STEP);
-        Tree::new(Node::new(key, edge.value, prior, is_dead, self.seed))
+        self.free.tree_of(Node::new(key, edge.value, prior, is_dead, self.seed))
     }
 }
 

@@ -40,7 +40,7 @@ pub(super) struct Edge {
     logits: [[i8; 4]; 4],
     pub child: Option<Tree>,
     pub joint: Joint,
-    /// Those that ended on it.
+    /// Those that ended on it or went through it, as far as this can count.
     pub visits: u16,
 }
 
@@ -56,7 +56,7 @@ impl Edge {
         f32::from(self.logits[seat][direction.index()]) / STEPS_PER_LOGIT
     }
 
-    /// Those that ended on it or went through it.
+    /// Its visits, however many.
     pub fn all_visits(&self) -> u32 {
         self.child.as_ref().map_or(self.visits.into(), |child| child.root().visits + 1)
     }

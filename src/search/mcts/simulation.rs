@@ -50,7 +50,7 @@ struct Place {
 impl<const WORDS: usize> Mcts<'_, WORDS> {
     pub fn simulate(&mut self) -> Batch {
         let (tree, mut batch) = (self.tree.clone(), Batch::default());
-        tree.keep_within(self.most_bytes);
+        self.pruning.step(&tree, self.most_bytes, &self.free);
         self.descend(&tree, Place::default(), MOST_IN_BATCH, &mut batch);
         self.board.restore(&self.checkpoints[0]);
         batch
@@ -90,7 +90,8 @@ impl<const WORDS: usize> Mcts<'_, WORDS> {
                 drop(node);
                 let value = self.descend_all(&child, Place { ply, side }, wanted, batch);
                 node = tree.root();
-                node.edges[edge].value = value;
+                let edge = &mut node.edges[edge];
+                (edge.value, edge.visits) = (value, edge.visits.saturating_add(wanted as u16));
             }
         }
         if shrinks {

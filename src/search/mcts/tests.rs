@@ -111,3 +111,28 @@ fn a_tree_stays_within_its_memory_while_threads_grow_it() {
         assert!(nodes > 1 && bytes < 2 * most_bytes, "{nodes} {bytes}");
     });
 }
+
+#[test]
+fn a_large_tree_is_pruned_in_steps_and_its_nodes_are_used_again() {
+    let (board, parameters, networks) =
+        (text(&duel("")).board.reseated::<2>(&[0, 1]), Parameters::default(), Networks::default());
+    let mut mcts = Mcts::new(board, parameters.model(&networks, Style::default()), &parameters, 0);
+    while mcts.tree.root().bytes < 40 * pruning::NODES_PER_STEP * Tree::LEAST_BYTES {
+        mcts.simulate();
+    }
+    let (_, bytes) = counted(&mcts.tree);
+    let mut steps = 0;
+    while mcts.tree.root().bytes >= bytes {
+        mcts.pruning.step(&mcts.tree, bytes - 1, &mcts.free);
+        steps += 1;
+    }
+    assert!(steps > 5, "a search looks at its clock only between steps, and got {steps}");
+    assert!(counted(&mcts.tree).1 < bytes * 2 / 3);
+    assert_eq!(counted(&mcts.tree).1, mcts.tree.root().bytes);
+
+    let unused = |mcts: &Mcts<2>| mcts.free.lock().iter().map(|it| counted(it).0).sum::<usize>();
+    let (before, nodes) = (unused(&mcts), counted(&mcts.tree).0);
+    (0..50).for_each(|_| _ = mcts.simulate());
+    let grown = counted(&mcts.tree).0 - nodes;
+    assert!(grown > 100 && before - unused(&mcts) >= grown, "{grown} {before}");
+}
