@@ -9,6 +9,12 @@ use crate::search::prover::Moves;
 const WELL_VISITED: u32 = 3;
 
 impl<const WORDS: usize> Mcts<'_, WORDS> {
+    /// Those of the root, with any from earlier turns.
+    #[cfg(test)]
+    pub(in crate::search) fn visits(&self) -> u32 {
+        self.tree.root().visits
+    }
+
     /// The expected result of each of our moves, by [`Direction::index`]. One that was little
     /// searched is marked down, since the best of a few noisy values flatters.
     pub fn results(&self) -> [f32; 4] {

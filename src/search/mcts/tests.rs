@@ -22,7 +22,7 @@ fn duel(header: &str) -> String {
 
 #[test]
 fn a_tree_that_outgrows_its_memory_is_pruned_and_keeps_its_value() {
-    let read = |mcts: &Mcts<2>| (mcts.tree.root().bytes, mcts.finding().value[0]);
+    let read = |mcts: &Mcts<2>| (counted(&mcts.tree).1, mcts.finding().value[0]);
     let [roomy, cramped] = [1 << 24, 1 << 15].map(|bytes| simulated(&duel(""), bytes, 3000, read));
     assert!(roomy.0 > 1 << 18 && cramped.0 < 1 << 16, "{roomy:?} {cramped:?}");
     assert!((roomy.1 - cramped.1).abs() < 0.05, "{roomy:?} {cramped:?}");
