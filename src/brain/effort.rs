@@ -3,13 +3,15 @@
 use std::time::{Duration, Instant};
 
 use crate::eval::Networks;
-use crate::search::{self, Query, Report, SpareThreads, Table};
+use crate::search::{self, Interim, Query, Report, SpareThreads, Table};
 
 /// The budget for looking ahead, with what earlier searches on it have learned.
 ///
 /// Use one `Effort` for all the turns of a game: the budget is for each decision.
 pub struct Effort<'a> {
     pub(super) budget: Option<Budget<'a>>,
+    /// Stands in for a search.
+    pub(super) report: Option<Report>,
     pub(super) explained: bool,
 }
 
@@ -20,6 +22,7 @@ pub(super) struct Budget<'a> {
     /// For each decision.
     time: Option<Duration>,
     spare: Option<SpareThreads<'a>>,
+    interim: Option<Interim<'a>>,
 }
 
 impl Budget<'_> {
@@ -27,14 +30,14 @@ impl Budget<'_> {
     pub fn search(&mut self, query: &Query, start: Instant) -> Option<Report> {
         let is_late = |time: Duration| start.elapsed() >= time;
         let mut stop = |nodes| (self.stop)(nodes) || self.time.is_some_and(is_late);
-        search::search(query, &mut self.table, &mut stop, self.spare)
+        search::search(query, &mut self.table, &mut stop, self.spare, self.interim)
     }
 }
 
 impl<'a> Effort<'a> {
     /// No look-ahead.
     pub fn none() -> Self {
-        Self { budget: None, explained: false }
+        Self { budget: None, report: None, explained: false }
     }
 
     /// About this many nodes a decision. The same calls give the same moves on any machine.
@@ -45,9 +48,8 @@ impl<'a> Effort<'a> {
     /// About this long a decision.
     pub fn time(time: Duration) -> Self {
         Networks::unpack_shipped();
-        let table = Table::new(Table::DEFAULT_BYTES);
-        let budget = Budget { table, stop: Box::new(|_| false), time: Some(time), spare: None };
-        Self { budget: Some(budget), ..Self::none() }
+        let endless = Self::until(Table::new(Table::DEFAULT_BYTES), |_| false);
+        endless.with_budget(|budget| Budget { time: Some(time), ..budget })
     }
 
     /// Also collects thoughts and, once the move is chosen, finds out how each loss comes about. That
@@ -59,13 +61,27 @@ impl<'a> Effort<'a> {
 
     /// Looks ahead until `stop` says so.
     pub(crate) fn until(table: Table, stop: impl FnMut(u64) -> bool + Send + 'a) -> Self {
-        let budget = Budget { table, stop: Box::new(stop), time: None, spare: None };
+        let budget = Budget { table, stop: Box::new(stop), time: None, spare: None, interim: None };
         Self { budget: Some(budget), ..Self::none() }
     }
 
     /// Also searches on the threads that are `spare` at any moment.
     pub(crate) fn helped(self, spare: Option<SpareThreads<'a>>) -> Self {
-        Self { budget: self.budget.map(|budget| Budget { spare, ..budget }), ..self }
+        self.with_budget(|budget| Budget { spare, ..budget })
+    }
+
+    /// Also reports once from the middle of the search.
+    pub(crate) fn with_interim(self, interim: Interim<'a>) -> Self {
+        self.with_budget(|budget| Budget { interim: Some(interim), ..budget })
+    }
+
+    /// For one decision, on the position that a search has made `report` of.
+    pub(crate) fn from_report(report: Report) -> Self {
+        Self { report: Some(report), ..Self::none() }
+    }
+
+    fn with_budget(self, change: impl FnOnce(Budget<'a>) -> Budget<'a>) -> Self {
+        Self { budget: self.budget.map(change), ..self }
     }
 
     /// [`Self::explained`], if that is `wanted`.

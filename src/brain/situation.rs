@@ -52,7 +52,7 @@ impl<'a> Situation<'a> {
             sure_rooms: OnceCell::new(),
             meal: OnceCell::new(),
             searcher: RefCell::new(searcher),
-            report: OnceCell::new(),
+            report: effort.report.take().map_or_else(OnceCell::new, OnceCell::from),
         }
     }
 
@@ -208,9 +208,11 @@ impl<'a> Situation<'a> {
         self.meal.get_or_init(plan).as_ref()
     }
 
-    /// Searches, if there is a budget, and keeps the report for the decision.
+    /// Searches, if there is a budget and no report yet, and keeps the report for the decision.
     pub(super) fn search(&self, query: &Query) -> Option<&Report> {
-        let report = self.searcher.borrow_mut().as_mut()?(query)?;
-        Some(self.report.get_or_init(|| report))
+        self.report.get().or_else(|| {
+            let report = self.searcher.borrow_mut().as_mut()?(query)?;
+            Some(self.report.get_or_init(|| report))
+        })
     }
 }

@@ -45,6 +45,13 @@ pub(crate) struct Query<'a> {
     pub explained: bool,
 }
 
+/// Takes one report from the middle of a search, which goes on as if it had made none.
+#[derive(Clone, Copy)]
+pub(crate) struct Interim<'a> {
+    pub is_due: &'a (dyn Fn() -> bool + Sync),
+    pub send: &'a (dyn Fn(Report) + Sync),
+}
+
 /// Searches until `stop`, which is told the nodes so far, says so or nothing more can be learned.
 ///
 /// `None` if it was stopped before it had looked one turn ahead, or no move was left in.
@@ -53,8 +60,9 @@ pub(crate) fn search(
     table: &mut Table,
     stop: &mut dyn FnMut(u64) -> bool,
     spare: Option<SpareThreads>,
+    interim: Option<Interim>,
 ) -> Option<Report> {
-    at_narrowest!(query.board, search_root(query, table, stop, spare))
+    at_narrowest!(query.board, search_root(query, table, stop, spare, interim))
 }
 
 #[cfg(test)]

@@ -1,4 +1,5 @@
 use std::cell::Cell;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use proptest::prelude::*;
@@ -23,13 +24,12 @@ fn with_query<T>(board: &Board, parameters: &Parameters, ask: impl FnOnce(Query)
 
 fn searched(board: &Board, nodes: u64, explained: bool) -> Option<Report> {
     with_query(board, &Parameters::default(), |query| {
-        search(
-            &Query { explained, ..query },
-            &mut Table::for_nodes(nodes),
-            &mut |it| it >= nodes,
-            None,
-        )
+        search_nodes(&Query { explained, ..query }, &mut Table::for_nodes(nodes), nodes)
     })
+}
+
+fn search_nodes(query: &Query, table: &mut Table, nodes: u64) -> Option<Report> {
+    search(query, table, &mut |it| it >= nodes, None, None)
 }
 
 fn report(drawn: &str) -> Report {
@@ -175,7 +175,7 @@ fn the_next_turn_goes_on_from_the_tree_on_any_thread_unless_food_has_appeared() 
     let (mut board, ours) = (open_duel(), &mut Table::for_threads(1 << 20, 2));
     let other_threads = &ours.clone();
     let report = with_query(&board, &Parameters::default(), |query| {
-        search(&query, ours, &mut |nodes| nodes >= 10_000, None).unwrap()
+        search_nodes(&query, ours, 10_000).unwrap()
     });
     rules::play_listed_turn(&mut board, &report.line()[0]);
     let mut with_food = board.clone();
@@ -190,7 +190,7 @@ fn a_crowded_table_keeps_a_smaller_tree() {
         let mut table = Table::new(1 << 20);
         table.is_crowded = is_crowded;
         with_query(&open_duel(), &Parameters::default(), |query| {
-            search(&query, &mut table, &mut |nodes| nodes >= 30_000, None).unwrap()
+            search_nodes(&query, &mut table, 30_000).unwrap()
         });
         table.trees(1).0.bytes()
     };
@@ -209,10 +209,30 @@ fn a_spare_thread_adds_its_nodes_and_leaves_when_it_is_wanted_elsewhere() {
         asked.load(Relaxed) > 4
     };
     let report = with_query(&open_duel(), &Parameters::default(), |query| {
-        search(&Query { explained: false, ..query }, &mut Table::new(1 << 20), &mut stop, spare)
+        let table = &mut Table::new(1 << 20);
+        search(&Query { explained: false, ..query }, table, &mut stop, spare, None)
     });
     assert_eq!(asked.into_inner(), 5);
     assert!((3 * 64..3 * 100).contains(&(report.unwrap().nodes - budget.get())));
+}
+
+#[test]
+fn an_interim_report_comes_once_and_changes_nothing() {
+    let mut interims = 0;
+    for seed in 0..60 {
+        let (board, sent) = (&random_board(7, 7, 2 + seed as usize % 3, seed), Mutex::new(vec![]));
+        let spells = AtomicUsize::new(0);
+        let is_due = &|| spells.fetch_add(1, Relaxed) >= 5;
+        let interim = Some(Interim { is_due, send: &|report| sent.lock().unwrap().push(report) });
+        let last = with_query(board, &Parameters::default(), |query| {
+            search(&query, &mut Table::for_nodes(3000), &mut |it| it >= 3000, None, interim)
+        });
+        assert_eq!(last, searched(board, 3000, true), "seed {seed}");
+        let sent = sent.into_inner().unwrap();
+        assert_eq!(sent.len(), usize::from(spells.into_inner() > 5), "seed {seed}");
+        interims += sent.len();
+    }
+    assert!(interims > 30, "{interims}");
 }
 
 fn with_prover<T>(board: &Board, parameters: &Parameters, ask: impl FnOnce(Prover<2>) -> T) -> T {

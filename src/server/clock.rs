@@ -32,7 +32,7 @@ pub(super) struct Delivery {
 pub(super) struct Allowance {
     /// When the search must stop.
     pub search: Duration,
-    /// When the classic move goes out, if the search has not come back.
+    /// When the best move so far goes out, if the search has not come back.
     pub reply: Duration,
 }
 

@@ -8,7 +8,6 @@ use axum::body::Body;
 use axum::extract::State;
 use axum::http::HeaderMap;
 use axum::{Extension, Json};
-use tokio::time::timeout_at;
 
 use super::clock::Allowance;
 use super::connections::Activity;
@@ -93,8 +92,7 @@ async fn search(
     // Thoughts are worked out after the choice, which giving up on them would throw away.
     let overtime = allowance.search / OVERTIME_DIVISOR * u32::from(request.wants_thoughts);
     let reply = arrival + allowance.reply + overtime;
-    let decision = timeout_at(reply.into(), snake.app.pool.submit(job)).await;
-    decision.ok()?.ok().filter(|decision| decision.search.is_some())
+    snake.app.pool.submit(job).best_by(reply).await.filter(|decision| decision.search.is_some())
 }
 
 fn observe(

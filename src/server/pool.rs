@@ -11,13 +11,14 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
-use tokio::sync::oneshot;
+use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
+use tokio::time::timeout_at;
 
 use super::throttle::Throttle;
 use super::{Limit, Machine};
 use crate::brain::{Brain, Decision, Effort};
 use crate::eval::Networks;
-use crate::search::{SpareThreads, Table};
+use crate::search::{Interim, SpareThreads, Table};
 use crate::wire::Request;
 
 /// Past this, a share of the time is too short to be of use, and the classic move goes out.
@@ -35,16 +36,45 @@ pub(super) struct Job {
 
 impl Job {
     /// There is no decision if a priority panics. The table comes back for the next job.
+    ///
+    /// A busy host may stop any of the threads at the deadline. So halfway there, the decision so far
+    /// goes to `sender`.
     fn decide(
         &self,
         table: Table,
         stop: impl FnMut(u64) -> bool + Send,
         spare: Option<SpareThreads>,
+        sender: &Sender,
     ) -> (Option<Decision>, Option<Table>) {
         let Request { frame, you, wants_thoughts } = &*self.request;
-        let mut effort = Effort::until(table, stop).helped(spare).with_thoughts(*wants_thoughts);
-        let decide = AssertUnwindSafe(|| self.brain.decide(&frame.board, *you, &mut effort));
-        (catch_unwind(decide).ok(), effort.into_table())
+        let decide = |effort: &mut Effort| self.brain.decide(&frame.board, *you, effort);
+        let start = Instant::now();
+        let half = self.deadline.saturating_duration_since(start) / 2;
+        let send = |report| {
+            let effort = &mut Effort::from_report(report).with_thoughts(*wants_thoughts);
+            let _ = sender.send(Box::new(decide(effort)));
+        };
+        let interim = Interim { is_due: &|| start.elapsed() >= half, send: &send };
+        let effort = Effort::until(table, stop).helped(spare).with_interim(interim);
+        let mut effort = effort.with_thoughts(*wants_thoughts);
+        (catch_unwind(AssertUnwindSafe(|| decide(&mut effort))).ok(), effort.into_table())
+    }
+}
+
+/// The decisions are boxed, since a channel sets aside room for many.
+type Sender = UnboundedSender<Box<Decision>>;
+
+/// Those of one job, each better than the one before. The search stops when this is dropped.
+pub(super) struct Decisions(UnboundedReceiver<Box<Decision>>);
+
+impl Decisions {
+    /// The last one, or the latest by `limit`. There is none if the search panics early or finds no time.
+    pub async fn best_by(mut self, limit: Instant) -> Option<Decision> {
+        let mut best = None;
+        while let Ok(Some(decision)) = timeout_at(limit.into(), self.0.recv()).await {
+            best = Some(*decision);
+        }
+        best
     }
 }
 
@@ -66,7 +96,7 @@ struct Shared {
 
 struct Queue {
     /// By deadline, then by order of arrival.
-    jobs: BTreeMap<(Instant, u64), (Job, oneshot::Sender<Decision>)>,
+    jobs: BTreeMap<(Instant, u64), (Job, Sender)>,
     arrivals: u64,
     running: usize,
     crowded_until: Instant,
@@ -106,9 +136,8 @@ impl Pool {
         Ok(Self(shared))
     }
 
-    /// The search stops when the receiver is dropped. Nothing is sent if it panics or finds no time.
-    pub fn submit(&self, mut job: Job) -> oneshot::Receiver<Decision> {
-        let (sender, receiver) = oneshot::channel();
+    pub fn submit(&self, mut job: Job) -> Decisions {
+        let (sender, receiver) = unbounded_channel();
         let mut queue = self.0.lock();
         if queue.jobs.len() >= self.0.threads {
             // On a crowded machine, requests are also slower to come in and replies to go out.
@@ -122,7 +151,7 @@ impl Pool {
             self.0.publish(&queue);
             self.0.arrived.notify_one();
         }
-        receiver
+        Decisions(receiver)
     }
 }
 
@@ -179,12 +208,13 @@ impl Shared {
                     let mut table = kept_table.take().unwrap_or_else(|| Table::new(0));
                     table.is_crowded = is_crowded;
                     let decision;
-                    (decision, kept_table) = job.decide(table, |_| is_out_of_time(), spare);
+                    (decision, kept_table) =
+                        job.decide(table, |_| is_out_of_time(), spare, &sender);
                     decision
                 }
                 Limit::Nodes(nodes) => {
                     let stop = |searched| searched >= nodes || is_out_of_time();
-                    job.decide(Table::for_nodes(nodes), stop, None).0
+                    job.decide(Table::for_nodes(nodes), stop, None, &sender).0
                 }
             };
             if matches!(job.limit, Limit::Nodes(_)) && is_out_of_time() {
@@ -198,7 +228,7 @@ impl Shared {
             }
             self.publish(&queue);
             if let Some(decision) = decision {
-                let _ = sender.send(decision);
+                let _ = sender.send(Box::new(decision));
             }
         }
     }
@@ -246,7 +276,7 @@ mod tests {
         assert_eq!(machines.map(is_throttled), [false, false, true, true]);
     }
 
-    fn submit(pool: &Pool, brain: Brain, think: Duration) -> oneshot::Receiver<Decision> {
+    fn job(brain: Brain, time_left: Duration) -> Job {
         let board = text(&format!(
             "A: length 3\nB: length 3\nA . . . . . . . B\n{}",
             ". . . . . . . . .\n".repeat(8)
@@ -254,12 +284,23 @@ mod tests {
         .board;
         let request =
             Arc::new(Request { frame: Frame::unnamed(board), you: 0, wants_thoughts: false });
-        pool.submit(Job {
-            brain,
-            request,
-            deadline: Instant::now() + Duration::from_secs(86_400),
-            limit: Limit::Time(think),
-        })
+        let (deadline, limit) = (Instant::now() + time_left, Limit::Time(Duration::MAX));
+        Job { brain, request, deadline, limit }
+    }
+
+    #[tokio::test]
+    async fn a_search_that_does_not_come_back_has_its_choice_so_far_played() {
+        let job = job(Brain::strongest(&Weights::default()), Duration::ZERO);
+        for comes_back in [false, true] {
+            let (sender, receiver) = unbounded_channel();
+            let (last, _) = job.decide(Table::for_nodes(5000), |it| it >= 5000, None, &sender);
+            if comes_back {
+                sender.send(Box::new(last.unwrap())).unwrap();
+            }
+            let played = Decisions(receiver).best_by(Instant::now()).await.unwrap();
+            let report = played.search.unwrap();
+            assert_eq!((played.direction, report.nodes >= 5000), (report.best, comes_back));
+        }
     }
 
     #[test]
@@ -275,13 +316,12 @@ mod tests {
         }
         let pool =
             Pool::start(&Machine { threads: 1, cpu_quota: None, table_bytes: 1024 }).unwrap();
-        let (weights, forever) = (Weights::default(), Duration::MAX);
-        assert!(
-            submit(&pool, Brain::classic(&weights).with(Broken), forever).blocking_recv().is_err()
-        );
-        let endless = submit(&pool, Brain::strongest(&weights), forever);
-        let next = submit(&pool, Brain::classic(&weights), forever);
+        let weights = Weights::default();
+        let submit = |brain| pool.submit(job(brain, Duration::from_secs(86_400))).0;
+        assert!(submit(Brain::classic(&weights).with(Broken)).blocking_recv().is_none());
+        let endless = submit(Brain::strongest(&weights));
+        let mut next = submit(Brain::classic(&weights));
         drop(endless);
-        assert!(next.blocking_recv().is_ok());
+        assert!(next.blocking_recv().is_some());
     }
 }

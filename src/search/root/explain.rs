@@ -57,6 +57,15 @@ impl<const WORDS: usize> Root<'_, WORDS> {
         }
     }
 
+    /// What the report would be if the search ended here, unexplained. It changes nothing.
+    pub fn report_so_far(&mut self, query: &Query, seats: &[usize]) -> Report {
+        let rows = self.rows.clone();
+        self.choose();
+        let report = self.report(&Query { explained: false, ..*query }, seats, 0);
+        self.rows = rows;
+        report
+    }
+
     /// The value of a row, and its expected result. None outranks the choice.
     fn value(&self, index: usize) -> (Value, f32) {
         let (row, best) = (&self.rows[index], &self.rows[0]);

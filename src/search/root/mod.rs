@@ -18,7 +18,7 @@ use super::prover::Prover;
 use super::score::{LIKELY_WIN, Score};
 use super::table::Table;
 use super::window::Stopped;
-use super::{Query, Report};
+use super::{Interim, Query, Report};
 use crate::board::Direction;
 use crate::eval::{self, ODDS_SCALE};
 use crate::terrain;
@@ -59,6 +59,7 @@ pub(super) fn search_root<const WORDS: usize>(
     table: &mut Table,
     stop: &mut dyn FnMut(u64) -> bool,
     spare: Option<SpareThreads>,
+    mut interim: Option<Interim>,
 ) -> Option<Report> {
     let mut seats = terrain::nearest_first(query.board, query.you);
     // In the board's order, the seats are the same as in the last turn's tree.
@@ -91,8 +92,13 @@ pub(super) fn search_root<const WORDS: usize>(
     let helpers = Helpers::new(root.favour(), spare);
     root.mcts.steer(root.favour());
     let forks = (1..=spare_threads as u32).map(|seed| root.mcts.fork(seed)).collect();
+    let mut after_spell = |root: &mut Root<WORDS>| {
+        if let Some(interim) = interim.take_if(|it| (it.is_due)()) {
+            (interim.send)(root.report_so_far(query, &seats));
+        }
+    };
     // However the search ends, the rows and the tree hold the best that is known.
-    let helped = helpers.beside(forks, &mut || _ = root.deepen(&helpers));
+    let helped = helpers.beside(forks, &mut || _ = root.deepen(&helpers, &mut after_spell));
     root.choose();
     let report = (root.round > 0).then(|| root.report(query, &seats, helped));
     root.mcts.keep(&kept);
@@ -102,7 +108,11 @@ pub(super) fn search_root<const WORDS: usize>(
 impl<const WORDS: usize> Root<'_, WORDS> {
     /// Simulates and proves in turn. It stops only for the budget, a proven win, or searches with
     /// no more in them.
-    fn deepen(&mut self, helpers: &Helpers) -> Result<(), Stopped> {
+    fn deepen(
+        &mut self,
+        helpers: &Helpers,
+        after_spell: &mut dyn FnMut(&mut Self),
+    ) -> Result<(), Stopped> {
         self.prover.save(0);
         self.prove_round()?;
         let share = self.prover.parameters.proof_share.clamp(0.0, 0.9);
@@ -123,6 +133,7 @@ impl<const WORDS: usize> Root<'_, WORDS> {
                 self.simulate(spell)?;
             }
             self.settled_nodes = self.prover.budget.nodes;
+            after_spell(self);
         }
         Ok(())
     }
