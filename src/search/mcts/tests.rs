@@ -69,7 +69,7 @@ fn a_move_to_a_position_in_the_tree_keeps_what_was_found_there() {
     let found = mcts.findings(10).into_iter().find(|it| it.line.len() == 2).unwrap();
     found.line.iter().for_each(|moves| rules::play_turn(&mut board, moves));
     mcts.move_to(board);
-    assert!(mcts.tree.root().visits >= 10);
+    assert!(mcts.visits() >= 10);
     assert_eq!((mcts.finding().value, mcts.finding().strategies), (found.value, found.strategies));
 }
 

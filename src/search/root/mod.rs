@@ -89,8 +89,10 @@ pub(super) fn search_root<const WORDS: usize>(
         fruitless: 0,
         settled_nodes: 0,
     };
-    let helpers = Helpers::new(root.favour(), spare);
-    root.mcts.steer(root.favour());
+    let favour = root.favour();
+    let helpers = Helpers::new(favour, spare);
+    // Before the forks, or each would restrict the shared root again.
+    root.mcts.steer(favour);
     let forks = (1..=spare_threads as u32).map(|seed| root.mcts.fork(seed)).collect();
     let mut after_spell = |root: &mut Root<WORDS>| {
         if let Some(interim) = interim.take_if(|it| (it.is_due)()) {
