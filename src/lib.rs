@@ -70,12 +70,14 @@ pub mod brain;
 pub mod cli;
 mod client;
 mod eval;
+mod files;
 pub mod record;
 pub mod rules;
 mod search;
 mod server;
 mod terrain;
 mod tour;
+mod url;
 pub mod wire;
 
 #[cfg(test)]

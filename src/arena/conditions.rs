@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::url::Url;
+
 const SEPARATOR: &str = "; ";
 
 /// A list of facts in words, so that a refusal can name the one that changed.
@@ -21,6 +23,15 @@ impl Conditions {
 
     pub fn facts(&self) -> impl Iterator<Item = &str> {
         self.0.split(SEPARATOR)
+    }
+
+    /// With each URL in the form that holds no secret. Earlier releases stored them whole.
+    pub fn without_secrets(&self) -> Self {
+        let masked = |word: &str| {
+            let text = word.trim_end_matches(',');
+            Url::parse(text).map_or(word.into(), |url| url.identity() + &word[text.len()..])
+        };
+        Self(Vec::from_iter(self.0.split(' ').map(masked)).join(" "))
     }
 
     /// The first way in which these stored conditions differ from `wanted`.

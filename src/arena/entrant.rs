@@ -79,6 +79,11 @@ impl Entrant {
         Self { name: name.into(), description, repeats: false, seat: Arc::new(seat), brain: None }
     }
 
+    /// Whether it runs elsewhere.
+    pub fn is_external(&self) -> bool {
+        self.brain.is_none()
+    }
+
     pub fn built_in(name: &str, brain: Brain, limit: Limit) -> Self {
         let version = format!("{}+{}", env!("CARGO_PKG_VERSION"), brain.fingerprint());
         let own = Some(brain.clone());

@@ -16,7 +16,7 @@ use crate::wire::{Frame, GameInfo, Identity};
 /// The public arena stops a game here, and so do we.
 pub(crate) const MAX_TURNS: u32 = 5000;
 /// How the id of every local game starts.
-pub(crate) const ID_PREFIX: &str = "local-";
+pub(super) const ID_PREFIX: &str = "local-";
 
 pub(crate) struct LocalGame {
     pub frame: Frame,
@@ -38,6 +38,8 @@ pub(crate) struct LocalGame {
 /// The moves that one snake did not give.
 #[derive(Clone, Default)]
 pub(crate) struct Faults {
+    /// Out of this many.
+    pub asked: u32,
     pub late: u32,
     pub errors: u32,
     pub first_error: Option<String>,
@@ -129,6 +131,7 @@ impl LocalGame {
             let (snake, faults) = (&mut self.frame.snakes[seat], &mut self.faults[seat]);
             // The timings of built-in snakes would make a log unrepeatable.
             snake.latency_ms = self.controllers[seat].is_remote().then_some(ms);
+            faults.asked += 1;
             match reply {
                 Ok(direction) => self.moves[seat] = direction,
                 Err(Fault::Late) => {

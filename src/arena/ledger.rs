@@ -7,10 +7,13 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::contest::Played;
+use super::losses::Losses;
 use super::result::{GameResult, Results};
-use super::{ArenaError, Conditions, SideName, replace_file};
+use super::{ArenaError, Conditions, SideName};
+use crate::files;
 use crate::record::{decode_text, printable};
 use crate::rules::Ladder;
+use crate::url::Url;
 
 pub(super) const RESULTS_FILE: &str = "results.jsonl";
 const FORMAT: u32 = 1;
@@ -54,7 +57,22 @@ impl Header {
         snakes: Vec<SideName>,
         ladder: Option<Ladder>,
     ) -> Self {
-        Self { format: FORMAT, conditions: conditions.collect(), snakes, ladder }
+        Self { format: FORMAT, conditions: conditions.collect(), snakes, ladder }.without_secrets()
+    }
+
+    fn parse(line: &str) -> Option<Self> {
+        serde_json::from_str(line).ok().map(Self::without_secrets)
+    }
+
+    /// Earlier releases named a snake by its whole URL.
+    fn without_secrets(mut self) -> Self {
+        let names = Url::names(&Vec::from_iter(self.snakes.iter().map(|it| &*it.name)));
+        for (snake, name) in self.snakes.iter_mut().zip(names) {
+            if Url::parse(&snake.name).is_ok() {
+                snake.name = name;
+            }
+        }
+        Self { conditions: self.conditions.without_secrets(), ..self }
     }
 
     /// Whether `next` is a match of the same snakes on a later ladder.
@@ -98,17 +116,19 @@ impl Stored {
         let lines = text.lines().flat_map(|line| line.split('\r')).zip(1..);
         let mut lines = lines.filter(|(line, _)| !line.trim().is_empty());
         let Some((first, _)) = lines.next() else { return Ok(None) };
-        let header: Header = serde_json::from_str(first).map_err(|_| LedgerError::Foreign)?;
+        let header = Header::parse(first).ok_or(LedgerError::Foreign)?;
         if header.format > FORMAT {
             return Err(LedgerError::Newer(header.format));
         }
         let sides = header.names().len();
         // Files that were joined end to end each bring the header.
-        let results = lines.filter(|(line, _)| *line != first).map(|(line, number)| {
+        let is_header = |line| Header::parse(line).is_some_and(|it| it == header);
+        let results = lines.filter(|(line, _)| !is_header(line)).map(|(line, number)| {
             let result = serde_json::from_str::<GameResult>(line).ok();
             result.and_then(|it| it.completed(sides)).ok_or(LedgerError::BadLine(number))
         });
-        Ok(Some(Self { results: results.collect::<Result<_, _>>()?, header }))
+        let results = results.collect::<Result<_, _>>()?;
+        Ok(Some(Self { results, header }))
     }
 }
 
@@ -128,14 +148,23 @@ fn without_cut_line(text: &str) -> &str {
 /// A folder with `results.jsonl`, and the first side's lost games in `lost/`. Several processes
 /// may add to one at once.
 pub(crate) struct Ledger {
-    folder: PathBuf,
+    path: PathBuf,
+    losses: Losses,
     pub(super) earlier: Results,
 }
 
 impl Ledger {
-    /// Results are only ever added to those of the same conditions.
-    pub fn open(folder: &Path, header: &Header) -> Result<Self, ArenaError> {
-        let path = folder.join(RESULTS_FILE);
+    /// Results are only ever added to those of the same conditions. `is_planned` says whether the
+    /// run has a game of this seed and rotation.
+    pub(super) fn open(
+        folder: &Path,
+        header: &Header,
+        is_planned: impl Fn((u64, usize)) -> bool,
+    ) -> Result<Self, ArenaError> {
+        let (path, losses) = (folder.join(RESULTS_FILE), Losses::of(folder));
+        if files::check_vacant(&path).is_ok() {
+            losses.check_room(&is_planned, false)?;
+        }
         let fault = |cause: LedgerError| ArenaError::Ledger { path: path.clone(), cause };
         let io_fault = |error: io::Error| fault(error.into());
         fs::create_dir_all(folder).map_err(|error| ArenaError::file(folder, error))?;
@@ -156,30 +185,26 @@ impl Ledger {
                 earlier.extend(found.results.into_iter().rev().map(|it| (it.key(), it)));
             }
         }
+        losses.check_room(|game| is_planned(game) && !earlier.contains_key(&game), true)?;
         if !whole.ends_with('\n') {
             whole.push('\n');
         }
         match whole.as_bytes().strip_prefix(&*bytes) {
             Some(missing) => file.write_all(missing).map_err(io_fault)?,
-            None => replace_file(&path, &whole)?,
+            None => files::replace(&path, &whole)?,
         }
-        let lost = folder.join("lost");
-        fs::create_dir_all(&lost).map_err(|error| ArenaError::file(&lost, error))?;
-        Ok(Self { folder: folder.into(), earlier })
+        fs::create_dir_all(&losses.0).map_err(|error| ArenaError::file(&losses.0, error))?;
+        Ok(Self { path, losses, earlier })
     }
 
     pub(super) fn add(&self, Played { result, loss }: &Played) -> Result<(), ArenaError> {
-        if let Some(log) = loss {
-            let name = format!("{}{}.jsonl", result.seed, char::from(b'a' + result.rotation as u8));
-            replace_file(&self.folder.join("lost").join(name), log)?;
-        }
-        let path = self.folder.join(RESULTS_FILE);
-        let append = locked(&path).and_then(|mut file| {
+        loss.iter().try_for_each(|log| self.losses.keep(result.key(), log))?;
+        let append = locked(&self.path).and_then(|mut file| {
             // After a full disk, the next result must not be joined to half of this one.
             let length = file.metadata()?.len();
             file.write_all(line(result).as_bytes()).inspect_err(|_| _ = file.set_len(length))
         });
-        append.map_err(|error| ArenaError::file(&path, error))
+        append.map_err(|error| ArenaError::file(&self.path, error))
     }
 }
 

@@ -1,6 +1,7 @@
 //! Many games of a contest, on all cores.
 
 use std::ops::Range;
+use std::path::Path;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -33,6 +34,13 @@ struct Progress {
 impl Match {
     pub fn games(&self) -> u64 {
         (self.seeds.end - self.seeds.start) * self.contest.seating.games_per_seed() as u64
+    }
+
+    /// Opens the folder that keeps its results.
+    pub fn ledger(&self, folder: &Path) -> Result<Ledger, ArenaError> {
+        let rotations = self.contest.seating.games_per_seed();
+        let is_planned = |(seed, rotation)| self.seeds.contains(&seed) && rotation < rotations;
+        Ledger::open(folder, &self.contest.header(self.names.clone()), is_planned)
     }
 
     /// Plays the games that `ledger` lacks on the current thread pool, until `stop` is set or a

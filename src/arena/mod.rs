@@ -1,11 +1,12 @@
 //! Games on our own rules: one at a time, as matches, and to tune and train the snake.
 
+mod breakdown;
 mod conditions;
 mod contest;
 mod entrant;
-mod files;
 mod game;
 mod ledger;
+mod losses;
 mod matches;
 mod probe;
 mod rating;
@@ -17,11 +18,11 @@ mod stats;
 mod summary;
 mod training;
 mod tune;
+mod weights_output;
 
 pub(crate) use contest::Contest;
 pub(crate) use entrant::{Controller, Entrant, Fault, Limit};
-pub(crate) use files::{WeightsOutput, replace_file};
-pub(crate) use game::{ID_PREFIX, LocalGame, MAX_TURNS};
+pub(crate) use game::{LocalGame, MAX_TURNS};
 pub(crate) use ledger::Ledger;
 pub(crate) use matches::Match;
 pub(crate) use report::Pool;
@@ -31,11 +32,14 @@ pub(crate) use stats::Sprt;
 pub(crate) use summary::{LadderTable, SideName, Summary};
 pub(crate) use training::{DataFolder, Fitted, Run, Share, Training};
 pub(crate) use tune::Tuning;
+pub(crate) use weights_output::WeightsOutput;
 
 use std::path::{Path, PathBuf};
 
 use crate::brain::WeightsError;
+use crate::files::FileError;
 use crate::rules::SetupError;
+use crate::url::Url;
 use conditions::Conditions;
 
 #[derive(Debug, thiserror::Error)]
@@ -46,28 +50,26 @@ pub(crate) enum ArenaError {
     Weights(#[from] WeightsError),
     #[error(transparent)]
     Tune(#[from] tune::TuneError),
-    #[error("{path:?}: {cause}")]
-    File { path: PathBuf, cause: String },
+    #[error(transparent)]
+    File(#[from] FileError),
     #[error("{path:?}: {cause}")]
     Ledger { path: PathBuf, cause: ledger::LedgerError },
     #[error("{0:?}: no results of a match there")]
     NoResults(PathBuf),
-    #[error("{0:?}: its folder does not exist")]
-    NoFolder(PathBuf),
     #[error(
         "{path:?} exists, and this version of `{command}` did not write it as it stands. \
          Choose another --output; --weights starts from a file"
     )]
     NotOurs { path: PathBuf, command: &'static str },
     #[error("no snake at {url:?}: {cause}")]
-    NoSnake { url: String, cause: String },
+    NoSnake { url: Box<Url>, cause: String },
     #[error("the snake at {url:?} changed from version {before:?} to {now:?}")]
-    OtherBuild { url: String, before: String, now: String },
+    OtherBuild { url: Box<Url>, before: String, now: String },
 }
 
 impl ArenaError {
     fn file(path: &Path, cause: impl ToString) -> Self {
-        Self::File { path: path.into(), cause: cause.to_string() }
+        FileError::new(path, cause).into()
     }
 }
 

@@ -14,10 +14,18 @@ const FIT_ROUNDS: usize = 50;
 /// How many times one side finished ahead of another. A shared place is a half each way.
 type Lead = (usize, usize, f64);
 
-/// For each of `sides`, its rating in Elo about a mean of 0, and the 95% interval.
-pub(super) fn ratings(sides: usize, results: &[&GameResult]) -> Vec<(f64, [f64; 2])> {
-    let mut samples: Vec<Vec<Lead>> =
-        by_seed(results).map(|games| games.iter().flat_map(|it| leads(it)).collect()).collect();
+/// For each of `rated`, its rating in Elo about a mean of 0, and the 95% interval. Other sides count
+/// for nothing, and with fewer than two there is no rating.
+pub(super) fn ratings(rated: &[usize], results: &[&GameResult]) -> Vec<(f64, [f64; 2])> {
+    let (sides, index) = (rated.len(), |side| rated.iter().position(|&it| it == side));
+    if sides < 2 {
+        return Vec::new();
+    }
+    let among_rated = |(a, b, times): Lead| Some((index(a)?, index(b)?, times));
+    let sample = |games: &[&GameResult]| {
+        Vec::from_iter(games.iter().flat_map(|it| leads(it)).filter_map(among_rated))
+    };
+    let mut samples = Vec::from_iter(by_seed(results).map(sample));
     // Each side is imagined to have won two games and lost two, so that a sweep is finite.
     let imagined = 2.0 / (sides - 1) as f64;
     for a in 0..sides {

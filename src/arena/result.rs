@@ -32,6 +32,11 @@ pub(crate) struct GameResult {
     /// The one side with a snake left, by its place on the command line.
     #[serde(default)]
     pub winner: Option<usize>,
+    /// The moves that it was asked for. Earlier releases wrote neither this nor what follows.
+    #[serde(default)]
+    pub asked: Vec<u32>,
+    #[serde(default)]
+    pub first_error: Vec<Option<String>>,
 }
 
 fn two_sides() -> Vec<usize> {
@@ -53,6 +58,7 @@ impl GameResult {
         };
         let places = totals(&|seat| game.place(seat) as u32).into_iter().zip(&seats);
         let cause = |&seat: &usize| Some(board.snakes[seat].death()?.cause);
+        let error = |&seat: &usize| game.faults[seat].first_error.clone();
         let left = BTreeSet::from_iter(board.living().map(|(seat, _)| table[seat]));
         let winner = left.first().copied().filter(|_| left.len() == 1);
         let is_out = !left.is_empty() && !left.contains(&sides[0]);
@@ -68,14 +74,17 @@ impl GameResult {
             rotation,
             sides,
             winner,
+            asked: totals(&|seat| game.faults[seat].asked),
+            first_error: seats.iter().map(|seats| seats.iter().find_map(error)).collect(),
         }
     }
 
-    /// Fills in what a line of 0.1.0 lacks. `None` if it is no game between `side_count` sides.
+    /// Fills in what an older line lacks. `None` if it is no game between `side_count` sides.
     pub(super) fn completed(mut self, side_count: usize) -> Option<Self> {
         let count = self.sides.len();
         self.rotation = self.rotation.max(self.swapped.into());
         self.errors.resize(count, 0);
+        self.first_error.resize(count, None);
         if let [first, second] = self.sides[..] {
             self.winner =
                 (self.score != 0.5).then_some(if self.score > 0.5 { first } else { second });
@@ -86,6 +95,11 @@ impl GameResult {
             && self.sides.iter().all(|&side| side < side_count)
             && [0.0, 0.5, 1.0].contains(&self.score);
         fits.then_some(self)
+    }
+
+    /// Where `side` is in the lists, if it played.
+    pub fn index_of(&self, side: usize) -> Option<usize> {
+        self.sides.iter().position(|&it| it == side)
     }
 
     pub fn key(&self) -> (u64, usize) {

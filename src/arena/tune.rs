@@ -71,7 +71,7 @@ struct Target {
 impl Tuning {
     /// Rewrites `out` after each round, and resumes from it. Returns the keys of each game.
     pub fn run(&self, out: &Path, on_round: &dyn Fn(u64)) -> Result<Vec<Vec<String>>, ArenaError> {
-        let output = WeightsOutput::claim(out, "tune", PROGRESS)?;
+        let mut output = WeightsOutput::claim(out, "tune", PROGRESS)?;
         let targets = self.targets()?;
         let conditions = self.conditions(&targets);
         let (done, mut weights) = self.resume(&output, &conditions)?;
@@ -180,7 +180,7 @@ impl Tuning {
         output: &WeightsOutput,
         wanted: &Conditions,
     ) -> Result<(u64, Weights), ArenaError> {
-        let Some(text) = &output.earlier else { return Ok((0, self.brain.weights().clone())) };
+        let Some(text) = &output.content else { return Ok((0, self.brain.weights().clone())) };
         let comment = |start| text.lines().find_map(|line| line.strip_prefix(start)).unwrap_or("");
         let (path, done) = (output.path.clone(), comment(PROGRESS).parse().unwrap_or(0));
         match Conditions::from_iter([comment(CONDITIONS).to_owned()]).against(wanted) {

@@ -1,15 +1,19 @@
 //! The flags that `explain` and `replay` share: whose seat to take, and which snake to ask there.
 
+use std::ops::Deref;
 use std::path::PathBuf;
+use std::sync::{Mutex, Once};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 
+use super::output::warn;
 use super::presets::Presets;
-use crate::arena::Entrant;
+use crate::arena::{Entrant, Fault};
 use crate::board::Direction;
 use crate::brain::Brain;
 use crate::client::remote_entrant;
 use crate::record::review::RemoteSnake;
+use crate::url::Url;
 use crate::wire::Frame;
 
 #[derive(clap::Args)]
@@ -19,39 +23,95 @@ pub struct AdviserArgs {
     pub you: Option<String>,
     /// The snake to ask: a preset, or the URL of any running snake [default: the one that `serve` plays]
     #[arg(long, value_name = "PRESET-OR-URL")]
-    pub snake: Option<String>,
+    pub snake: Option<SnakeChoice>,
     /// A TOML file that overrides the preset's weights
     #[arg(long, value_name = "FILE")]
     weights: Option<PathBuf>,
 }
 
-impl AdviserArgs {
-    /// The preset, and the running snake that is to be asked in its place.
-    pub fn snake(&self, presets: &Presets) -> Result<(Brain, Option<Entrant>)> {
-        let url = self.snake.as_deref().filter(|snake| snake.contains("://"));
-        ensure!(
-            url.is_none() || self.weights.is_none(),
-            "--weights cannot change a snake at a URL"
-        );
-        let name = self.snake.as_deref().filter(|_| url.is_none());
-        let brain = presets.brain(name, self.weights.as_deref())?;
-        Ok((brain, url.map(|url| remote_entrant(url, url)).transpose()?))
+/// A preset or a URL. As text it is the name, which holds no secret.
+#[derive(Clone)]
+pub struct SnakeChoice {
+    typed: String,
+    name: String,
+}
+
+impl From<String> for SnakeChoice {
+    fn from(typed: String) -> Self {
+        Self { name: Url::masked(&typed), typed }
     }
 }
 
-impl RemoteSnake for Entrant {
-    fn moves(&self, turns: &mut dyn Iterator<Item = (Frame, usize)>) -> Vec<Option<Direction>> {
-        let (mut snake, mut moves, mut last) = ((self.seat)(), Vec::new(), None);
+impl Deref for SnakeChoice {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.name
+    }
+}
+
+impl AdviserArgs {
+    /// The preset, and the running snake that is to be asked in its place.
+    pub fn snake(&self, presets: &Presets) -> Result<(Brain, Option<RunningSnake>)> {
+        let Some(choice) = self.snake.as_ref().filter(|it| Url::is_meant(&it.typed)) else {
+            return Ok((presets.brain(self.snake.as_deref(), self.weights.as_deref())?, None));
+        };
+        ensure!(self.weights.is_none(), "--weights cannot change a snake at a URL");
+        let entrant = remote_entrant(choice, &Url::parse(&choice.typed).context("--snake")?)?;
+        let snake = RunningSnake { entrant: Mutex::new(entrant), first_error: Once::new() };
+        Ok((presets.brain(None, None)?, Some(snake)))
+    }
+}
+
+pub struct RunningSnake {
+    /// Held for a whole game, since the snake may have one thread.
+    entrant: Mutex<Entrant>,
+    first_error: Once,
+}
+
+impl RunningSnake {
+    /// Its move on one turn.
+    pub fn ask(&self, frame: Frame, seat: usize) -> Result<Direction> {
+        let reply = self.replies(&mut [(frame, seat)].into_iter())?.remove(0);
+        reply.map_err(|fault| match fault {
+            Fault::Late => anyhow!("the snake gave no move in time"),
+            Fault::Error(cause) => anyhow!("the snake gave no move: {cause}"),
+        })
+    }
+
+    fn replies(
+        &self,
+        turns: &mut dyn Iterator<Item = (Frame, usize)>,
+    ) -> Result<Vec<Result<Direction, Fault>>> {
+        let entrant = self.entrant.lock().expect("a call does not panic");
+        let (mut snake, mut replies, mut last) = ((entrant.seat)(), Vec::new(), None);
         for (mut frame, seat) in turns {
             // Under the game's own id, a snake that records would write over the lost game.
             frame.game.id.insert_str(0, "replay-");
-            if last.is_none() && snake.start(&frame, seat).is_err() {
-                break;
+            if last.is_none() {
+                snake.start(&frame, seat)?;
             }
-            moves.push(snake.choose(&frame, seat).ok());
+            replies.push(snake.choose(&frame, seat));
             last = Some((frame, seat));
         }
         last.iter().for_each(|(frame, seat)| snake.end(frame, *seat));
-        moves
+        Ok(replies)
+    }
+
+    fn report(&self, error: &str) {
+        self.first_error.call_once(|| warn(format_args!("the snake's first error: {error}")));
+    }
+}
+
+impl RemoteSnake for RunningSnake {
+    fn moves(&self, turns: &mut dyn Iterator<Item = (Frame, usize)>) -> Vec<Option<Direction>> {
+        let replies = self.replies(turns).inspect_err(|error| self.report(&error.to_string()));
+        let direction = |reply: Result<Direction, Fault>| {
+            if let Err(Fault::Error(cause)) = &reply {
+                self.report(cause);
+            }
+            reply.ok()
+        };
+        replies.into_iter().flatten().map(direction).collect()
     }
 }

@@ -2,17 +2,15 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
-use super::adviser::AdviserArgs;
+use super::adviser::{AdviserArgs, RunningSnake};
 use super::inputs::read_game;
 use super::output::{show, show_json, warn};
 use super::presets::Presets;
-use crate::arena::Entrant;
 use crate::board::TextBoard;
 use crate::brain::{Effort, Why};
 use crate::record::Game;
-use crate::record::review::RemoteSnake;
 use crate::wire::MoveReply;
 
 const DEFAULT_NODES: u64 = 1_000_000;
@@ -34,10 +32,9 @@ pub struct Args {
     json: bool,
 }
 
-fn ask_remote(args: &Args, snake: &Entrant, game: &Game, position: &TextBoard) -> Result<()> {
+fn ask_remote(args: &Args, snake: &RunningSnake, game: &Game, position: &TextBoard) -> Result<()> {
     let index = game.index(game.player(args.adviser.you.as_deref())?, args.turn)?;
-    let moves = snake.moves(&mut [(game.frame(index), position.you)].into_iter());
-    let direction = moves.into_iter().flatten().next().context("the snake gave no move in time")?;
+    let direction = snake.ask(game.frame(index), position.you)?;
     if args.json {
         show_json(&MoveReply::<Why> { direction, why: None })
     } else {

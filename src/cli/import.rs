@@ -3,15 +3,15 @@
 use std::fs;
 use std::path::{Path, PathBuf, is_separator};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 use clap::builder::PossibleValuesParser;
 use indicatif::ProgressBar;
 
 use super::ladder::ArenaArgs;
 use super::output::{progress_bar, remark, show, warn};
-use crate::arena::replace_file;
 use crate::board::Mode;
 use crate::client::ArenaClient;
+use crate::files;
 use crate::record::Game;
 use crate::record::arena_api::{FetchError, TOKEN_VARIABLE};
 use crate::record::import::{GivenRules, ImportError, Wanted};
@@ -51,7 +51,7 @@ impl Args {
 
 pub fn run(args: Args) -> Result<()> {
     let token = std::env::var_os(TOKEN_VARIABLE).map(|token| token.to_string_lossy().into_owned());
-    let arena = &args.arena.client(token.as_deref());
+    let arena = &args.arena.client(token.as_deref())?;
     let wanted = match &args.snake {
         Some(snake) => Wanted::played_by(arena, snake)?,
         None => args.games.iter().map(|link| Wanted::linked(link)).collect::<Result<_, _>>()?,
@@ -71,20 +71,18 @@ fn file_name(game: &Wanted) -> PathBuf {
 }
 
 fn save_one(args: &Args, arena: &ArenaClient, wanted: &Wanted, path: &Path) -> Result<()> {
+    let is_this_game = |old: Game| old.info.id == wanted.id && old.finished;
+    let has_rules = args.gametype.is_some() || args.map.is_some();
+    if !has_rules && path.is_file() && Game::open(path).is_ok_and(is_this_game) {
+        return show(format_args!("The game is in {path:?} already\n"));
+    }
+    files::check_vacant(path).and_then(|()| files::check_writable(path))?;
     let spinner = ProgressBar::new_spinner();
     let imported =
         wanted.import(arena, args.rules(), |turns| spinner.set_message(format!("{turns} turns")));
     spinner.finish_and_clear();
     let imported = imported?;
-    let is_earlier_import = |old: Game| {
-        old.info.id == imported.game.info.id && old.turns.iter().all(|turn| turn.answer.is_none())
-    };
-    let is_taken = fs::metadata(path).is_ok_and(|file| file.len() > 0);
-    ensure!(
-        !is_taken || Game::open(path).is_ok_and(is_earlier_import),
-        "{path:?} exists, and is not an import of this game; choose another name with -o"
-    );
-    replace_file(path, &imported.log)?;
+    files::create(path, &imported.log)?;
     imported.warnings.iter().for_each(warn);
     show(format_args!("Saved {} turns to {path:?}\n", imported.game.turns.len()))
 }
@@ -108,7 +106,7 @@ fn save_all(args: &Args, arena: &ArenaClient, wanted: &[Wanted], folder: &Path) 
         match imported {
             Ok(imported) if args.lost && !imported.is_lost => not_lost += 1,
             Ok(imported) => {
-                replace_file(&path, &imported.log)?;
+                files::create(&path, &imported.log)?;
                 saved += 1;
                 for warning in imported.warnings {
                     bar.suspend(|| warn(format_args!("game {}: {warning}", game.id)));

@@ -2,12 +2,13 @@
 
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::value_parser;
 
 use super::output::{show, show_json};
 use crate::client::ArenaClient;
 use crate::record::standings::Standings;
+use crate::url::Url;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -33,12 +34,13 @@ pub struct ArenaArgs {
 }
 
 impl ArenaArgs {
-    pub fn client(&self, token: Option<&str>) -> ArenaClient {
-        ArenaClient::new(&self.base_url, Duration::from_millis(self.timeout_ms.into()), token)
+    pub fn client(&self, token: Option<&str>) -> Result<ArenaClient> {
+        let base_url = Url::parse(&self.base_url).context("--base-url")?;
+        Ok(ArenaClient::new(base_url, Duration::from_millis(self.timeout_ms.into()), token))
     }
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let standings = Standings::of(&args.arena.client(None), &args.snake)?;
+    let standings = Standings::of(&args.arena.client(None)?, &args.snake)?;
     if args.json { show_json(&standings) } else { show(standings) }
 }

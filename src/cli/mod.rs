@@ -26,12 +26,15 @@ mod serve;
 mod train;
 mod tune;
 
+use std::cmp::Reverse;
 use std::process::ExitCode;
 
 use clap::error::ErrorKind;
 use clap::{Parser, Subcommand};
 
 use crate::brain::{Brain, PRESETS, STRONGEST, Weights};
+use crate::files;
+use crate::url::Url;
 use presets::{Presets, read_weights};
 
 /// A strong Battlesnake that a newcomer can read and change. With no command, it serves.
@@ -121,25 +124,39 @@ pub fn serve(brain: impl FnOnce(&Weights) -> Brain) -> ExitCode {
 fn with_arguments<Args: Parser>(command: impl FnOnce(Args) -> anyhow::Result<()>) -> ExitCode {
     let args = match Args::try_parse() {
         Ok(args) => args,
-        Err(error)
-            if matches!(error.kind(), ErrorKind::ValueValidation | ErrorKind::InvalidValue) =>
-        {
-            let message = error.to_string();
-            let reason = message.split("\n\n").next().unwrap_or_default();
-            output::remark(reason.split_whitespace().collect::<Vec<_>>().join(" "));
+        Err(error) if error.use_stderr() => {
+            let mut message = error.to_string();
+            if matches!(error.kind(), ErrorKind::ValueValidation | ErrorKind::InvalidValue) {
+                let reason = message.split("\n\n").next().unwrap_or_default();
+                message = reason.split_whitespace().collect::<Vec<_>>().join(" ");
+            }
+            complain(message.trim_end().into());
             return ExitCode::from(2);
         }
-        Err(error) => error.exit(),
+        Err(help) => help.exit(),
     };
-    match command(args) {
+    match files::survive_size_limit().map_err(Into::into).and_then(|()| command(args)) {
         Err(error) if error.is::<interrupt::Interrupted>() => {
             output::remark(error);
             ExitCode::from(130)
         }
         Err(error) if !output::is_closed_pipe(&error) => {
-            output::remark(format_args!("error: {error:#}"));
+            complain(format!("error: {error:#}"));
             ExitCode::FAILURE
         }
         _ => ExitCode::SUCCESS,
     }
+}
+
+/// An error quotes the argument at fault, which may be a URL in the wrong place.
+fn complain(mut message: String) {
+    let arguments = std::env::args_os().map(|it| it.to_string_lossy().into_owned());
+    let from_scheme = |it: String| Some(it[it[..it.find("://")?].rfind("http")?..].to_owned());
+    let mut urls = Vec::from_iter(arguments.filter_map(from_scheme));
+    // One may be the start of another.
+    urls.sort_by_key(|url| Reverse(url.len()));
+    for url in urls.iter().filter(|url| !Url::parse(url).is_ok_and(|it| !it.has_secret())) {
+        message = message.replace(url, &Url::masked(url));
+    }
+    output::remark(message);
 }

@@ -1,7 +1,7 @@
 //! The `battlesnake play` command for a map that only the official CLI has.
 
 use super::game_args::GameArgs;
-use super::seats::is_url;
+use crate::url::Url;
 
 /// Where `kingsnake serve` listens by default.
 const SERVER: &str = "http://127.0.0.1:8000";
@@ -32,7 +32,7 @@ const MAPS: [(&str, Option<(usize, usize)>); 21] = [
 ];
 
 /// The command for `game`, if its map is such a one. `seats` are names with their seats, and
-/// `flags` go on the end.
+/// `flags` go on the end. A URL with a secret in it is left for the user to fill in.
 pub fn command(game: &GameArgs, seats: &[(&str, &str)], flags: &[String]) -> Option<String> {
     let (map, size) = MAPS.into_iter().find(|(map, _)| *map == game.map)?;
     let (width, height) = size.unwrap_or((game.width, game.height));
@@ -47,10 +47,15 @@ pub fn command(game: &GameArgs, seats: &[(&str, &str)], flags: &[String]) -> Opt
     add("--minimumFood", game.minimum_food.to_string(), "1");
     add("--hazardDamagePerTurn", game.hazard_damage.to_string(), "14");
     add("--shrinkEveryNTurns", game.shrink_every.to_string(), "25");
-    for &(name, seat) in seats {
+    for (&(name, seat), number) in seats.iter().zip(1..) {
         let preset = seat.split([':', '@']).next().unwrap_or(seat).trim_matches('/');
+        let url = match Url::parse(seat) {
+            Ok(url) if !url.has_secret() => url.to_string(),
+            _ if Url::is_meant(seat) => format!("URL_OF_SEAT_{number}"),
+            _ => format!("{SERVER}/{preset}"),
+        };
         add("-n", name.into(), "");
-        add("-u", if is_url(seat) { seat.into() } else { format!("{SERVER}/{preset}") }, "");
+        add("-u", url, "");
     }
     shlex::try_join(words.iter().chain(flags).map(String::as_str)).ok()
 }

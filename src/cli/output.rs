@@ -3,14 +3,13 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
 
 /// Prints `text` as it is. Unlike `print!`, this does not panic on a closed pipe.
 pub fn show(text: impl Display) -> Result<()> {
     let mut out = io::stdout().lock();
-    write!(out, "{text}")?;
-    Ok(out.flush()?)
+    write!(out, "{text}").and_then(|()| out.flush()).context("standard output")
 }
 
 pub fn show_json(value: &impl serde::Serialize) -> Result<()> {

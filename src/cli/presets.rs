@@ -32,11 +32,18 @@ impl Presets {
         let brain = match trimmed.filter(|&name| name != self.first) {
             None => self.brain.with_weights(&read_weights(self.brain.weights(), file)?),
             Some(name) => {
-                Brain::preset(name, &self.weights_of_built_in(file)?).ok_or_else(|| {
+                let preset = Brain::preset(name, &Weights::default()).ok_or_else(|| {
                     let others = PRESETS.iter().map(|it| it.0).filter(|&it| it != self.first);
                     let known = Vec::from_iter([self.first].into_iter().chain(others));
-                    anyhow!("no preset {name:?}; the presets are {}", known.join(", "))
-                })?
+                    // It may be a URL that lacks its scheme, and the rest a secret.
+                    let end = name.find([':', '/', '?']).filter(|_| name.contains([':', '.', '?']));
+                    let name = &name[..end.unwrap_or(name.len())];
+                    let known = known.join(", ");
+                    anyhow!(
+                        "no preset {name:?}; the presets are {known}, and a URL starts with http"
+                    )
+                })?;
+                preset.with_weights(&self.weights_of_built_in(file)?)
             }
         };
         brain.advice().into_iter().for_each(warn);

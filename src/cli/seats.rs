@@ -5,10 +5,12 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
+use super::inputs::use_threads;
 use super::output::warn;
 use super::presets::Presets;
 use crate::arena::{Entrant, Limit};
 use crate::client;
+use crate::url::Url;
 
 const DEFAULT_NODES: u64 = 20_000;
 
@@ -28,43 +30,59 @@ impl LimitArgs {
         self.think_ms.map_or(Limit::Nodes(self.nodes.unwrap_or(DEFAULT_NODES)), milliseconds)
     }
 
-    /// A snake for each of `seats`, under its text as its name.
+    /// A snake for each of `seats`, where nobody else has a use for these flags.
     pub fn entrants(
         &self,
         presets: &Presets,
         seats: &[String],
         timeout_ms: u32,
     ) -> Result<Vec<Entrant>> {
-        let (mut entrants, mut is_used) = (Vec::new(), false);
-        for seat in seats {
-            let (snake, budget) = split_budget(seat).with_context(|| format!("seat {seat:?}"))?;
-            if is_url(snake) {
-                ensure!(budget.is_none(), "seat {seat:?}: a snake at a URL sets its own budget");
-                entrants.push(client::remote_entrant(seat, snake)?);
-                continue;
-            }
-            is_used |= budget.is_none();
-            let limit = budget.unwrap_or(self.limit());
-            if matches!(limit, Limit::Time(time) if time.as_millis() >= timeout_ms.into()) {
-                warn(format_args!(
-                    "{seat:?} thinks as long as --timeout or longer, and will be late"
-                ));
-            }
-            let (name, file) = snake.split_once(':').map_or((snake, None), |(a, b)| (a, Some(b)));
-            let brain = presets.brain(Some(name), file.map(Path::new))?;
-            let mut entrant = Entrant::built_in(name, brain, limit);
-            entrant.name.clone_from(seat);
-            entrants.push(entrant);
-        }
-        if !is_used && (self.nodes.is_some() || self.think_ms.is_some()) {
+        let entrants = entrants(presets, seats, self.limit(), timeout_ms)?;
+        let takes_flags =
+            |seat: &String| !Url::is_meant(seat) && matches!(split_budget(seat), Ok((_, None)));
+        if !seats.iter().any(takes_flags) && (self.nodes.is_some() || self.think_ms.is_some()) {
             warn("--nodes and --think-ms change nothing here: each seat has a budget or a URL");
         }
         Ok(entrants)
     }
 }
 
-pub fn is_url(seat: &str) -> bool {
-    seat.starts_with("http://") || seat.starts_with("https://")
+/// A snake for each of `seats`. A built-in one with no budget of its own gets the `usual`.
+pub fn entrants(
+    presets: &Presets,
+    seats: &[String],
+    usual: Limit,
+    timeout_ms: u32,
+) -> Result<Vec<Entrant>> {
+    let entrant = |((seat, name), number): ((&String, String), usize)| {
+        let place = || format!("seat {number}");
+        let (snake, budget) = split_budget(seat).with_context(place)?;
+        if Url::is_meant(snake) {
+            ensure!(budget.is_none(), "seat {number}: a snake at a URL sets its own budget");
+            return Ok(client::remote_entrant(&name, &Url::parse(snake).with_context(place)?)?);
+        }
+        let (preset, file) = snake.split_once(':').map_or((snake, None), |(a, b)| (a, Some(b)));
+        let brain = presets.brain(Some(preset), file.map(Path::new))?;
+        let limit = budget.unwrap_or(usual);
+        if matches!(limit, Limit::Time(time) if time.as_millis() >= timeout_ms.into()) {
+            warn(format_args!("{name:?} thinks as long as --timeout or longer, and will be late"));
+        }
+        let mut entrant = Entrant::built_in(preset, brain, limit);
+        entrant.name = name;
+        Ok(entrant)
+    };
+    seats.iter().zip(names_of(seats)).zip(1..).map(entrant).collect()
+}
+
+/// A seat's name is its text, less the secrets of a URL.
+pub fn names_of(seats: &[String]) -> Vec<String> {
+    Url::names(&Vec::from_iter(seats.iter().map(String::as_str)))
+}
+
+/// Plays `jobs` games at once. By default that is one for each core, or just one with a snake at a
+/// URL, which may have a single thread and would be late through no fault of its own.
+pub fn use_threads_for(snakes: &[Entrant], jobs: Option<u16>) -> Result<()> {
+    use_threads(jobs.or(snakes.iter().any(Entrant::is_external).then_some(1)))
 }
 
 fn milliseconds(ms: u32) -> Limit {
@@ -78,7 +96,7 @@ fn split_budget(seat: &str) -> Result<(&str, Option<Limit>)> {
     let limit = match budget.split_once('=') {
         Some(("nodes", nodes)) => nodes.parse().ok().map(Limit::Nodes),
         Some(("ms", ms)) => ms.parse().ok().map(milliseconds),
-        _ if is_file || is_url(seat) => return Ok((seat, None)),
+        _ if is_file || Url::is_meant(seat) => return Ok((seat, None)),
         _ => None,
     };
     Ok((snake, Some(limit.context("a budget is @nodes=N or @ms=N, with a whole number")?)))

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::value_parser;
 
 use super::game_args::{GameArgs, RULE_FLAGS};
@@ -85,6 +85,19 @@ fn learning_rate(text: &str) -> Result<f32, &'static str> {
 }
 
 impl Args {
+    /// An earlier run's file is replaced only if `--data` has its weights too, so that none are lost.
+    fn claim_output(&self) -> Result<WeightsOutput> {
+        let output = WeightsOutput::claim(&self.output, "train", OPENING)?;
+        let is_kept = |text| self.data.iter().any(|data| DataFolder::has_checkpoint(data, text));
+        ensure!(
+            output.content.as_deref().is_none_or(is_kept),
+            "{:?} holds the networks of another run. Choose another --output; \
+             --weights starts from a file",
+            self.output
+        );
+        Ok(output)
+    }
+
     fn training(&self, presets: &Presets) -> Result<Training> {
         let kinds = self.game.kinds()?;
         let asked = Vec::from_iter(self.snakes.iter().map(|&snakes| usize::from(snakes)));
@@ -117,16 +130,15 @@ impl Args {
 
 pub fn run(args: Args, presets: &Presets) -> Result<()> {
     use_threads(args.jobs)?;
-    let claim = || WeightsOutput::claim(&args.output, "train", OPENING);
-    let output = args.share.is_none().then(claim).transpose()?;
+    let mut output = args.share.is_none().then(|| args.claim_output()).transpose()?;
     let training = args.training(presets)?;
     let open = |path| DataFolder::open(path, &training.conditions());
     let (folder, games) = (args.data.as_deref().map(open).transpose()?, training.games);
     let mut run = Run::resume(training, folder.as_ref(), args.generations)?;
     let mut commentary = Commentary::default();
-    let save = |run: &Run| {
+    let mut save = |run: &Run| {
         let text = run.weights().to_toml();
-        output.iter().try_for_each(|output| output.write(&format!("{OPENING}\n"), &text))
+        output.iter_mut().try_for_each(|output| output.write(&format!("{OPENING}\n"), &text))
     };
     if run.done > 0 {
         commentary.show(format_args!("generation {} is in the folder already\n", run.done));

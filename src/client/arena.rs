@@ -1,35 +1,25 @@
 //! The public arena's API over HTTP.
 
-use std::io::ErrorKind;
 use std::time::Duration;
 
-use ureq::http::header::{AUTHORIZATION, RETRY_AFTER};
-use ureq::{Agent, Error};
+use ureq::http::header::RETRY_AFTER;
 
-use super::proxy::proxy_for;
+use super::call::{Call, CallError};
 use crate::record::arena_api::{Access, ArenaApi, FetchError};
 use crate::record::{MAX_GAME_BYTES, printable};
+use crate::url::Url;
 
 pub(crate) struct ArenaClient {
-    base_url: String,
+    base_url: Url,
     token: Option<String>,
-    agent: Agent,
+    timeout: Duration,
 }
 
 impl ArenaClient {
     /// `timeout` is for each request.
-    pub fn new(base_url: &str, timeout: Duration, token: Option<&str>) -> Self {
-        let agent = Agent::config_builder()
-            .timeout_global(Some(timeout))
-            .proxy(proxy_for(base_url))
-            .http_status_as_error(false)
-            .user_agent(concat!("kingsnake/", env!("CARGO_PKG_VERSION")));
+    pub fn new(base_url: Url, timeout: Duration, token: Option<&str>) -> Self {
         let token = token.map(str::trim).filter(|token| !token.is_empty());
-        Self {
-            base_url: base_url.trim_end_matches('/').into(),
-            token: token.map(|token| token.trim_start_matches("Bearer ").into()),
-            agent: agent.build().into(),
-        }
+        Self { base_url, token: token.map(|it| it.trim_start_matches("Bearer ").into()), timeout }
     }
 
     fn authorization(&self) -> Result<String, FetchError> {
@@ -38,40 +28,36 @@ impl ArenaClient {
         is_plain.then(|| format!("Bearer {token}")).ok_or(FetchError::MalformedToken)
     }
 
-    fn failure(&self, error: Error) -> FetchError {
-        let cut = [ErrorKind::UnexpectedEof, ErrorKind::ConnectionReset];
+    fn failure(&self, error: CallError) -> FetchError {
         match error {
-            Error::Timeout(_) => FetchError::Timeout,
-            Error::BodyExceedsLimit(_) => FetchError::TooLarge,
-            Error::Io(error) if cut.contains(&error.kind()) => FetchError::Cut,
-            error => FetchError::Unreachable {
-                url: printable(&self.base_url),
-                cause: printable(&error.to_string()),
-            },
+            CallError::Timeout => FetchError::Timeout,
+            CallError::TooLarge => FetchError::TooLarge,
+            CallError::Cut => FetchError::Cut,
+            CallError::Other(cause) => {
+                FetchError::Unreachable { url: self.base_url.to_string(), cause }
+            }
         }
     }
 }
 
 impl ArenaApi for ArenaClient {
     fn get(&self, path: &str, access: Access) -> Result<Vec<u8>, FetchError> {
-        let url = format!("{}{path}", self.base_url);
-        let mut request = self.agent.get(&url);
-        if access == Access::WithToken {
-            // A redirect could lead to another host.
-            request = request.header(AUTHORIZATION, self.authorization()?);
-            request = request.config().max_redirects(0).build();
-        }
-        let mut reply = request.call().map_err(|error| self.failure(error))?;
+        let token = (access == Access::WithToken).then(|| self.authorization()).transpose()?;
+        let call = Call {
+            url: &self.base_url.joined(path),
+            json: None,
+            token: token.as_deref(),
+            timeout: Some(self.timeout),
+            max_reply_bytes: MAX_GAME_BYTES as u64,
+        };
+        let reply = call.send().map_err(|error| self.failure(error))?;
         match reply.status().as_u16() {
-            200..=299 => {
-                let body = reply.body_mut().with_config().limit(MAX_GAME_BYTES as u64);
-                body.read_to_vec().map_err(|error| self.failure(error))
-            }
+            200..=299 => Ok(reply.into_body()),
             300..=399 if access == Access::WithToken => Err(FetchError::Redirected),
             status @ (401 | 403) if access == Access::WithToken => {
                 Err(FetchError::WrongToken(status))
             }
-            404 => Err(FetchError::NotFound(printable(&url))),
+            404 => Err(FetchError::NotFound(format!("{} on {}", printable(path), self.base_url))),
             429 => {
                 let wait = reply.headers().get(RETRY_AFTER).and_then(|it| it.to_str().ok());
                 Err(FetchError::RateLimited { wait_seconds: wait.and_then(|it| it.parse().ok()) })

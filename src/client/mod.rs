@@ -1,6 +1,7 @@
 //! Outgoing HTTP.
 
 mod arena;
+mod call;
 mod proxy;
 mod snake;
 

@@ -1,91 +1,125 @@
 //! Any snake at a URL, as a player of local games.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
+use serde_json::value::RawValue;
+use serde_json::{Map, Value};
 use ureq::http::Response;
-use ureq::{Agent, Body, Error};
 
-use super::proxy::proxy_for;
+use super::call::{Call, CallError};
 use crate::arena::{ArenaError, Controller, Entrant, Fault};
 use crate::board::Direction;
 use crate::record::printable;
+use crate::url::Url;
 use crate::wire::{self, Frame};
 
 /// As much of a reply as the public arena reads.
 const MAX_REPLY_BYTES: u64 = 64 * 1024;
-/// For `GET /`, which may have to wake the snake.
-const GREETING_TIMEOUT: Duration = Duration::from_secs(5);
+/// As much of a bad reply as is quoted.
+const QUOTED_CHARS: usize = 120;
+
+type Reply = Response<Vec<u8>>;
 
 /// Greets the snake, to learn the version that all its games must have.
-pub(crate) fn remote_entrant(name: &str, url: &str) -> Result<Entrant, ArenaError> {
-    let version = Remote::new(url, "").greet()?;
-    let (description, url) = (format!("{url} version {version:?}"), url.to_owned());
-    Ok(Entrant::external(name, description, move || Box::new(Remote::new(&url, &version))))
+pub(crate) fn remote_entrant(name: &str, url: &Url) -> Result<Entrant, ArenaError> {
+    let remote = Remote { url: url.clone(), greeting: greet(url, None)? };
+    let description = format!("{} version {:?}", url.identity(), remote.greeting.version);
+    Ok(Entrant::external(name, description, move || Box::new(remote.clone())))
 }
 
+#[derive(Clone)]
 struct Remote {
-    url: String,
+    url: Url,
+    greeting: Greeting,
+}
+
+/// What a snake's `GET /` says.
+#[derive(Clone)]
+struct Greeting {
+    status: u16,
     version: String,
-    agent: Agent,
+}
+
+/// The official CLI takes JSON under any status. But an error that is new since the `first`
+/// greeting is a gateway's, whose snake has gone.
+fn greet(url: &Url, first: Option<&Greeting>) -> Result<Greeting, ArenaError> {
+    let absent = |cause| ArenaError::NoSnake { url: url.clone().into(), cause };
+    let reply = call(url, None, None).map_err(|error| absent(error.to_string()))?;
+    let (status, info) = (reply.status().as_u16(), tidied(reply.body()));
+    let is_usual = info.is_some() && first.is_none_or(|first| first.status == status);
+    if !reply.status().is_success() && !is_usual {
+        return Err(absent(quote(url, &reply)));
+    }
+    Ok(Greeting { status, version: wire::version_in_info(&info.unwrap_or_default()) })
+}
+
+fn call(url: &Url, json: Option<&str>, timeout: Option<Duration>) -> Result<Reply, CallError> {
+    Call { url, json, token: None, timeout, max_reply_bytes: MAX_REPLY_BYTES }.send()
+}
+
+/// A JSON object as the official CLI reads it: its keys in any case, and a badly encoded text
+/// spoils no other value.
+fn tidied(body: &[u8]) -> Option<Vec<u8>> {
+    let text = String::from_utf8_lossy(body);
+    let fields: Option<BTreeMap<String, &RawValue>> = serde_json::from_str(&text).ok()?;
+    let readable = fields.into_iter().flatten().filter_map(|(key, value)| {
+        Some((key.to_lowercase(), serde_json::from_str::<Value>(value.get()).ok()?))
+    });
+    serde_json::to_vec(&Map::from_iter(readable)).ok()
+}
+
+/// A bad reply in one line.
+fn quote(url: &Url, reply: &Reply) -> String {
+    let text = url.scrub(&String::from_utf8_lossy(reply.body()));
+    let line = Vec::from_iter(text.split_whitespace()).join(" ");
+    let start = printable(&String::from_iter(line.chars().take(QUOTED_CHARS)));
+    let fault = match reply.status() {
+        status if status.is_success() => "a reply with no move".into(),
+        status => format!("http status: {}", status.as_u16()),
+    };
+    if start.is_empty() { fault } else { format!("{fault}: {start}") }
 }
 
 impl Remote {
-    fn new(url: &str, version: &str) -> Self {
-        let agent = Agent::config_builder().max_redirects(0).proxy(proxy_for(url)).build().into();
-        Self { url: url.into(), version: version.into(), agent }
-    }
-
-    /// Returns the snake's version.
-    fn greet(&self) -> Result<String, ArenaError> {
-        let request = self.agent.get(&self.url).config().timeout_global(Some(GREETING_TIMEOUT));
-        let info = request.build().call().and_then(body).map_err(|error| ArenaError::NoSnake {
-            url: self.url.clone(),
-            cause: printable(&error.to_string()),
-        })?;
-        Ok(wire::version_in_info(&info))
-    }
-
-    fn post(&self, route: &str, frame: &Frame, seat: usize) -> Result<Vec<u8>, Error> {
-        let (base, query) = self.url.split_at(self.url.find('?').unwrap_or(self.url.len()));
-        let request = self.agent.post(format!("{}/{route}{query}", base.trim_end_matches('/')));
+    fn post(&self, route: &str, frame: &Frame, seat: usize) -> Result<Reply, CallError> {
         let timeout = Duration::from_millis(frame.game.timeout_ms);
-        let request = request.config().timeout_global(Some(timeout)).build();
-        body(request.content_type("application/json").send(frame.request_json(seat).to_string())?)
+        call(&self.url.joined(route), Some(&frame.request_json(seat).to_string()), Some(timeout))
     }
-}
-
-fn body(mut reply: Response<Body>) -> Result<Vec<u8>, Error> {
-    reply.body_mut().with_config().limit(MAX_REPLY_BYTES).read_to_vec()
 }
 
 impl Controller for Remote {
     fn start(&mut self, frame: &Frame, seat: usize) -> Result<(), ArenaError> {
         self.check()?;
         // As for the official engine, a failed `/start` or `/end` does not stop a game.
-        let _ = self.post("start", frame, seat);
+        let _ = self.post("/start", frame, seat);
         Ok(())
     }
 
     fn choose(&mut self, frame: &Frame, seat: usize) -> Result<Direction, Fault> {
-        match self.post("move", frame, seat) {
-            Ok(reply) => {
-                wire::move_in_reply(&reply).ok_or(Fault::Error("a reply with no move".into()))
-            }
-            Err(Error::Timeout(_)) => Err(Fault::Late),
-            Err(error) => Err(Fault::Error(printable(&error.to_string()))),
-        }
+        let reply = self.post("/move", frame, seat).map_err(|error| match error {
+            CallError::Timeout => Fault::Late,
+            error => Fault::Error(error.to_string()),
+        })?;
+        let json = tidied(reply.body()).filter(|_| reply.status().is_success());
+        let direction = json.and_then(|json| wire::move_in_reply(&json));
+        direction.ok_or_else(|| Fault::Error(quote(&self.url, &reply)))
     }
 
     fn end(&mut self, frame: &Frame, seat: usize) {
-        let _ = self.post("end", frame, seat);
+        let _ = self.post("/end", frame, seat);
     }
 
     fn check(&mut self) -> Result<(), ArenaError> {
-        let now = self.greet()?;
-        if now == self.version {
+        let (before, now) = (&self.greeting.version, greet(&self.url, Some(&self.greeting))?);
+        if now.version == *before {
             return Ok(());
         }
-        Err(ArenaError::OtherBuild { url: self.url.clone(), before: self.version.clone(), now })
+        Err(ArenaError::OtherBuild {
+            url: self.url.clone().into(),
+            before: before.clone(),
+            now: now.version,
+        })
     }
 
     fn is_remote(&self) -> bool {

@@ -7,6 +7,7 @@ use super::notes::Notes;
 use super::standings::{LookupError, snake_id};
 use super::{Game, MAX_GAME_BYTES, ReadError, printable};
 use crate::board::Mode;
+use crate::url::Url;
 use crate::wire::arena::ListedGame;
 use crate::wire::{EngineGame, Frame, WireError};
 
@@ -71,7 +72,7 @@ impl Wanted {
         let in_query = query.split('&').find_map(|pair| pair.strip_prefix("game="));
         let in_path = path.split('/').skip_while(|part| !matches!(*part, "game" | "games")).nth(1);
         let id = Some(in_query.or(in_path).unwrap_or(path)).filter(|id| is_plain_id(id));
-        let id = id.ok_or_else(|| ImportError::NoId(printable(link)))?;
+        let id = id.ok_or_else(|| ImportError::NoId(printable(&Url::masked(link))))?;
         Ok(Self { id: id.into(), listed: None })
     }
 

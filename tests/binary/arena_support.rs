@@ -25,6 +25,12 @@ pub fn unheard(args: &[&str]) -> Option<i32> {
     command.env_clear().args(args).stdout(closed()).stderr(closed()).status().unwrap().code()
 }
 
+/// All that a command prints, whether it fails or not.
+pub fn all_output(command: &mut assert_cmd::Command) -> String {
+    let output = command.output().unwrap();
+    String::from_utf8([output.stdout, output.stderr].concat()).unwrap()
+}
+
 /// A folder that is deleted when this is dropped.
 pub struct Scratch(tempfile::TempDir);
 

@@ -211,6 +211,13 @@ fn flags_supply_the_rules_that_a_reply_lacks_and_no_other_file_is_overwritten() 
     let (arena, folder) = (MockArena::new(), tempfile::tempdir().unwrap());
     let (saved, notes) = (folder.path().join("bare.jsonl"), folder.path().join("notes.txt"));
     printed(&mut arena.run(folder.path(), "import bare"));
+    let first = std::fs::read(&saved).unwrap();
+    arena.requests.lock().unwrap().clear();
+    assert!(printed(&mut arena.run(folder.path(), "import bare")).contains("already"));
+    assert!(complaint(&mut arena.run(folder.path(), "import bare -g wrapped")).contains("exists"));
+    assert!(complaint(&mut arena.run(folder.path(), "import bare -o no/a")).contains("folder"));
+    assert!(arena.requests.lock().unwrap().is_empty() && std::fs::read(&saved).unwrap() == first);
+    std::fs::remove_file(&saved).unwrap();
     printed(&mut arena.run(folder.path(), "import bare -g wrapped -m royale"));
     let board = reviewed(&saved, &["--turn=0"])["turns"][0]["board"].to_string();
     assert!(board.contains("ruleset: wrapped") && board.contains("map: royale"), "{board}");

@@ -14,6 +14,7 @@ fn a_log_of_each_mode_is_repeatable_and_passes_the_rules_check() {
     let log = folder.path().join("game.jsonl");
     for mode in ["-gstandard", "-gconstrictor", "-gwrapped", "-mroyale", "-msnail_mode"] {
         let play = || {
+            _ = fs::remove_file(&log);
             small(&["play", "kingsnake", "classic", "classic", "-r5", mode])
                 .arg("-o")
                 .arg(&log)

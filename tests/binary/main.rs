@@ -16,12 +16,16 @@ mod mock_snake;
 mod nginx;
 #[cfg(unix)]
 mod nodes;
+mod outgoing;
+mod overwriting;
 mod own_snake;
 mod play;
 mod recording;
+mod remote_snakes;
 mod reviews;
 mod samples;
 mod saved_games;
+mod secrets;
 mod support;
 mod tour;
 mod webhooks;

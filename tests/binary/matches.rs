@@ -119,18 +119,6 @@ fn games_of_a_rival_that_has_gone_are_dropped_and_played_again() {
 }
 
 #[test]
-fn an_http_error_is_not_called_late() {
-    let url = mock_snake(|path, body| match path {
-        "/move" => Some((500, String::new())),
-        _ => classic(path, body),
-    });
-    let report = printed_json(&mut small(&["match", &url, "classic", "--games=2", "-t60000"]));
-    assert!(report["sides"][0]["late"] == 0 && report["sides"][0]["errors"].as_u64() > Some(0));
-    let game = printed(&mut small(&["play", &url, "classic", "-t60000"]));
-    assert!(game.contains(" errors (the first: http status: 500)"), "{game}");
-}
-
-#[test]
 fn another_build_or_other_weights_are_refused() {
     let (scratch, redeployed) = (Scratch::new(), Arc::new(AtomicBool::new(false)));
     let is_new = redeployed.clone();

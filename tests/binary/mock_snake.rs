@@ -13,29 +13,72 @@ pub type Reply = Option<(u16, String)>;
 
 /// Serves `answer`, which gets each request's path and body. Returns the URL.
 pub fn mock_snake(answer: impl Fn(&str, &[u8]) -> Reply + Send + Sync + 'static) -> String {
-    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    let (url, answer) = (format!("http://{}", listener.local_addr().unwrap()), Arc::new(answer));
-    std::thread::spawn(move || {
-        for stream in listener.incoming().flatten() {
-            let answer = answer.clone();
-            std::thread::spawn(move || serve(&stream, &*answer));
-        }
-    });
-    url
+    mock_server(move |asked| whole(answer(&asked.path, &asked.body)))
 }
 
-fn serve(mut stream: &TcpStream, answer: &dyn Fn(&str, &[u8]) -> Reply) -> Option<()> {
+/// The same, for an `answer` that needs headers and gives the whole reply.
+pub fn mock_server(answer: impl Fn(&Asked) -> Option<Vec<u8>> + Send + Sync + 'static) -> String {
+    format!("http://{}", listen(move |stream| serve(stream, &answer)))
+}
+
+/// Gives each connection to `talk`, on a thread of its own. Returns the host and port.
+pub fn listen(talk: impl Fn(TcpStream) -> Option<()> + Send + Sync + 'static) -> String {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let (address, talk) = (listener.local_addr().unwrap(), Arc::new(talk));
+    std::thread::spawn(move || {
+        for stream in listener.incoming().flatten() {
+            let talk = talk.clone();
+            std::thread::spawn(move || talk(stream));
+        }
+    });
+    address.to_string()
+}
+
+#[derive(Clone, Debug)]
+pub struct Asked {
+    /// With its query.
+    pub path: String,
+    pub head: Vec<String>,
+    pub body: Vec<u8>,
+}
+
+impl Asked {
+    pub fn header(&self, name: &str) -> Option<&str> {
+        let mut headers = self.head.iter().filter_map(|line| line.split_once(": "));
+        headers.find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value)
+    }
+
+    /// What the classic snake would answer, under any path and query.
+    pub fn classic(&self) -> Option<Vec<u8>> {
+        whole(classic(self.path.split('?').next()?, &self.body))
+    }
+}
+
+/// Answers the requests of one connection.
+pub fn serve(stream: impl Read + Write, answer: &dyn Fn(&Asked) -> Option<Vec<u8>>) -> Option<()> {
     let mut reader = BufReader::new(stream);
     loop {
         let lines = reader.by_ref().lines().map_while(Result::ok);
         let head = Vec::from_iter(lines.take_while(|line| !line.is_empty()));
-        let length = head.iter().find_map(|it| it.strip_prefix("content-length: ")?.parse().ok());
-        let mut body = vec![0; length.unwrap_or(0)];
-        reader.read_exact(&mut body).ok()?;
-        let (status, text) = answer(head.first()?.split(' ').nth(1)?, &body)?;
-        let reply = format!("HTTP/1.1 {status} -\r\ncontent-length: {}\r\n\r\n{text}", text.len());
-        stream.write_all(reply.as_bytes()).ok()?;
+        let path = head.first()?.split(' ').nth(1)?.into();
+        let mut asked = Asked { path, head, body: Vec::new() };
+        asked.body = vec![0; asked.header("content-length").map_or(Ok(0), str::parse).ok()?];
+        reader.read_exact(&mut asked.body).ok()?;
+        reader.get_mut().write_all(&answer(&asked)?).ok()?;
     }
+}
+
+pub fn whole(reply: Reply) -> Option<Vec<u8>> {
+    reply.map(|(status, text)| with_status(status, text.as_bytes()))
+}
+
+pub fn with_status(status: u16, body: &[u8]) -> Vec<u8> {
+    [format!("HTTP/1.1 {status} -\r\ncontent-length: {}\r\n\r\n", body.len()).as_bytes(), body]
+        .concat()
+}
+
+pub fn redirect(status: u16, location: &str) -> Option<Vec<u8>> {
+    Some(format!("HTTP/1.1 {status} -\r\nlocation: {location}\r\ncontent-length: 0\r\n\r\n").into())
 }
 
 /// What the classic snake would answer.

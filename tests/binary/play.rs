@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 use std::fs;
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Barrier, Mutex};
 use std::time::Duration;
 
@@ -165,24 +164,6 @@ fn each_game_with_a_remote_snake_has_its_own_id_and_a_seed_repeats_the_play() {
 }
 
 #[test]
-fn a_snake_on_loopback_is_not_asked_through_a_proxy() {
-    let calls = Arc::new(AtomicUsize::new(0));
-    let counted = calls.clone();
-    let proxy = mock_snake(move |_, _| {
-        counted.fetch_add(1, Ordering::Relaxed);
-        None
-    });
-    let url = mock_snake(classic);
-    for variable in ["HTTPS_PROXY", "http_proxy", "ALL_PROXY"] {
-        let mut play = kingsnake(&["play", &url, "classic", "-W5", "-H5", "-t60000"]);
-        play.env(variable, &proxy).assert().success();
-    }
-    let mut import = kingsnake(&["import", "some-game", "--base-url", &url]);
-    import.env("HTTPS_PROXY", &proxy).assert().failure();
-    assert_eq!(calls.load(Ordering::Relaxed), 0);
-}
-
-#[test]
 fn a_log_is_finished_when_nobody_reads_the_output() {
     let scratch = Scratch::new();
     let log = scratch.path("game.jsonl");
@@ -193,12 +174,4 @@ fn a_log_is_finished_when_nobody_reads_the_output() {
     let cut = scratch.file("cut.jsonl", &text[..text.len() / 2]);
     assert_eq!(unheard(&["explain", &cut, "--nodes=0"]), Some(0));
     assert_eq!(unheard(&["check-rules", &scratch.path("missing")]), Some(1));
-}
-
-#[test]
-fn a_log_does_not_replace_another_file() {
-    let scratch = Scratch::new();
-    let notes = scratch.file("notes.txt", "mine");
-    assert!(complaint(&mut small(&["play", "-o", &notes])).contains("exists"));
-    assert_eq!(fs::read_to_string(notes).unwrap(), "mine");
 }

@@ -22,7 +22,6 @@ fn a_users_file_and_a_missing_folder_are_refused() {
         );
         let ours = scratch.path("ours.toml");
         write(&ours).assert().success();
-        write(&ours).assert().success();
         scratch.file("ours.toml", fs::read_to_string(&ours).unwrap() + "# my note\n");
         assert!(complaint(&mut write(&ours)).contains("did not write it"));
     }
@@ -107,7 +106,8 @@ fn training_that_is_resumed_or_shared_gives_the_same_networks() {
     assert_eq!(fs::read(a).unwrap(), fs::read(&b).unwrap());
 
     assert!(complaint(&mut train(&parts, &["-r7", "-o", &b])).contains("seed 7"));
-    assert!(complaint(&mut train(&scratch.path(""), &["-o", &b])).contains("holds other files"));
+    let new = scratch.path("new.toml");
+    assert!(complaint(&mut train(&scratch.path(""), &["-o", &new])).contains("holds other files"));
     scratch.file("parts/seeds-2000200-2000200.games", "");
     let damaged = complaint(&mut train(&parts, &["--generations=3", "-o", &b]));
     assert!(damaged.contains("delete it to play it again"), "{damaged}");

@@ -2,6 +2,7 @@
 
 mod print;
 
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
@@ -9,6 +10,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use print::LadderTable;
 
 use super::Sprt;
+use super::breakdown::{Breakdown, first_error};
 use super::rating::ratings;
 use super::result::{GameResult, by_seed};
 use super::stats::{Scores, SprtState, elo};
@@ -32,15 +34,19 @@ pub(crate) struct Summary {
     head_to_head: Option<HeadToHead>,
     /// Best first.
     standings: Vec<Standing>,
+    /// That of the first side that has one.
+    #[serde(skip)]
+    pub breakdown: Option<Breakdown>,
 }
 
-/// A match of two sides. Score and Elo are the first side's.
+/// A match of two sides. Score and Elo are the first side's. After a breakdown there is no Elo
+/// and no test.
 #[derive(Debug, Serialize)]
 struct HeadToHead {
     score: f64,
     score_interval: [f64; 2],
-    elo: f64,
-    elo_interval: [f64; 2],
+    elo: Option<f64>,
+    elo_interval: Option<[f64; 2]>,
     sides: [Standing; 2],
     sprt: Option<SprtState>,
 }
@@ -52,10 +58,11 @@ struct Standing {
     games: usize,
     wins: usize,
     mean_place: f64,
-    rating: f64,
-    rating_interval: [f64; 2],
+    rating: Option<f64>,
+    rating_interval: Option<[f64; 2]>,
     late: u64,
     errors: u64,
+    first_error: Option<String>,
     deaths: BTreeMap<Cause, u32>,
 }
 
@@ -67,13 +74,19 @@ impl Summary {
         results: &[&GameResult],
         sprt: Option<Sprt>,
     ) -> Self {
-        let rated = names.iter().zip(ratings(names.len(), results)).enumerate();
-        let mut standings = Vec::from_iter(rated.map(|(side, (name, (rating, interval)))| {
-            let tally = Standing::tally(side, results);
-            Standing { name: name.clone(), rating, rating_interval: interval, ..tally }
-        }));
+        let sides = || names.iter().enumerate();
+        let breakdowns = Vec::from_iter(sides().map(|(at, name)| Breakdown::of(at, name, results)));
+        let rated = Vec::from_iter((0..names.len()).filter(|&side| breakdowns[side].is_none()));
+        let mut standings =
+            Vec::from_iter(sides().map(|(at, name)| Standing::of(at, name, results)));
+        for (&side, (rating, interval)) in rated.iter().zip(ratings(&rated, results)) {
+            (standings[side].rating, standings[side].rating_interval) =
+                (Some(rating), Some(interval));
+        }
         let two_sides = standings.clone().try_into().ok();
-        standings.sort_by(|a, b| b.rating.total_cmp(&a.rating));
+        // Sides with no rating come last, by their places.
+        let rank = |it: &Standing| (it.rating, -it.mean_place);
+        standings.sort_by(|a, b| rank(b).partial_cmp(&rank(a)).unwrap_or(Ordering::Equal));
         let turns: f64 = results.iter().map(|it| f64::from(it.turns)).sum();
         Self {
             ladder,
@@ -81,6 +94,7 @@ impl Summary {
             mean_turns: turns / results.len().max(1) as f64,
             head_to_head: two_sides.map(|sides| HeadToHead::of(sides, results, sprt)),
             standings,
+            breakdown: breakdowns.into_iter().flatten().next(),
         }
     }
 }
@@ -91,23 +105,24 @@ impl HeadToHead {
         let score = if results.is_empty() { 0.5 } else { points / results.len() as f64 };
         let mut scores = Scores::default();
         by_seed(results).for_each(|games| scores.add(games.iter().copied()));
-        let score_interval = scores.interval(score);
+        let (score_interval, is_rated) = (scores.interval(score), sides[0].rating.is_some());
         Self {
             score,
             score_interval,
-            elo: elo(score),
-            elo_interval: score_interval.map(elo),
+            elo: is_rated.then(|| elo(score)),
+            elo_interval: is_rated.then(|| score_interval.map(elo)),
             sides,
-            sprt: sprt.map(|test| test.state(&scores)),
+            sprt: sprt.filter(|_| is_rated).map(|test| test.state(&scores)),
         }
     }
 }
 
 impl Standing {
-    fn tally(side: usize, results: &[&GameResult]) -> Self {
-        let mut tally = Self::default();
+    fn of(side: usize, name: &SideName, results: &[&GameResult]) -> Self {
+        let first_error = first_error(side, results);
+        let mut tally = Self { name: name.clone(), first_error, ..Self::default() };
         for result in results {
-            let Some(at) = result.sides.iter().position(|&it| it == side) else { continue };
+            let Some(at) = result.index_of(side) else { continue };
             tally.games += 1;
             tally.wins += usize::from(result.winner == Some(side));
             tally.mean_place += result.mean_place[at];

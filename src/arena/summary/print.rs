@@ -21,8 +21,9 @@ impl fmt::Display for SprtState {
     }
 }
 
-fn elo_text(elo: f64, [low, high]: [f64; 2]) -> String {
-    format!("{elo:+.0} ({low:+.0} to {high:+.0})")
+fn elo_text(elo: Option<f64>, interval: Option<[f64; 2]>) -> String {
+    let text = |(elo, [low, high]): (f64, [f64; 2])| format!("{elo:+.0} ({low:+.0} to {high:+.0})");
+    elo.zip(interval).map_or("none".into(), text)
 }
 
 impl HeadToHead {
@@ -32,16 +33,17 @@ impl HeadToHead {
     }
 
     /// How far the first side's rating by place is above the second's, and the interval of that.
-    fn lead_by_place(&self) -> (f64, [f64; 2]) {
+    fn lead_by_place(&self) -> (Option<f64>, Option<[f64; 2]>) {
         let first = &self.sides[0];
-        (2.0 * first.rating, first.rating_interval.map(|it| 2.0 * it))
+        (first.rating.map(|it| 2.0 * it), first.rating_interval.map(|it| it.map(|it| 2.0 * it)))
     }
 
     fn verdict(&self) -> String {
         match (self.sprt, self.lead_by_place().1) {
             (Some(sprt), _) => sprt.to_string(),
-            (None, [low, _]) if low > 0.0 => "better".into(),
-            (None, [_, high]) if high < 0.0 => "worse".into(),
+            (None, None) => "none".into(),
+            (None, Some([low, _])) if low > 0.0 => "better".into(),
+            (None, Some([_, high])) if high < 0.0 => "worse".into(),
             (None, _) => "unclear".into(),
         }
     }
@@ -61,6 +63,13 @@ impl Summary {
         let sprt = two.sprt.map(|sprt| format!(", {sprt}")).unwrap_or_default();
         format!("{ladder}score {}{sprt}", two.score_text())
     }
+
+    fn first_errors(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let ladder = self.ladder.map(|ladder| format!(" on {ladder}")).unwrap_or_default();
+        self.standings.iter().try_for_each(|Standing { name, first_error, .. }| {
+            first_error.iter().try_for_each(|it| writeln!(f, "first error of {name}{ladder}: {it}"))
+        })
+    }
 }
 
 impl fmt::Display for Summary {
@@ -70,7 +79,9 @@ impl fmt::Display for Summary {
             return writeln!(f, "0 games");
         }
         writeln!(f, "{} games of {:.0} turns on average", self.games, self.mean_turns)?;
-        let Some(two) = &self.head_to_head else { return standings(f, &self.standings) };
+        let Some(two) = &self.head_to_head else {
+            return standings(f, &self.standings).and_then(|()| self.first_errors(f));
+        };
         writeln!(f, "score {}, Elo {}", two.score_text(), elo_text(two.elo, two.elo_interval))?;
         for Standing { name, wins, mean_place, late, errors, deaths, .. } in &two.sides {
             write!(f, "{name}: {wins} wins, mean place {mean_place:.2}, {late} late")?;
@@ -85,7 +96,8 @@ impl fmt::Display for Summary {
             let (lead, interval) = two.lead_by_place();
             writeln!(f, "by place, Elo {}", elo_text(lead, interval))?;
         }
-        two.sprt.iter().try_for_each(|sprt| writeln!(f, "{sprt}"))
+        two.sprt.iter().try_for_each(|sprt| writeln!(f, "{sprt}"))?;
+        self.first_errors(f)
     }
 }
 
@@ -139,7 +151,8 @@ impl fmt::Display for LadderTable<'_> {
             "errors",
             "verdict",
         ];
-        table(f, heads, rows)
+        table(f, heads, rows)?;
+        self.0.iter().try_for_each(|summary| summary.first_errors(f))
     }
 }
 

@@ -33,7 +33,7 @@ fn head_to_head(won: u64, lost: u64, sprt: Option<Sprt>) -> HeadToHead {
 #[test]
 fn three_wins_in_four_are_191_elo_with_an_interval_from_the_pairs() {
     let HeadToHead { elo, score_interval, .. } = head_to_head(75, 25, None);
-    assert_eq!(elo.round(), 191.0);
+    assert_eq!(elo.unwrap().round(), 191.0);
     assert_eq!(score_interval.map(|it| (it * 100.0).round()), [66.0, 83.0]);
 }
 
@@ -49,8 +49,8 @@ fn the_test_waits_for_evidence() {
 fn a_short_sweep_has_a_finite_rating_and_proves_nothing() {
     let [winner, _] = head_to_head(2, 0, None).sides;
     // With the imagined games it won three in four.
-    assert_eq!((2.0 * winner.rating).round(), 191.0);
-    assert!(winner.rating_interval[0] < 0.0 && winner.rating_interval[1].is_finite());
+    assert_eq!((2.0 * winner.rating.unwrap()).round(), 191.0);
+    assert!(winner.rating_interval.is_some_and(|[low, high]| low < 0.0 && high.is_finite()));
 }
 
 #[test]
@@ -65,7 +65,8 @@ fn rating_intervals_hold_the_true_strengths_nineteen_times_in_twenty() {
         });
         let standings = summary(3, games, None).standings;
         assert!(standings.is_sorted_by(|a, b| a.rating >= b.rating));
-        for Standing { name, rating_interval: [low, high], .. } in standings {
+        for Standing { name, rating_interval, .. } in standings {
+            let [low, high] = rating_interval.unwrap();
             held += usize::from((low..high).contains(&truth[name.name.parse::<usize>().unwrap()]));
         }
     }

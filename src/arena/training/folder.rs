@@ -1,12 +1,14 @@
 //! The folder of one training: its games by seed range, and a checkpoint for each generation.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use super::self_play::Game;
-use crate::arena::{ArenaError, Conditions, replace_file};
+use crate::arena::{ArenaError, Conditions};
 use crate::brain::Weights;
+use crate::files;
 use crate::record::decode_text;
 
 const CONDITIONS: &str = "training.txt";
@@ -22,7 +24,7 @@ impl DataFolder {
             if fs::read_dir(path).map_err(failed)?.next().is_some() {
                 return Err(ArenaError::file(path, "holds other files; choose another --data"));
             }
-            replace_file(&path.join(CONDITIONS), conditions.as_str())?;
+            files::create(&path.join(CONDITIONS), conditions.as_str())?;
             return Ok(folder);
         };
         match Conditions::from_iter([decode_text(&stored).trim().into()]).against(conditions) {
@@ -31,6 +33,16 @@ impl DataFolder {
             }
             None => Ok(folder),
         }
+    }
+
+    /// Whether the folder at `path` has a checkpoint with the weights of this file.
+    pub fn has_checkpoint(path: &Path, weights_file: &str) -> bool {
+        let (folder, wanted) = (Self(path.into()), Weights::from_toml(weights_file));
+        let is_same = |generation| match (folder.checkpoint(generation), &wanted) {
+            (Ok(kept), Ok(wanted)) => kept.to_toml() == wanted.to_toml(),
+            _ => false,
+        };
+        folder.generations().is_ok_and(|all| all.into_iter().rev().any(is_same))
     }
 
     /// The games from the first seed to the last, if they have been played.
@@ -44,20 +56,28 @@ impl DataFolder {
 
     pub(super) fn write_games(&self, seeds: (u64, u64), games: &[Game]) -> Result<(), ArenaError> {
         let bytes = postcard::to_stdvec(games).expect("games are plain numbers and lists");
-        replace_file(&self.0.join(games_name(seeds)), bytes)
+        Ok(files::create(&self.0.join(games_name(seeds)), bytes)?)
     }
 
     /// The latest generation up to `most` that has been fitted, and its weights.
     pub(super) fn last_checkpoint(&self, most: u32) -> Result<Option<(u32, Weights)>, ArenaError> {
+        let last = self.generations()?.range(..=most).next_back().copied();
+        last.map(|last| Ok((last, self.checkpoint(last)?))).transpose()
+    }
+
+    fn generations(&self) -> Result<BTreeSet<u32>, ArenaError> {
         let entries = fs::read_dir(&self.0).map_err(|cause| ArenaError::file(&self.0, cause))?;
         let generations = entries.filter_map(|entry| {
             let name = entry.ok()?.file_name().into_string().ok()?;
             name.strip_prefix("generation-")?.strip_suffix(".toml")?.parse::<u32>().ok()
         });
-        let Some(last) = generations.filter(|&it| it <= most).max() else { return Ok(None) };
-        let name = checkpoint_name(last);
+        Ok(generations.collect())
+    }
+
+    fn checkpoint(&self, generation: u32) -> Result<Weights, ArenaError> {
+        let name = checkpoint_name(generation);
         let weights = Weights::from_toml(&decode_text(&self.read(&name)?.unwrap_or_default()));
-        Ok(Some((last, weights.map_err(|cause| ArenaError::file(&self.0.join(name), cause))?)))
+        weights.map_err(|cause| ArenaError::file(&self.0.join(name), cause))
     }
 
     pub(super) fn write_checkpoint(
@@ -65,7 +85,7 @@ impl DataFolder {
         generation: u32,
         weights: &Weights,
     ) -> Result<(), ArenaError> {
-        replace_file(&self.0.join(checkpoint_name(generation)), weights.to_toml())
+        Ok(files::create(&self.0.join(checkpoint_name(generation)), weights.to_toml())?)
     }
 
     fn read(&self, name: &str) -> Result<Option<Vec<u8>>, ArenaError> {

@@ -9,13 +9,12 @@ use anyhow::{Context, Result, ensure};
 use clap::value_parser;
 
 use super::game_args::{FromArgs, GameArgs, Kind, Position, RULE_FLAGS};
-use super::inputs::use_threads;
 use super::interrupt::{self, Interrupted};
 use super::output::warn;
 use super::presets::Presets;
 use super::progress::Progress;
-use super::seats::{LimitArgs, fill};
-use crate::arena::{ArenaError, Contest, Entrant, Ledger, Match, Seating, SideName, Sprt};
+use super::seats::{LimitArgs, fill, use_threads_for};
+use crate::arena::{ArenaError, Contest, Entrant, Match, Seating, SideName, Sprt};
 use crate::rules::Ladder;
 
 /// With the flags for the rules, these are the ones that `--report` has no use for.
@@ -54,7 +53,7 @@ pub struct Args {
     /// Keep results and lost games in this folder, and add to those that are there
     #[arg(short, long, value_name = "DIR")]
     output: Option<PathBuf>,
-    /// Games at once [default: one for each core]
+    /// Games at once [default: one for each core, or 1 with a snake at a URL]
     #[arg(short, long, value_name = "N", value_parser = value_parser!(u16).range(1..=256))]
     jobs: Option<u16>,
     /// Play nothing, and report on these folders. Those of the same conditions are added up
@@ -69,20 +68,17 @@ pub fn run(args: Args, presets: &Presets) -> Result<()> {
     if !args.report.is_empty() {
         return report::on_folders(&args.report, args.sprt, args.json);
     }
-    use_threads(args.jobs)?;
     let matches = match args.from.position()? {
         Some(position) => vec![args.match_from(presets, position)?],
         None => args.matches(presets)?,
     };
+    use_threads_for(&matches[0].contest.sides, args.jobs)?;
     let several = matches.len() > 1;
     let open = |it: &Match| {
         let ladder = it.contest.ladder().filter(|_| several);
         let folder =
             args.output.iter().map(|top| ladder.map_or(top.clone(), |it| top.join(it.name())));
-        folder
-            .map(|folder| Ledger::open(&folder, &it.contest.header(it.names.clone())))
-            .next()
-            .transpose()
+        folder.map(|folder| it.ledger(&folder)).next().transpose()
     };
     let ledgers = matches.iter().map(open).collect::<Result<Vec<_>, _>>()?;
     let stop = interrupt::watch()?;

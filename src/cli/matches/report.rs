@@ -25,12 +25,18 @@ struct Labelled<'a> {
 
 /// `summaries` has one match or, `by_ladder`, one for each ladder that was reached.
 pub fn print(summaries: &[Summary], by_ladder: bool, json: bool) -> Result<()> {
-    match (by_ladder, json) {
+    let shown = match (by_ladder, json) {
         (true, true) => show_json(&Several { matches: summaries }),
         (true, false) => show(LadderTable(summaries)),
         (false, true) => summaries.iter().try_for_each(show_json),
         (false, false) => summaries.iter().try_for_each(show),
-    }
+    };
+    check_rated(summaries).and(shown)
+}
+
+/// A script must not take a match in which a snake never moved for a result.
+fn check_rated(summaries: &[Summary]) -> Result<()> {
+    summaries.iter().find_map(|it| it.breakdown.clone()).map_or(Ok(()), |it| Err(it.into()))
 }
 
 pub fn on_folders(folders: &[PathBuf], sprt: Option<Sprt>, json: bool) -> Result<()> {
@@ -53,10 +59,10 @@ pub fn on_folders(folders: &[PathBuf], sprt: Option<Sprt>, json: bool) -> Result
         summary,
     }));
     if json {
-        return show_json(&Several { matches: &reports });
+        return check_rated(&summaries).and(show_json(&Several { matches: &reports }));
     }
     let text = |Labelled { folders, conditions, summary }: &Labelled| {
         format!("{}\n{}\n{summary}", printable(&folders.join(", ")), printable(conditions))
     };
-    show(Vec::from_iter(reports.iter().map(text)).join("\n"))
+    check_rated(&summaries).and(show(Vec::from_iter(reports.iter().map(text)).join("\n")))
 }

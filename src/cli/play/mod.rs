@@ -16,8 +16,9 @@ use super::game_args::{FromArgs, GameArgs, Kind};
 use super::official;
 use super::output::Commentary;
 use super::presets::Presets;
-use super::seats::{LimitArgs, fill};
+use super::seats::{LimitArgs, fill, names_of};
 use crate::arena::{Entrant, LocalGame};
+use crate::files;
 use crate::wire::ViewerFeed;
 use log::Log;
 use print::Printer;
@@ -49,7 +50,7 @@ pub struct Args {
     /// The seed for the start and the food [default: the clock]
     #[arg(short = 'r', long, allow_negative_numbers = true, value_parser = seed)]
     seed: Option<i128>,
-    /// Write the game's log here, as the official CLI does
+    /// Write the game's log to this new file, as the official CLI does
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Draw each turn, as is done anyway for one game with no seats, --output or --browser
@@ -93,7 +94,7 @@ pub fn run(args: Args, presets: &Presets) -> Result<()> {
     };
     let is_kept = args.output.is_some() || args.browser.is_wanted();
     ensure!(kinds.len() == 1 || !is_kept, "--output and --browser need one ladder, not all");
-    args.output.as_deref().map(Log::check).transpose()?;
+    args.output.as_deref().map(files::check_vacant).transpose()?;
     let mut entrants = args.limit.entrants(presets, &seats, args.timeout)?;
     entrants.iter_mut().zip(&args.name).for_each(|(entrant, name)| entrant.name.clone_from(name));
     let table = |kind: &Kind| match (&position, kind.ladder) {
@@ -149,7 +150,8 @@ fn play(args: &Args, kind: &Kind, seats: &[Entrant], printer: &Printer) -> Resul
 
 impl Args {
     fn refuse_official_map(&self, seats: &[String]) -> Result<()> {
-        let names = self.name.iter().chain(&seats[self.name.len()..]);
+        let usual = names_of(seats);
+        let names = self.name.iter().chain(&usual[self.name.len()..]);
         let seats = Vec::from_iter(names.zip(seats).map(|(name, seat)| (&**name, &**seat)));
         let valued = [
             ("-t", (self.timeout != 500).then(|| self.timeout.to_string())),
