@@ -36,8 +36,14 @@ impl Conditions {
 
     /// The first way in which these stored conditions differ from `wanted`.
     pub fn against(&self, wanted: &Self) -> Option<String> {
-        let mut facts = self.facts().zip(wanted.facts());
-        let (found, wanted) = facts.find(|(a, b)| a != b).unwrap_or((&self.0, &wanted.0));
-        (found != wanted).then(|| format!("it has \"{found}\" where this run has \"{wanted}\""))
+        let mut facts = self.padded().zip(wanted.padded()).take_while(|&pair| pair != (None, None));
+        let (found, wanted) = facts.find(|(a, b)| a != b)?;
+        let [found, wanted] =
+            [found, wanted].map(|fact| fact.map_or("nothing".into(), |it| format!("\"{it}\"")));
+        Some(format!("it has {found} where this run has {wanted}"))
+    }
+
+    fn padded(&self) -> impl Iterator<Item = Option<&str>> {
+        self.facts().map(Some).chain(std::iter::repeat(None))
     }
 }

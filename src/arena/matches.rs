@@ -97,7 +97,7 @@ impl Match {
             if missing.start.max(self.seeds.start) < missing.end.min(self.seeds.end) {
                 return;
             }
-            progress.tested.add(games);
+            progress.tested.add_places(0, games);
             let Some(next) = seed.checked_add(1) else { return };
             progress.untested = next;
         }

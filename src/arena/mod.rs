@@ -4,6 +4,7 @@ mod breakdown;
 mod conditions;
 mod contest;
 mod entrant;
+mod field;
 mod game;
 mod ledger;
 mod losses;
@@ -22,6 +23,7 @@ mod weights_output;
 
 pub(crate) use contest::Contest;
 pub(crate) use entrant::{Controller, Entrant, Fault, Limit};
+pub(crate) use field::{Field, Rival};
 pub(crate) use game::{LocalGame, MAX_TURNS};
 pub(crate) use ledger::Ledger;
 pub(crate) use matches::Match;
@@ -29,7 +31,7 @@ pub(crate) use report::Pool;
 pub(crate) use seating::Seating;
 pub(crate) use speed::Speed;
 pub(crate) use stats::Sprt;
-pub(crate) use summary::{LadderTable, SideName, Summary};
+pub(crate) use summary::{LadderTable, Pooled, SideName, Summary};
 pub(crate) use training::{DataFolder, Fitted, Run, Share, Training};
 pub(crate) use tune::Tuning;
 pub(crate) use weights_output::WeightsOutput;
@@ -50,6 +52,8 @@ pub(crate) enum ArenaError {
     Weights(#[from] WeightsError),
     #[error(transparent)]
     Tune(#[from] tune::TuneError),
+    #[error(transparent)]
+    Breakdown(#[from] breakdown::Breakdown),
     #[error(transparent)]
     File(#[from] FileError),
     #[error("{path:?}: {cause}")]

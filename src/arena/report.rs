@@ -51,7 +51,7 @@ impl Pool {
         let mut scores = Scores::default();
         let tested = by_seed(&results).take_while(|games| {
             let is_open = !sprt.is_some_and(|test| test.is_decided(&scores));
-            scores.add(games.iter().copied());
+            scores.add_places(0, games.iter().copied());
             is_open
         });
         let tested = &results[..tested.map(<[_]>::len).sum()];

@@ -37,6 +37,9 @@ pub(crate) struct GameResult {
     pub asked: Vec<u32>,
     #[serde(default)]
     pub first_error: Vec<Option<String>>,
+    /// The place of each of its snakes.
+    #[serde(default)]
+    pub places: Vec<Vec<usize>>,
 }
 
 fn two_sides() -> Vec<usize> {
@@ -76,6 +79,7 @@ impl GameResult {
             winner,
             asked: totals(&|seat| game.faults[seat].asked),
             first_error: seats.iter().map(|seats| seats.iter().find_map(error)).collect(),
+            places: seats.iter().map(|it| it.iter().map(|&at| game.place(at)).collect()).collect(),
         }
     }
 
@@ -91,6 +95,8 @@ impl GameResult {
         }
         let fits = count >= 2
             && [self.mean_place.len(), self.late.len(), self.deaths.len()] == [count; 3]
+            && [0, count].contains(&self.places.len())
+            && self.places.iter().all(|places| !places.is_empty())
             && self.sides.is_sorted_by(|a, b| a < b)
             && self.sides.iter().all(|&side| side < side_count)
             && [0.0, 0.5, 1.0].contains(&self.score);
@@ -102,9 +108,42 @@ impl GameResult {
         self.sides.iter().position(|&it| it == side)
     }
 
+    /// The share of the other sides' snakes that those of `side` outlasted, with a half for a death
+    /// on the same turn. This is what the public arena pays for.
+    pub fn outlasted(&self, side: usize) -> Option<f64> {
+        let at = self.index_of(side)?;
+        if !self.places.is_empty() {
+            return Some(share_ahead(&self.places, at));
+        }
+        // An older line has only mean places. All of a side's snakes died, but for a winner.
+        let snakes = |(side, deaths): (&usize, &Vec<Cause>)| {
+            deaths.len() + usize::from(self.winner == Some(*side))
+        };
+        match (self.sides.iter().zip(&self.deaths).map(snakes).max()?, &self.mean_place[..]) {
+            (..=1, places) => {
+                Some(share_ahead(&Vec::from_iter(places.iter().map(|&it| vec![it])), at))
+            }
+            // This is exact unless two snakes of one side died on the same turn.
+            (each, &[_, _]) => {
+                let lead = self.mean_place[1 - at] - self.mean_place[at];
+                Some((0.5 + lead / (2 * each) as f64).clamp(0.0, 1.0))
+            }
+            _ => None,
+        }
+    }
+
     pub fn key(&self) -> (u64, usize) {
         (self.seed, self.rotation)
     }
+}
+
+/// `places` has those of each side's snakes, and `at` is our side.
+fn share_ahead<Place: PartialOrd>(places: &[Vec<Place>], at: usize) -> f64 {
+    let rivals = || places[..at].iter().chain(&places[at + 1..]).flatten();
+    let points = places[at].iter().flat_map(|ours| {
+        rivals().map(move |theirs| f64::from(ours < theirs) + f64::from(ours == theirs) / 2.0)
+    });
+    points.sum::<f64>() / (places[at].len() * rivals().count()) as f64
 }
 
 /// The games of one seed share its luck, so a seed is one sample. `results` are in seed order.

@@ -10,6 +10,8 @@ use rand_chacha::ChaCha8Rng;
 pub(crate) enum Seating {
     /// Two sides in alternate seats.
     HeadToHead { seats_each: usize },
+    /// The first side in one seat and the second in all the others, as a snake sits in the arena.
+    OneAgainstRest { seats: usize },
     /// Each two sides meet in a duel.
     RoundRobin { sides: usize },
     /// The sides are dealt to tables at random. With fewer sides than seats, one sits twice.
@@ -23,7 +25,7 @@ impl Seating {
     pub fn games_per_seed(&self) -> usize {
         match self {
             Self::HeadToHead { .. } | Self::RoundRobin { .. } => 2,
-            Self::MixedTables { seats, .. } => *seats,
+            Self::OneAgainstRest { seats } | Self::MixedTables { seats, .. } => *seats,
             Self::Fixed(_) => 1,
         }
     }
@@ -36,7 +38,7 @@ impl Seating {
     /// The seeds after which every side has played equally often.
     fn cycle(&self) -> usize {
         match *self {
-            Self::HeadToHead { .. } | Self::Fixed(_) => 1,
+            Self::HeadToHead { .. } | Self::OneAgainstRest { .. } | Self::Fixed(_) => 1,
             Self::RoundRobin { sides } => sides * (sides - 1) / 2,
             Self::MixedTables { sides, seats } => {
                 (1..sides).find(|tables| tables * seats % sides == 0).unwrap_or(sides)
@@ -51,6 +53,7 @@ impl Seating {
         let (cycle, place) = (number / length, (number % length) as usize);
         let mut table = match *self {
             Self::HeadToHead { seats_each } => [0, 1].repeat(seats_each),
+            Self::OneAgainstRest { seats } => (0..seats).map(|seat| seat.min(1)).collect(),
             Self::RoundRobin { sides } => {
                 let mut pairs = (0..sides).flat_map(|b| (0..b).map(move |a| vec![a, b]));
                 pairs.nth(place).expect("a cycle has a seed for each pair")
@@ -71,6 +74,7 @@ impl fmt::Display for Seating {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::HeadToHead { seats_each } => write!(f, "seats for each side: {seats_each}"),
+            Self::OneAgainstRest { seats } => write!(f, "one seat against {}", seats - 1),
             Self::RoundRobin { sides } => write!(f, "a round robin of {sides}"),
             Self::MixedTables { sides, seats } => write!(f, "{sides} sides at tables of {seats}"),
             Self::Fixed(table) => write!(f, "fixed seats {table:?}"),

@@ -1,4 +1,4 @@
-//! The score of one side against another: its interval, Elo, and a sequential test.
+//! A side's mean score, by wins or by place: its interval, Elo, and a sequential test.
 
 use serde::Serialize;
 
@@ -9,7 +9,8 @@ const Z: f64 = 1.96;
 /// The log-likelihood ratio at which each kind of error has a chance of 5%: ln(19).
 pub(super) const DECISIVE: f64 = 2.944;
 
-/// The first side's mean score on each seed so far.
+/// A side's mean score on each seed so far.
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Scores {
     count: f64,
     sum: f64,
@@ -24,9 +25,14 @@ impl Default for Scores {
 }
 
 impl Scores {
-    /// Adds the games of one seed.
-    pub fn add<'a>(&mut self, games: impl Iterator<Item = &'a GameResult> + Clone) {
-        let score = games.clone().map(|it| it.score).sum::<f64>() / games.count() as f64;
+    /// Adds the games of one seed by the share of rivals that `side` outlasted.
+    pub fn add_places<'a>(&mut self, side: usize, games: impl Iterator<Item = &'a GameResult>) {
+        self.add(games.filter_map(|game| game.outlasted(side)));
+    }
+
+    /// Adds the scores of one seed's games, if it has any.
+    pub fn add(&mut self, games: impl Iterator<Item = f64>) {
+        let Some(score) = mean(games) else { return };
         self.count += 1.0;
         self.sum += score;
         self.sum_of_squares += score * score;
@@ -42,12 +48,24 @@ impl Scores {
 
     /// The 95% interval, widened to hold the plain `score`.
     pub fn interval(&self, score: f64) -> [f64; 2] {
-        let spread = Z * self.variance_of_mean().sqrt();
-        [(self.mean() - spread).clamp(0.0, score), (self.mean() + spread).clamp(score, 1.0)]
+        pooled_interval(&[*self], score)
     }
 }
 
-/// A sequential test of whether the first side is `high` Elo stronger, rather than `low`.
+/// The same for the mean of independent `parts`, each with the same weight.
+pub(super) fn pooled_interval(parts: &[Scores], score: f64) -> [f64; 2] {
+    let count = parts.len() as f64;
+    let centre = parts.iter().map(Scores::mean).sum::<f64>() / count;
+    let spread = Z * parts.iter().map(Scores::variance_of_mean).sum::<f64>().sqrt() / count;
+    [(centre - spread).clamp(0.0, score), (centre + spread).clamp(score, 1.0)]
+}
+
+pub(super) fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
+    let (sum, count) = values.fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
+    (count > 0.0).then(|| sum / count)
+}
+
+/// A sequential test of whether the first side is `high` Elo stronger by place, rather than `low`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Sprt {
     pub low: f64,
@@ -61,12 +79,18 @@ pub(super) struct SprtState {
     pub passed: Option<bool>,
 }
 
+impl SprtState {
+    pub fn at(llr: f64) -> Self {
+        Self { llr, passed: (llr.abs() >= DECISIVE).then_some(llr > 0.0) }
+    }
+}
+
 impl Sprt {
     pub(super) fn state(self, scores: &Scores) -> SprtState {
         let (low, high) = (expected_score(self.low), expected_score(self.high));
         let llr =
             (high - low) * (2.0 * scores.mean() - low - high) / (2.0 * scores.variance_of_mean());
-        SprtState { llr, passed: (llr.abs() >= DECISIVE).then_some(llr > 0.0) }
+        SprtState::at(llr)
     }
 
     pub(super) fn is_decided(self, scores: &Scores) -> bool {

@@ -1,22 +1,19 @@
-//! Tuning weights by play (SPSA): nudge all of them at random both ways, play the two versions
-//! against each other, and move towards the winner.
+//! Tuning weights by play (SPSA): nudge all of them at random both ways, play the two versions,
+//! and move towards the one that places higher.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::AtomicBool;
 
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use rayon::prelude::*;
 use toml::{Table, Value};
 
-use super::{ArenaError, Conditions, Contest, Entrant, Limit, Seating, WeightsOutput};
+use super::field::PAIRS;
+use super::{ArenaError, Conditions, Entrant, Field, Limit, Seating, WeightsOutput};
 use crate::brain::{Brain, Weights};
 use crate::eval;
 use crate::rules::Setup;
 
-/// Seeds played in one round, each twice.
-const PAIRS: u64 = 4;
 /// The share of a nudge by which a round with a clean sweep moves a weight, at first.
 const LEARNING_RATE: f64 = 0.4;
 /// A weight is nudged by this share of its starting size, plus a little for those that start at 0.
@@ -36,6 +33,7 @@ const TERM_TABLES: [&str; 5] = [
 pub(crate) struct Tuning {
     /// Each round plays all of these, each with its number of seats for a side.
     pub games: Vec<(Setup, usize)>,
+    pub field: Field,
     pub limit: Limit,
     /// With the weights to start from.
     pub brain: Brain,
@@ -92,7 +90,7 @@ impl Tuning {
     fn round(
         &self,
         round: u64,
-        (setup, seats_each): &(Setup, usize),
+        game: &(Setup, usize),
         target: &Target,
         weights: &Weights,
     ) -> Result<Weights, ArenaError> {
@@ -102,20 +100,9 @@ impl Tuning {
         let direction = Vec::from_iter(target.nudges(self.brain.weights()).into_iter().map(signed));
         let moved = |by: f64| target.moved(weights, direction.iter().map(|step| step * by));
         let side = |by| {
-            moved(by).map(|it| Entrant::built_in("", self.brain.with_weights(&it), self.limit))
+            moved(by).map(|it| Entrant::built_in("tuned", self.brain.with_weights(&it), self.limit))
         };
-        let contest = Contest {
-            setup: setup.clone(),
-            sides: vec![side(1.0)?, side(-1.0)?],
-            seating: Seating::HeadToHead { seats_each: *seats_each },
-            timeout_ms: u64::MAX,
-        };
-        let scores = (0..2 * PAIRS).into_par_iter().map(|game| {
-            let (seed, never) = (first_seed.wrapping_add(game / 2), AtomicBool::new(false));
-            let played = contest.play(seed, game as usize % 2, false, &never)?;
-            Ok(played.map_or(0.5, |it| it.result.score))
-        });
-        let lead = scores.sum::<Result<f64, ArenaError>>()? / PAIRS as f64 - 1.0;
+        let lead = self.field.lead(&[side(1.0)?, side(-1.0)?], game, round, first_seed)?;
         let cooling = 1.0 + 4.0 * round as f64 / self.rounds as f64;
         moved(lead * LEARNING_RATE / cooling)
     }
@@ -172,6 +159,7 @@ impl Tuning {
         [self.limit.to_string(), format!("seed {}", self.seed), start]
             .into_iter()
             .chain(games)
+            .chain(self.field.conditions())
             .collect()
     }
 

@@ -2,16 +2,19 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::value_parser;
 
 use super::game_args::{GameArgs, Kind};
-use super::inputs::use_threads;
 use super::output::show;
 use super::presets::Presets;
 use super::progress::Progress;
-use super::seats::LimitArgs;
-use crate::arena::Tuning;
+use super::seats::{LimitArgs, entrants, use_threads_for};
+use crate::arena::{Field, Rival, Tuning};
+use crate::wire::GameInfo;
+
+/// The rival that is the other version of the tuned snake.
+const ITSELF: &str = "self";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -25,6 +28,13 @@ pub struct Args {
     /// Start from these weights, and not the defaults
     #[arg(long, value_name = "FILE")]
     weights: Option<PathBuf>,
+    /// A rival to play: `self`, a snake's URL, or PRESET[:weights.toml][@nodes=N|@ms=N]. Repeat it
+    /// for a field
+    #[arg(long, value_name = "SEAT", default_value = ITSELF)]
+    against: Vec<String>,
+    /// Milliseconds for a reply, in games against other snakes [default: 500]
+    #[arg(short, long, value_name = "MS", value_parser = value_parser!(u32).range(1..))]
+    timeout: Option<u32>,
     /// Rounds in all, of eight games on each ladder
     #[arg(long, value_name = "N", default_value_t = 500, value_parser = value_parser!(u32).range(1..))]
     rounds: u32,
@@ -38,13 +48,20 @@ pub struct Args {
     game: GameArgs,
     #[command(flatten)]
     limit: LimitArgs,
-    /// Games at once [default: one for each core]
+    /// Games at once [default: one for each core, or 1 with a snake at a URL]
     #[arg(short, long, value_name = "N", value_parser = value_parser!(u16).range(1..=256))]
     jobs: Option<u16>,
 }
 
 pub fn run(args: Args, presets: &Presets) -> Result<()> {
-    use_threads(args.jobs)?;
+    let others = Vec::from_iter(args.against.iter().filter(|&seat| seat != ITSELF).cloned());
+    ensure!(args.timeout.is_none() || !others.is_empty(), "--timeout needs a rival in --against");
+    let timeout = args.timeout.unwrap_or(GameInfo::DEFAULT_TIMEOUT_MS as u32);
+    let others = entrants(presets, &others, args.limit.limit(), timeout)?;
+    use_threads_for(&others, args.jobs)?;
+    let mut others = others.into_iter().map(Rival::Other);
+    let rival = |seat: &String| if seat == ITSELF { Some(Rival::Itself) } else { others.next() };
+    let rivals = args.against.iter().filter_map(rival).collect();
     let kinds = args.game.kinds()?;
     let seats_each = |kind: &Kind| kind.ladder.map_or(args.seats.into(), |it| it.seats() / 2);
     let brain = presets.brain(None, args.weights.as_deref())?;
@@ -53,6 +70,7 @@ pub fn run(args: Args, presets: &Presets) -> Result<()> {
         if args.keys.is_empty() && has_own_weights { vec!["priorities".into()] } else { args.keys };
     let tuning = Tuning {
         games: kinds.iter().map(|kind| (kind.setup.clone(), seats_each(kind))).collect(),
+        field: Field { rivals, timeout_ms: timeout.into() },
         limit: args.limit.limit(),
         brain,
         keys,

@@ -19,6 +19,7 @@ mod nodes;
 mod outgoing;
 mod overwriting;
 mod own_snake;
+mod places;
 mod play;
 mod recording;
 mod remote_snakes;

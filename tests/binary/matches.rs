@@ -38,7 +38,8 @@ fn all_ladders_get_a_row_and_a_folder() {
     assert_eq!(column(&report["matches"], "ladder"), json!(ladders));
     assert_eq!(printed_json(&mut kingsnake(&["match", "--report", &folder])), report);
     let text = printed(&mut play());
-    assert_eq!(Vec::from_iter(text.lines().skip(2).filter_map(|it| it.split(' ').next())), ladders);
+    let rows = Vec::from_iter(text.lines().skip(2).filter_map(|it| it.split(' ').next()));
+    assert_eq!(rows, [&ladders[..], &["pooled:"]].concat());
 }
 
 #[test]
@@ -71,10 +72,10 @@ fn a_match_from_a_position_says_who_wins_there() {
 }
 
 #[test]
-fn piped_progress_shows_the_score_and_the_test() {
+fn piped_progress_shows_the_share_and_the_test() {
     let mut command = small(&["match", "classic", "classic", "--games=20", "--sprt=0,5"]);
     let progress = String::from_utf8(command.output().unwrap().stderr).unwrap();
-    assert!(progress.contains("20/20 games, score 50.0% (95%: "), "{progress}");
+    assert!(progress.contains("20/20 games, outlasted 50.0% (95%: "), "{progress}");
     assert!(progress.contains("SPRT undecided: LLR "), "{progress}");
 }
 

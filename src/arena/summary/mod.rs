@@ -1,6 +1,7 @@
 //! What a match's results say. `docs/matches.md` describes the JSON.
 
 mod print;
+mod share;
 
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
@@ -8,6 +9,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use print::LadderTable;
+pub(crate) use share::Pooled;
 
 use super::Sprt;
 use super::breakdown::{Breakdown, first_error};
@@ -16,6 +18,7 @@ use super::result::{GameResult, by_seed};
 use super::stats::{Scores, SprtState, elo};
 use crate::board::Cause;
 use crate::rules::Ladder;
+use share::{Share, Verdict};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct SideName {
@@ -34,15 +37,21 @@ pub(crate) struct Summary {
     head_to_head: Option<HeadToHead>,
     /// Best first.
     standings: Vec<Standing>,
+    /// The first side's.
+    #[serde(skip)]
+    first: Share,
     /// That of the first side that has one.
     #[serde(skip)]
     pub breakdown: Option<Breakdown>,
 }
 
-/// A match of two sides. Score and Elo are the first side's. After a breakdown there is no Elo
-/// and no test.
+/// A match of two sides. Score and Elo are the first side's. After a breakdown there is no Elo,
+/// verdict or test.
 #[derive(Debug, Serialize)]
 struct HeadToHead {
+    #[serde(flatten)]
+    share: Share,
+    verdict: Option<Verdict>,
     score: f64,
     score_interval: [f64; 2],
     elo: Option<f64>,
@@ -58,6 +67,8 @@ struct Standing {
     games: usize,
     wins: usize,
     mean_place: f64,
+    #[serde(flatten)]
+    share: Share,
     rating: Option<f64>,
     rating_interval: Option<[f64; 2]>,
     late: u64,
@@ -83,7 +94,7 @@ impl Summary {
             (standings[side].rating, standings[side].rating_interval) =
                 (Some(rating), Some(interval));
         }
-        let two_sides = standings.clone().try_into().ok();
+        let (first, two_sides) = (standings[0].share, standings.clone().try_into().ok());
         // Sides with no rating come last, by their places.
         let rank = |it: &Standing| (it.rating, -it.mean_place);
         standings.sort_by(|a, b| rank(b).partial_cmp(&rank(a)).unwrap_or(Ordering::Equal));
@@ -94,6 +105,7 @@ impl Summary {
             mean_turns: turns / results.len().max(1) as f64,
             head_to_head: two_sides.map(|sides| HeadToHead::of(sides, results, sprt)),
             standings,
+            first,
             breakdown: breakdowns.into_iter().flatten().next(),
         }
     }
@@ -104,23 +116,30 @@ impl HeadToHead {
         let points: f64 = results.iter().map(|it| it.score).sum();
         let score = if results.is_empty() { 0.5 } else { points / results.len() as f64 };
         let mut scores = Scores::default();
-        by_seed(results).for_each(|games| scores.add(games.iter().copied()));
+        by_seed(results).for_each(|games| scores.add(games.iter().map(|it| it.score)));
         let (score_interval, is_rated) = (scores.interval(score), sides[0].rating.is_some());
+        let share = sides[0].share;
+        // With one seat against three, an equal wins a game in four.
+        let seats =
+            |at: usize| results.first().and_then(|it| it.places.get(at)).map_or(1, Vec::len) as f64;
+        let elo = |score| elo(score) - elo(seats(0) / (seats(0) + seats(1)));
         Self {
+            share,
+            verdict: share.verdict().filter(|_| is_rated),
             score,
             score_interval,
             elo: is_rated.then(|| elo(score)),
             elo_interval: is_rated.then(|| score_interval.map(elo)),
             sides,
-            sprt: sprt.filter(|_| is_rated).map(|test| test.state(&scores)),
+            sprt: sprt.filter(|_| is_rated).map(|test| test.state(&share.scores)),
         }
     }
 }
 
 impl Standing {
     fn of(side: usize, name: &SideName, results: &[&GameResult]) -> Self {
-        let first_error = first_error(side, results);
-        let mut tally = Self { name: name.clone(), first_error, ..Self::default() };
+        let (share, first_error) = (Share::of(side, results), first_error(side, results));
+        let mut tally = Self { name: name.clone(), share, first_error, ..Self::default() };
         for result in results {
             let Some(at) = result.index_of(side) else { continue };
             tally.games += 1;

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use super::{HeadToHead, SideName, Standing, Summary};
-use crate::arena::stats::{DECISIVE, SprtState};
+use super::{HeadToHead, Pooled, Share, SideName, Standing, Summary, Verdict};
+use crate::arena::stats::{DECISIVE, SprtState, elo};
 use crate::record::printable;
 
 impl fmt::Display for SideName {
@@ -26,26 +26,37 @@ fn elo_text(elo: Option<f64>, interval: Option<[f64; 2]>) -> String {
     elo.zip(interval).map_or("none".into(), text)
 }
 
+fn percent_text(share: f64, interval: [f64; 2]) -> String {
+    let [low, high] = interval.map(|it| it * 100.0);
+    format!("{:.1}% (95%: {low:.1}% to {high:.1}%)", share * 100.0)
+}
+
+fn verdict_text(verdict: Option<Verdict>, sprt: Option<SprtState>) -> String {
+    match (sprt, verdict) {
+        (Some(sprt), _) => sprt.to_string(),
+        (None, Some(Verdict::Better)) => "better".into(),
+        (None, Some(Verdict::Worse)) => "worse".into(),
+        (None, Some(Verdict::Unclear)) => "unclear".into(),
+        (None, None) => "none".into(),
+    }
+}
+
+impl Share {
+    fn text(&self) -> String {
+        let known = self.outlasted.zip(self.outlasted_interval);
+        known.map_or("unknown".into(), |(share, interval)| percent_text(share, interval))
+    }
+
+    /// For a table, whose head says that the interval is 95%.
+    fn cell(&self) -> String {
+        self.text().replace("95%: ", "")
+    }
+}
+
 impl HeadToHead {
-    fn score_text(&self) -> String {
-        let [low, high] = self.score_interval.map(|it| it * 100.0);
-        format!("{:.1}% (95%: {low:.1}% to {high:.1}%)", self.score * 100.0)
-    }
-
-    /// How far the first side's rating by place is above the second's, and the interval of that.
-    fn lead_by_place(&self) -> (Option<f64>, Option<[f64; 2]>) {
-        let first = &self.sides[0];
-        (first.rating.map(|it| 2.0 * it), first.rating_interval.map(|it| it.map(|it| 2.0 * it)))
-    }
-
-    fn verdict(&self) -> String {
-        match (self.sprt, self.lead_by_place().1) {
-            (Some(sprt), _) => sprt.to_string(),
-            (None, None) => "none".into(),
-            (None, Some([low, _])) if low > 0.0 => "better".into(),
-            (None, Some([_, high])) if high < 0.0 => "worse".into(),
-            (None, _) => "unclear".into(),
-        }
+    fn elo_by_place(&self) -> String {
+        let Share { outlasted, outlasted_interval, .. } = self.share;
+        elo_text(self.elo.and(outlasted).map(elo), outlasted_interval.map(|it| it.map(elo)))
     }
 }
 
@@ -54,14 +65,15 @@ impl Summary {
     pub fn headline(&self) -> String {
         let ladder = self.ladder.map(|ladder| format!("{ladder} ")).unwrap_or_default();
         let Some(two) = &self.head_to_head else {
-            let Standing { name, rating, rating_interval, .. } = &self.standings[0];
+            let Standing { name, share, rating, rating_interval, .. } = &self.standings[0];
             return format!(
-                "{ladder}leader {name}, rating {}",
+                "{ladder}leader {name}, outlasted {}, rating {}",
+                share.text(),
                 elo_text(*rating, *rating_interval)
             );
         };
         let sprt = two.sprt.map(|sprt| format!(", {sprt}")).unwrap_or_default();
-        format!("{ladder}score {}{sprt}", two.score_text())
+        format!("{ladder}outlasted {}{sprt}", two.share.text())
     }
 
     fn first_errors(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -82,7 +94,9 @@ impl fmt::Display for Summary {
         let Some(two) = &self.head_to_head else {
             return standings(f, &self.standings).and_then(|()| self.first_errors(f));
         };
-        writeln!(f, "score {}, Elo {}", two.score_text(), elo_text(two.elo, two.elo_interval))?;
+        writeln!(f, "rivals outlasted {}, Elo {}", two.share.text(), two.elo_by_place())?;
+        let score = percent_text(two.score, two.score_interval);
+        writeln!(f, "score {score}, Elo {}", elo_text(two.elo, two.elo_interval))?;
         for Standing { name, wins, mean_place, late, errors, deaths, .. } in &two.sides {
             write!(f, "{name}: {wins} wins, mean place {mean_place:.2}, {late} late")?;
             if *errors > 0 {
@@ -90,11 +104,6 @@ impl fmt::Display for Summary {
             }
             deaths.iter().try_for_each(|(cause, count)| write!(f, ", {count} {}", cause.name()))?;
             writeln!(f)?;
-        }
-        let has_more_than_two_places = two.sides.iter().map(|it| it.mean_place).sum::<f64>() > 3.01;
-        if has_more_than_two_places {
-            let (lead, interval) = two.lead_by_place();
-            writeln!(f, "by place, Elo {}", elo_text(lead, interval))?;
         }
         two.sprt.iter().try_for_each(|sprt| writeln!(f, "{sprt}"))?;
         self.first_errors(f)
@@ -108,45 +117,69 @@ fn standings(f: &mut fmt::Formatter<'_>, standings: &[Standing]) -> fmt::Result 
             it.games.to_string(),
             it.wins.to_string(),
             format!("{:.2}", it.mean_place),
+            it.share.cell(),
             elo_text(it.rating, it.rating_interval),
             it.late.to_string(),
             it.errors.to_string(),
         ]
     });
-    table(f, ["snake", "games", "wins", "mean place", "rating (95%)", "late", "errors"], rows)
+    let heads = [
+        "snake",
+        "games",
+        "wins",
+        "mean place",
+        "outlasted (95%)",
+        "rating (95%)",
+        "late",
+        "errors",
+    ];
+    table(f, heads, rows)
 }
 
-/// The same snakes on several ladders: a row for each, or with more than two sides a table.
+/// The same snakes on several ladders: a row for each, or with more than two sides a table. The
+/// pooled verdict comes last.
 pub(crate) struct LadderTable<'a>(pub &'a [Summary]);
 
 impl fmt::Display for LadderTable<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Pooled { games, share, verdict, sprt } = Pooled::of(self.0);
+        let (share, verdict) = (share.text(), verdict_text(verdict, sprt));
+        self.ladders(f)?;
+        writeln!(
+            f,
+            "pooled: in {games} games the first side outlasted {share} of its rivals: {verdict}"
+        )
+    }
+}
+
+impl LadderTable<'_> {
+    fn ladders(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Some([first, second]) =
             self.0.first().and_then(|it| Some(&it.head_to_head.as_ref()?.sides))
         else {
-            return f.write_str(&Vec::from_iter(self.0.iter().map(Summary::to_string)).join("\n"));
+            return self.0.iter().try_for_each(|summary| writeln!(f, "{summary}"));
         };
         writeln!(f, "{} against {}", first.name, second.name)?;
         let rows = self.0.iter().filter_map(|summary| {
             let two = summary.head_to_head.as_ref()?;
-            let ([ours, theirs], (lead, interval)) = (&two.sides, two.lead_by_place());
+            let [ours, theirs] = &two.sides;
             Some([
                 summary.ladder?.to_string(),
                 summary.games.to_string(),
-                two.score_text().replace("95%: ", ""),
-                format!("{:.2} v {:.2}", ours.mean_place, theirs.mean_place),
-                elo_text(lead, interval),
+                two.share.cell(),
+                two.elo_by_place(),
+                format!("{:.1}%", two.score * 100.0),
                 format!("{} v {}", ours.late, theirs.late),
                 format!("{} v {}", ours.errors, theirs.errors),
-                two.verdict(),
+                verdict_text(two.verdict, two.sprt),
             ])
         });
         let heads = [
             "ladder",
             "games",
-            "score (95%)",
-            "mean place",
-            "Elo by place (95%)",
+            "outlasted (95%)",
+            "Elo (95%)",
+            "score",
             "late",
             "errors",
             "verdict",

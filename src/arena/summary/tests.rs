@@ -72,3 +72,23 @@ fn rating_intervals_hold_the_true_strengths_nineteen_times_in_twenty() {
     }
     assert!((162..=178).contains(&held), "{held} of 180");
 }
+
+#[test]
+fn a_death_on_the_same_turn_is_a_half_and_a_sides_own_snakes_are_no_rivals() {
+    let places = vec![vec![2, 4], vec![1], vec![2]];
+    let game = GameResult { sides: vec![0, 1, 3], places, ..GameResult::default() };
+    let shares = [0, 1, 2, 3].map(|side| game.outlasted(side));
+    assert_eq!(shares, [Some(0.125), Some(1.0), None, Some(0.5)]);
+}
+
+#[test]
+fn an_older_result_in_which_one_of_three_sides_sat_twice_gives_no_share() {
+    let game = |deaths: [usize; 3]| GameResult {
+        sides: vec![0, 1, 2],
+        mean_place: vec![1.0, 2.0, 3.0],
+        deaths: deaths.map(|count| vec![Cause::Hazard; count]).into(),
+        winner: Some(0),
+        ..GameResult::default()
+    };
+    assert_eq!([game([0, 1, 1]).outlasted(1), game([0, 1, 2]).outlasted(1)], [Some(0.5), None]);
+}

@@ -18,9 +18,9 @@ use crate::arena::{ArenaError, Contest, Entrant, Match, Seating, SideName, Sprt}
 use crate::rules::Ladder;
 
 /// With the flags for the rules, these are the ones that `--report` has no use for.
-const PLAYING_FLAGS: [&str; 13] = [
-    "sides", "games", "seed", "seats", "ladder", "from", "turn", "you", "timeout", "nodes",
-    "think_ms", "output", "jobs",
+const PLAYING_FLAGS: [&str; 14] = [
+    "sides", "games", "seed", "seats", "one_seat", "ladder", "from", "turn", "you", "timeout",
+    "nodes", "think_ms", "output", "jobs",
 ];
 
 #[derive(clap::Args)]
@@ -38,6 +38,10 @@ pub struct Args {
     /// The seats that each of two sides has in a game
     #[arg(long, value_name = "N", default_value_t = 1, conflicts_with_all = ["ladder", "from"], value_parser = value_parser!(u8).range(1..=16))]
     seats: u8,
+    /// Give the first of two sides one seat and the second the other three, as in the arena. A
+    /// ladder of duels keeps its two
+    #[arg(long, conflicts_with_all = ["seats", "from"])]
+    one_seat: bool,
     #[command(flatten)]
     game: GameArgs,
     #[command(flatten)]
@@ -47,7 +51,7 @@ pub struct Args {
     timeout: u32,
     #[command(flatten)]
     limit: LimitArgs,
-    /// Stop once the first side is shown to be HIGH Elo stronger, or no more than LOW
+    /// Stop once the first side is shown to be HIGH Elo stronger by place, or no more than LOW
     #[arg(long, value_name = "LOW,HIGH", allow_hyphen_values = true, value_parser = sprt)]
     sprt: Option<Sprt>,
     /// Keep results and lost games in this folder, and add to those that are there
@@ -115,6 +119,11 @@ impl Args {
             "--seats needs two sides, not {}",
             seats.len()
         );
+        ensure!(
+            seats.len() == 2 || !self.one_seat,
+            "--one-seat needs two sides, not {}",
+            seats.len()
+        );
         let sides = self.limit.entrants(presets, &seats, self.timeout)?;
         let of_kind = |kind: Kind| {
             let seating = self.seating(&kind, sides.len());
@@ -126,6 +135,7 @@ impl Args {
     fn seating(&self, Kind { setup, ladder }: &Kind, sides: usize) -> Seating {
         let is_plain = setup.ruleset == "standard" && setup.map == "standard";
         match (sides, ladder.map(Ladder::seats)) {
+            (2, None | Some(4)) if self.one_seat => Seating::OneAgainstRest { seats: 4 },
             (2, seats) => {
                 Seating::HeadToHead { seats_each: seats.map_or(self.seats.into(), |it| it / 2) }
             }

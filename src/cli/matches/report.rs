@@ -5,13 +5,16 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use serde::Serialize;
 
-use crate::arena::{LadderTable, Pool, Sprt, Summary};
+use crate::arena::{LadderTable, Pool, Pooled, Sprt, Summary};
 use crate::cli::output::{show, show_json, warn};
 use crate::record::printable;
 
 #[derive(Serialize)]
 struct Several<'a, Report> {
     matches: &'a [Report],
+    /// Only for the same snakes on several ladders.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pooled: Option<Pooled>,
 }
 
 /// One of several reports whose conditions differ.
@@ -26,7 +29,9 @@ struct Labelled<'a> {
 /// `summaries` has one match or, `by_ladder`, one for each ladder that was reached.
 pub fn print(summaries: &[Summary], by_ladder: bool, json: bool) -> Result<()> {
     let shown = match (by_ladder, json) {
-        (true, true) => show_json(&Several { matches: summaries }),
+        (true, true) => {
+            show_json(&Several { matches: summaries, pooled: Some(Pooled::of(summaries)) })
+        }
         (true, false) => show(LadderTable(summaries)),
         (false, true) => summaries.iter().try_for_each(show_json),
         (false, false) => summaries.iter().try_for_each(show),
@@ -59,7 +64,8 @@ pub fn on_folders(folders: &[PathBuf], sprt: Option<Sprt>, json: bool) -> Result
         summary,
     }));
     if json {
-        return check_rated(&summaries).and(show_json(&Several { matches: &reports }));
+        return check_rated(&summaries)
+            .and(show_json(&Several { matches: &reports, pooled: None }));
     }
     let text = |Labelled { folders, conditions, summary }: &Labelled| {
         format!("{}\n{}\n{summary}", printable(&folders.join(", ")), printable(conditions))
