@@ -29,6 +29,11 @@ use snake::SnakeState;
 pub const MAX_SIDE: usize = 50;
 /// The most snakes on a board.
 pub const MAX_SNAKES: usize = 32;
+/// The most segments of a snake: four times the cells of the largest board.
+pub(crate) const MAX_LENGTH: usize = 10_000;
+/// The most hazards on a board that is read, with each of a stack counted. A snail that fills 19x19
+/// leaves about 65,000, and no engine's request has room for more than this.
+pub(crate) const MAX_HAZARDS: usize = 150_000;
 /// The health of a snake that has just eaten.
 pub const FULL_HEALTH: i32 = 100;
 /// The words in a [`CellSet`] that fits any grid.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{ANY_SIZE, Cell, CellSet, FULL_HEALTH, Grid, MAX_UNDO};
+use super::{ANY_SIZE, Cell, CellSet, FULL_HEALTH, Grid, MAX_LENGTH, MAX_UNDO};
 
 /// Why a snake died.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -92,15 +92,12 @@ impl<const WORDS: usize> Snake<WORDS> {
             head: cells[0],
             head_slot: cells.len() as u16 - 1,
             span: cells.len() as u16,
-            length: length.max(body.len()).min(Self::MAX_LENGTH) as u16,
+            length: length.max(body.len()).min(MAX_LENGTH) as u16,
             health: health.clamp(1, FULL_HEALTH),
             death: None,
         };
         Self { state, ring: ring.into(), name: None }
     }
-
-    /// Longer than any snake that fits a board.
-    const MAX_LENGTH: usize = 10_000;
 
     /// What the engine calls it. A snake of a text board or a [`Simulation`](crate::rules::Simulation)
     /// has no name.

@@ -5,15 +5,12 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow};
 
 use super::output::warn;
-use crate::record::{Game, ReadError, printable, read_bounded};
+use crate::record::{Game, ReadError, printable};
 
 /// The game in a file, or on standard input for `-`. Its warnings go to standard error.
 pub fn read_game(path: &Path) -> Result<Game> {
-    let game = if path.as_os_str() == "-" {
-        read_bounded(std::io::stdin()).and_then(|bytes| Game::parse(&bytes))
-    } else {
-        Game::open(path)
-    };
+    let game =
+        if path.as_os_str() == "-" { Game::read(std::io::stdin()) } else { Game::open(path) };
     if let Err(error @ ReadError::Binary) = game {
         return Err(anyhow!("{} is {error}", printable(&path.to_string_lossy())));
     }

@@ -108,6 +108,9 @@ fn sum_up(args: &Args, reviewer: Reviewer) -> Result<()> {
     for (file, reason) in &tally.skipped {
         warn(format_args!("skipped {file}: {reason}"));
     }
+    for game in &tally.games {
+        game.warnings.iter().for_each(|warning| warn(format_args!("{}: {warning}", game.file)));
+    }
     ensure!(!tally.games.is_empty(), "{folder:?}: no game to review in a .jsonl or .json file");
     if args.json { show_json(&tally) } else { show(tally) }
 }

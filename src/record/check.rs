@@ -4,11 +4,13 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
+use super::decode::read_text;
 use super::infer::{Mismatch, likeliest_moves, mismatches};
 use super::turn::Turn;
-use super::{Game, ReadError, decode, decode_text, printable, read_bounded};
+use super::{Game, ReadError, printable};
 use crate::board::{Board, Cell, Direction};
 use crate::rules::play_turn;
+use crate::wire::{AtMost, MAX_LINES, MAX_TURN_BYTES};
 
 /// For each turn from 0, every snake's move by its id.
 pub(crate) type MoveList = Vec<BTreeMap<String, Direction>>;
@@ -29,10 +31,16 @@ pub(crate) fn move_list_beside(log: &Path) -> Option<PathBuf> {
 }
 
 pub(crate) fn read_move_list(path: &Path) -> Result<MoveList, ReadError> {
-    let bytes = read_bounded(File::open(path)?)?;
-    serde_json::from_str(&decode_text(&decode::unpacked(&bytes)?)).map_err(|error| {
-        ReadError::Line { line: error.line(), cause: printable(&error.to_string()) }
-    })
+    let text = read_text(File::open(path)?)?;
+    if text.len() > MAX_TURN_BYTES {
+        return Err(ReadError::TurnTooLarge);
+    }
+    match serde_json::from_str::<AtMost<MAX_LINES, _>>(&text) {
+        Ok(AtMost(turns)) => Ok(turns),
+        Err(error) => {
+            Err(ReadError::Line { line: error.line(), cause: printable(&error.to_string()) })
+        }
+    }
 }
 
 /// Returns the number of turns played. Moves that `listed` lacks are inferred.

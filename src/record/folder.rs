@@ -1,17 +1,18 @@
-//! A folder of games: what they are called, and which files in it are ours to delete.
+//! A folder of games: which files in it may be games.
 
+use std::ffi::OsStr;
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
+use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use super::fate::Outcome;
 use super::notes::Notes;
+use super::printable;
 use crate::wire::log_lines;
 
-const PREFIX: &str = "kingsnake-";
 /// More than the first or the last line of a recording can take.
-const END_LINE_BYTES: u64 = 16 * 1024;
+pub(super) const END_LINE_BYTES: u64 = 16 * 1024;
 
 pub(crate) struct GameFile {
     pub name: String,
@@ -22,21 +23,10 @@ pub(crate) struct GameFile {
 
 /// The logs in `folder`, newest first. Links are left out, so no entry leads elsewhere.
 pub(crate) fn games_in(folder: &Path) -> io::Result<Vec<GameFile>> {
-    files_in(folder, |name| name.ends_with(".jsonl"))
-}
-
-/// The logs, and the JSON files that may be saved games.
-pub(super) fn saved_games_in(folder: &Path) -> io::Result<Vec<GameFile>> {
-    let is_json = |name: &str| name.ends_with(".json") && !name.ends_with(".moves.json");
-    files_in(folder, |name| name.ends_with(".jsonl") || is_json(name))
-}
-
-/// `is_wanted` gets each name without any `.gz`.
-fn files_in(folder: &Path, is_wanted: impl Fn(&str) -> bool) -> io::Result<Vec<GameFile>> {
     let game_file = |entry: fs::DirEntry| {
         let name = entry.file_name().into_string().ok()?;
-        let wanted = is_wanted(name.strip_suffix(".gz").unwrap_or(&name));
-        let facts = entry.metadata().ok().filter(|facts| wanted && facts.is_file())?;
+        let is_log = plain_name(&name).ends_with(".jsonl");
+        let facts = entry.metadata().ok().filter(|facts| is_log && facts.is_file())?;
         Some(GameFile {
             name,
             path: entry.path(),
@@ -49,28 +39,46 @@ fn files_in(folder: &Path, is_wanted: impl Fn(&str) -> bool) -> io::Result<Vec<G
     Ok(files)
 }
 
-/// The same name on every call, so that a restarted server carries on in the same file.
-pub(super) fn recording_name(game_id: &str, snake_id: &str) -> String {
-    let checksum = |text: &str| crc32fast::hash(text.as_bytes());
-    let harmless = game_id.chars().filter(|&c| c.is_ascii_alphanumeric() || c == '-');
-    let stem: String = harmless.take(36).collect();
-    format!("{PREFIX}{stem}-{:08x}{:08x}.jsonl", checksum(game_id), checksum(snake_id))
+/// Everything in `folder` by name, with links followed: a file that may be a game, or why it is
+/// none. The names are safe to print.
+pub(super) fn entries_in(folder: &Path) -> io::Result<Vec<(String, Result<PathBuf, String>)>> {
+    let mut entries = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        entries.push((shown_name(&entry.file_name()), possible_game(entry.path())));
+    }
+    entries.sort();
+    Ok(entries)
+}
+
+fn possible_game(path: PathBuf) -> Result<PathBuf, String> {
+    let facts = fs::metadata(&path).map_err(|error| error.to_string())?;
+    let name = plain_name(&path.file_name().unwrap_or_default().to_string_lossy());
+    if facts.is_dir() {
+        Err("a folder; replay it by itself".into())
+    } else if !facts.is_file() {
+        Err("not a plain file".into())
+    } else if name.ends_with(".moves.json") {
+        Err("a list of moves".into())
+    } else if name.ends_with(".jsonl") || name.ends_with(".json") {
+        Ok(path)
+    } else {
+        Err("not named .jsonl or .json".into())
+    }
+}
+
+/// In lower case, and without any `.gz`.
+fn plain_name(name: &str) -> String {
+    let name = name.to_ascii_lowercase();
+    name.strip_suffix(".gz").unwrap_or(&name).into()
+}
+
+/// Bytes that are not UTF-8 are escaped, so that two such names still differ.
+fn shown_name(name: &OsStr) -> String {
+    name.to_str().map_or_else(|| name.as_encoded_bytes().escape_ascii().to_string(), printable)
 }
 
 impl GameFile {
-    /// Whether the recorder wrote it. A recording that was renamed is the user's to keep.
-    pub fn is_recording(&self) -> bool {
-        let checksums = self.name.strip_suffix(".jsonl").and_then(|stem| stem.rsplit('-').next());
-        let is_hex = |text: &str| text.len() == 16 && u64::from_str_radix(text, 16).is_ok();
-        let header = || {
-            let mut line = String::new();
-            let file = File::open(&self.path).ok()?.take(END_LINE_BYTES);
-            BufReader::new(file).read_line(&mut line).ok()?;
-            notes_in(&line)?.you
-        };
-        self.name.starts_with(PREFIX) && checksums.is_some_and(is_hex) && header().is_some()
-    }
-
     /// How a recording ended, from its last line alone.
     pub fn outcome(&self) -> Option<Outcome> {
         let (mut file, mut tail) = (File::open(&self.path).ok()?, Vec::new());
@@ -80,6 +88,6 @@ impl GameFile {
     }
 }
 
-fn notes_in(line: &str) -> Option<Notes> {
-    serde_json::from_str(log_lines(line).next()?.ok()?.ours?.get()).ok()
+pub(super) fn notes_in(line: &str) -> Option<Notes> {
+    Notes::parse(&log_lines(line).next()?.ok()?.ours?)
 }

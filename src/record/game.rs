@@ -5,6 +5,8 @@ use crate::board::{Board, Direction, Grid, Mode, TextBoard, letter};
 use crate::wire::{Frame, GameInfo, Identity};
 
 const ARENA_MAX_TURNS: u32 = 5000;
+/// Its coordinates and its four neighbours.
+const GRID_BYTES_PER_CELL: usize = 10;
 
 /// One or more turns of a game, from a log, a recording, a request or a text board.
 ///
@@ -86,6 +88,17 @@ impl Game {
             ..self.roster[pose.player].clone()
         });
         Frame { game: self.info.clone(), board: self.board(index), snakes: snakes.collect() }
+    }
+
+    /// About the memory of all that a sender can make large.
+    pub(super) fn heap_bytes(&self) -> usize {
+        let GameInfo { id, ruleset, map, source, .. } = &self.info;
+        let of_snakes = self.roster.iter().flat_map(|Identity { id, name, look, .. }| {
+            [id, name, &look.color, &look.head, &look.tail]
+        });
+        let texts = of_snakes.chain([id, ruleset, map, source]).map(String::capacity);
+        texts.chain(self.turns.iter().map(Turn::heap_bytes)).sum::<usize>()
+            + self.grid.area() * GRID_BYTES_PER_CELL
     }
 
     /// Whether the last board is one on which a game ends: by the rules, or at the arena's limit.

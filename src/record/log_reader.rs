@@ -7,12 +7,9 @@ use super::turn::Turn;
 use super::{Game, ReadError, printable};
 use crate::board::MAX_SNAKES;
 use crate::wire::{
-    EngineGame, Frame, LogEntry, LogFault, LogLine, Notice, Request, Seating, log_lines,
+    EngineGame, Frame, LogEntry, LogFault, LogLine, MAX_LINES, Notice, Request, Seating, log_lines,
 };
 
-/// Forty times the arena's longest game. A tiny line can describe a wide board, so the size of a
-/// file does not bound the time that it takes.
-const MAX_LINES: usize = 200_000;
 const MAX_WARNINGS: usize = 10;
 
 pub(super) const ABORTED: &str = "the arena broke this game off, so it has no result";
@@ -101,9 +98,10 @@ impl<'a> LogReader<'a> {
     }
 
     fn take(&mut self, line: LogLine<'a>) -> Result<(), String> {
-        let notes = line.ours.map(|notes| serde_json::from_str::<Notes>(notes.get())).transpose();
-        let notes =
-            notes.map_err(|_| "kingsnake: not the notes of a recording")?.unwrap_or_default();
+        let notes = line
+            .ours
+            .map(|notes| Notes::parse(&notes).ok_or("kingsnake: not the notes of a recording"));
+        let notes = notes.transpose()?.unwrap_or_default();
         if let Some(format) = notes.format.filter(|&format| format > FORMAT) {
             return Err(format!("recording format {format} needs a newer kingsnake"));
         }

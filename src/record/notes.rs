@@ -4,16 +4,19 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::value::RawValue;
+use serde_json::{Value, json};
 
 use super::fate::Outcome;
 use super::turn::Turn;
 use crate::board::{Cell, Direction};
 use crate::brain::Decision;
-use crate::wire::{LastMove, Miss, StatedDeath};
+use crate::wire::{LastMove, Miss, StatedDeath, count};
 
 /// Goes up only when an older reader would misread a newer file. New keys do not count.
 pub(super) const FORMAT: u32 = 1;
+/// Far more than we write. Reading them holds every unknown key in memory.
+const MAX_NOTES_BYTES: usize = 1 << 20;
 
 /// The notes of one line. Each kind of line uses a few of them.
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -24,6 +27,10 @@ pub(crate) struct Notes {
     /// The id of the snake whose file this is.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub you: Option<String>,
+    /// The names that the recorder may give this file: its first, and one for when a later game
+    /// needs that. Under any other name it is the user's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub names: Option<[String; 2]>,
     /// The engine broke the game off.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub aborted: bool,
@@ -60,10 +67,10 @@ pub(crate) struct Answer {
     #[serde(skip_deserializing, skip_serializing_if = "Value::is_null")]
     pub scores: Value,
     /// 0 where there was no search.
-    #[serde(default)]
+    #[serde(default, deserialize_with = "count")]
     pub depth: u32,
     /// From the request's arrival to the answer.
-    #[serde(default)]
+    #[serde(default, deserialize_with = "count")]
     pub ms: u64,
 }
 
@@ -71,7 +78,7 @@ impl Answer {
     pub fn of(decision: &Decision, took: Duration) -> Self {
         Self {
             direction: decision.direction,
-            scores: serde_json::json!(decision.scores()),
+            scores: json!(decision.scores()),
             depth: decision.search.as_ref().map_or(0, |search| search.depth),
             ms: took.as_millis() as u64,
         }
@@ -79,6 +86,11 @@ impl Answer {
 }
 
 impl Notes {
+    pub(super) fn parse(json: &RawValue) -> Option<Self> {
+        let json = Some(json.get()).filter(|json| json.len() <= MAX_NOTES_BYTES)?;
+        serde_json::from_str(json).ok()
+    }
+
     pub fn header(you: Option<String>) -> Self {
         Self { format: Some(FORMAT), you, ..Self::default() }
     }
@@ -115,11 +127,15 @@ impl Notes {
     }
 
     /// The object `official` with these notes in it, as a line of a file.
-    pub fn line(&self, mut official: Value) -> String {
-        let notes = serde_json::json!(self);
-        if notes.as_object().is_some_and(|notes| !notes.is_empty()) {
-            official["kingsnake"] = notes;
+    pub fn line(&self, official: impl Serialize) -> String {
+        #[derive(Serialize)]
+        struct Line<Official> {
+            #[serde(flatten)]
+            official: Official,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            kingsnake: Option<Value>,
         }
-        format!("{official}\n")
+        let kingsnake = Some(json!(self)).filter(|notes| *notes != json!({}));
+        serde_json::to_string(&Line { official, kingsnake }).expect("every key is a string") + "\n"
     }
 }

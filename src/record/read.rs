@@ -1,13 +1,14 @@
 //! From a file in any of our forms to a [`Game`]. The forms are told apart by content.
 
 use std::fs::File;
-use std::io;
+use std::io::{self, Read};
 use std::path::Path;
 
+use super::decode::read_text;
 use super::log_reader::read_log;
-use super::{Game, MAX_GAME_BYTES, decode, decode_text, read_bounded};
+use super::{Game, MAX_GAME_BYTES};
 use crate::board::{TextBoard, TextError};
-use crate::wire::Frame;
+use crate::wire::{Frame, MAX_TURN_BYTES};
 
 /// Starts a colour in what a terminal was shown.
 const ESCAPE: u8 = 0x1b;
@@ -22,6 +23,9 @@ pub enum ReadError {
     /// It is past the limit on size.
     #[error("larger than {} MB when unpacked", MAX_GAME_BYTES >> 20)]
     TooLarge,
+    /// One of its turns is past the limit on size, or it goes on for that long with no turn.
+    #[error("more than {} MB without a new turn of a game", MAX_TURN_BYTES >> 20)]
+    TurnTooLarge,
     /// It starts as gzip and does not go on so.
     #[error("a damaged gzip file: {0}")]
     Archive(io::Error),
@@ -48,8 +52,11 @@ impl Game {
     /// Reads a recording, a log of the official CLI, a saved game of the arena, `/move` requests or
     /// a text board, plain or gzipped, in UTF-8 or in UTF-16 with a byte order mark.
     pub fn parse(bytes: &[u8]) -> Result<Self, ReadError> {
-        let bytes = decode::unpacked(bytes)?;
-        let text = decode_text(&bytes);
+        Self::read(bytes)
+    }
+
+    pub(crate) fn read(source: impl Read) -> Result<Self, ReadError> {
+        let text = read_text(source)?;
         // A power cut can leave zeros at the end of a file.
         let text = text.trim_end_matches(['\0', '\u{1a}']);
         Self::from_text(text).map_err(|error| match error {
@@ -76,7 +83,7 @@ impl Game {
         if file.metadata()?.len() > MAX_GAME_BYTES as u64 {
             return Err(ReadError::TooLarge);
         }
-        Self::parse(&read_bounded(file)?)
+        Self::read(file)
     }
 }
 

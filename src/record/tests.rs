@@ -24,7 +24,7 @@ fn frame(board: &Board) -> Frame {
 
 /// The lines of the log of `boards`, as the official CLI would write it.
 fn log_of(boards: &[Board]) -> Vec<Value> {
-    let turns = boards.iter().map(|board| frame(board).request_json(0));
+    let turns = boards.iter().map(|board| json!(frame(board).request_json(0)));
     let (first, last) = (frame(&boards[0]), frame(&boards[boards.len() - 1]));
     [first.game_json()].into_iter().chain(turns).chain([last.result_json()]).collect()
 }
@@ -77,7 +77,7 @@ fn parse(lines: &[Value]) -> Game {
     Game::parse(joined(lines).as_bytes()).unwrap()
 }
 
-fn gzipped(bytes: &[u8]) -> Vec<u8> {
+pub(super) fn gzipped(bytes: &[u8]) -> Vec<u8> {
     let mut archive = GzEncoder::new(Vec::new(), flate2::Compression::fast());
     archive.write_all(bytes).unwrap();
     archive.finish().unwrap()
@@ -157,12 +157,6 @@ fn a_fault_names_its_line_and_cause() {
 }
 
 #[test]
-fn an_archive_that_unpacks_past_the_limit_is_refused() {
-    let bomb = gzipped(&vec![b' '; 1 << 20]).repeat((MAX_GAME_BYTES >> 20) + 1);
-    assert!(matches!(Game::parse(&bomb), Err(ReadError::TooLarge)));
-}
-
-#[test]
 fn a_snake_is_chosen_by_id_name_or_letter_and_its_name_is_safe_to_print() {
     let mut lines = sample();
     for (seat, name) in ["twin", "twin", "\u{1b}[2J\u{9b}", "Kingsnake 2"].iter().enumerate() {
@@ -225,7 +219,7 @@ fn four_heads_that_meet_are_inferred_to_have_met() {
 /// Records a move of seat A on each of `boards`, and returns once they are on disk.
 fn record(recorder: &Recorder, id: &str, boards: &[Board]) {
     for board in boards {
-        let mut json = frame(board).request_json(0);
+        let mut json = json!(frame(board).request_json(0));
         json["game"]["id"] = json!(id);
         let request = Request::parse(json.to_string().as_bytes()).unwrap();
         let answer = Answer { direction: Direction::Right, scores: json!({}), depth: 3, ms: 7 };

@@ -86,6 +86,11 @@ impl Turn {
         board
     }
 
+    pub fn heap_bytes(&self) -> usize {
+        let poses = self.poses.iter().map(|pose| size_of::<Pose>() + size_of_val(&*pose.cells));
+        size_of_val(&*self.food) + size_of_val(&*self.hazards) + poses.sum::<usize>()
+    }
+
     /// Where `player` sits on this turn's board, if it lives.
     pub fn seat(&self, player: usize) -> Option<usize> {
         self.poses.iter().position(|pose| pose.player == player)

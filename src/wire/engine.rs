@@ -3,8 +3,10 @@
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
+use super::limits::{AtMost, MAX_LINES};
 use super::loose::Loose;
-use super::shape::{RawBoard, RawGame, RawRequest, RawSnake, from_json};
+use super::shape::{RawBoard, RawGame, RawRequest, RawSnake};
+use super::twins::from_json;
 use super::{Notice, WireError};
 
 /// The sides of the official boards.
@@ -29,7 +31,7 @@ struct Description {
 #[derive(Deserialize)]
 struct Page<'a> {
     #[serde(alias = "Frames", borrow)]
-    frames: Option<Vec<&'a RawValue>>,
+    frames: Option<AtMost<MAX_LINES, &'a RawValue>>,
 }
 
 impl EngineGame {
@@ -50,7 +52,7 @@ impl EngineGame {
     pub fn page(json: &[u8]) -> Result<Vec<&str>, WireError> {
         let page: Page =
             serde_json::from_slice(json).map_err(|error| WireError::new("Frames", error))?;
-        Ok(page.frames.into_iter().flatten().map(RawValue::get).collect())
+        Ok(page.frames.into_iter().flat_map(|frames| frames.0).map(RawValue::get).collect())
     }
 
     /// Older arenas do not say which rules a game had.
@@ -138,9 +140,9 @@ impl Clues {
     fn gather(&mut self, frame: &RawBoard) {
         self.frames_have_a_size |= frame.width.number().is_some();
         let living = || frame.snakes().iter().filter(|snake| !snake.is_marked_dead());
-        let points = living().flat_map(RawSnake::body).chain(frame.food.iter().flatten());
+        let points = living().flat_map(RawSnake::body).chain(frame.food());
         // The official CLI lists a snail's coming trail above the board.
-        let hazards = frame.hazards.iter().flatten().map(|point| point.x);
+        let hazards = frame.hazards().iter().map(|point| point.x);
         let coordinates = points.flat_map(|point| [point.x, point.y]).chain(hazards);
         self.furthest = coordinates.map(i64::from).fold(self.furthest, i64::max);
         let turn = frame.turn.number().unwrap_or(0);

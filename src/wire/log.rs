@@ -2,8 +2,10 @@
 
 use serde_json::value::RawValue;
 
+use super::limits::MAX_TURN_BYTES;
 use super::saved::{Part, parts};
-use super::shape::{RawRequest, from_json};
+use super::shape::{RawGame, RawRequest};
+use super::twins::from_json;
 use super::{EngineGame, Notice, WireError};
 
 /// One JSON object of a log. Pretty printing may spread it over many lines.
@@ -45,6 +47,11 @@ pub(crate) fn log_lines(text: &str) -> impl Iterator<Item = Result<LogLine<'_>, 
     })
 }
 
+/// The game's id in the first line of a log.
+pub(crate) fn game_id_in_header(line: &str) -> Option<String> {
+    serde_json::from_str::<RawGame>(line).ok()?.id.text()
+}
+
 struct Lines<'a> {
     text: &'a str,
     rest: &'a str,
@@ -71,6 +78,7 @@ impl<'a> Lines<'a> {
                 Ok(raw) if raw.is_line_of_log() => {
                     let (json, rest) = json.split_at(stream.byte_offset());
                     self.rest = rest;
+                    self.check_size(json)?;
                     return self.line(raw, json).map(Some);
                 }
                 Ok(_) => self.invalid(json, WireError::new("board", "missing")),
@@ -85,6 +93,7 @@ impl<'a> Lines<'a> {
     }
 
     fn part(&self, part: Part, json: &'a str) -> Result<LogLine<'a>, LogFault> {
+        self.check_size(json)?;
         let entry = match part {
             Part::Request => {
                 let raw = from_json(json.as_bytes()).map_err(|it| self.unreadable(json, &it))?;
@@ -108,6 +117,14 @@ impl<'a> Lines<'a> {
             }
         };
         Ok(LogLine { offset: self.offset(json), json, entry, ours: raw.kingsnake })
+    }
+
+    fn check_size(&self, json: &str) -> Result<(), LogFault> {
+        if json.len() <= MAX_TURN_BYTES {
+            return Ok(());
+        }
+        let cause = format!("larger than {} MB", MAX_TURN_BYTES >> 20);
+        Err(self.invalid(json, WireError::new("turn", cause)))
     }
 
     /// Where `json`, a slice of the text, starts in it.

@@ -6,25 +6,27 @@
 pub(crate) mod arena;
 mod engine;
 mod last_move;
+mod limits;
 mod log;
 mod loose;
 mod read;
 mod saved;
 mod shape;
+mod twins;
 mod viewer;
+mod walk;
 mod write;
 
 pub(crate) use engine::EngineGame;
 pub(crate) use last_move::{LastMove, Miss, StatedDeath};
-pub(crate) use log::{LogEntry, LogFault, LogLine, log_lines};
+pub(crate) use limits::{AtMost, MAX_LINES, MAX_REQUEST_BYTES, MAX_TURN_BYTES, TurnGauge};
+pub(crate) use log::{LogEntry, LogFault, LogLine, game_id_in_header, log_lines};
+pub(crate) use loose::count;
 pub(crate) use read::{Notice, Seating};
 pub(crate) use viewer::ViewerFeed;
 pub(crate) use write::{Customization, Info, MoveReply, move_in_reply, version_in_info};
 
 use crate::board::{Board, letter};
-
-/// The largest request that we read, in bytes.
-pub(crate) const MAX_REQUEST_BYTES: usize = 2 * 1024 * 1024;
 
 /// A `/move` request: a board, and the seat that is asked to move on it.
 #[derive(Clone, Debug, PartialEq)]

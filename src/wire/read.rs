@@ -66,8 +66,8 @@ impl Frame {
         let grid = grid(posted, wrapped)?;
         let mut board = Board::empty(grid.clone(), mode);
         board.turn = count(raw.turn.number()).unwrap_or(0);
-        board.food = posted.food.iter().flatten().filter_map(|point| cell(point, &grid)).collect();
-        for cell in posted.hazards.iter().flatten().filter_map(|point| cell(point, &grid)) {
+        board.food = posted.food().iter().filter_map(|point| cell(point, &grid)).collect();
+        for cell in posted.hazards().iter().filter_map(|point| cell(point, &grid)) {
             board.hazards.add(cell, 1);
         }
         let mut snakes = Vec::new();
@@ -148,8 +148,8 @@ fn count(number: Option<i64>) -> Option<u32> {
 
 fn game_and_mode(raw: &RawGame) -> (GameInfo, Mode, bool) {
     let rules = raw.ruleset.as_ref();
-    let number = |key: fn(&RawSettings) -> &Loose| rules?.find(&|level| key(level).number());
-    let map = raw.map.text().or_else(|| rules?.find(&|level| level.hazard_map.text()));
+    let number = |key: fn(&RawSettings) -> &Loose| key(rules?).number();
+    let map = raw.map.text().or_else(|| rules?.hazard_map.text());
     let timeout =
         raw.timeout.number().or(raw.snake_timeout.number()).filter(|&timeout| timeout > 0);
     let game = GameInfo {

@@ -5,6 +5,9 @@ use std::collections::BTreeMap;
 
 use serde_json::value::RawValue;
 
+use super::limits::MAX_LINES;
+use super::walk::{each_child, has_children};
+
 /// Enough for `{"export": {"frames": {"Frames": [FRAME]}}}`.
 const MAX_DEPTH: usize = 4;
 
@@ -24,6 +27,10 @@ pub(super) fn parts(json: &RawValue) -> Option<Vec<(Part, &str)>> {
 }
 
 fn collect<'a>(json: &'a RawValue, depth: usize, found: &mut Vec<(Part, &'a str)>) {
+    // The reader stops at the first part past its limit.
+    if found.len() > MAX_LINES || !has_children(json) {
+        return;
+    }
     let mut fields = fields(json);
     let has = |keys: &[&str]| keys.iter().all(|&key| fields.contains_key(key));
     if fields.get("board").is_some_and(|board| board.get().starts_with('{')) {
@@ -35,15 +42,23 @@ fn collect<'a>(json: &'a RawValue, depth: usize, found: &mut Vec<(Part, &'a str)
     }
     // It is among the frames too.
     fields.remove("lastframe");
-    let items = serde_json::from_str::<Vec<&RawValue>>(json.get()).unwrap_or_default();
-    let inside = fields.into_values().chain(items).filter(|it| it.get().starts_with(['{', '[']));
-    if let Some(depth) = depth.checked_sub(1) {
-        inside.for_each(|inner| collect(inner, depth, found));
+    let Some(depth) = depth.checked_sub(1) else { return };
+    fields.into_values().for_each(|field| collect(field, depth, found));
+    if json.get().starts_with('[') {
+        each_child(json, |_, item| collect(item, depth, found));
     }
 }
 
-/// The fields of an object, with `LastFrame` and `last_frame` both as `lastframe`.
+/// The fields of an object, with `LastFrame` and `last_frame` both as `lastframe`. None of them
+/// where it has more than a game has turns.
 fn fields(json: &RawValue) -> BTreeMap<String, &RawValue> {
-    let spelt = serde_json::from_str::<BTreeMap<String, &RawValue>>(json.get()).unwrap_or_default();
-    spelt.into_iter().map(|(key, value)| (key.to_lowercase().replace('_', ""), value)).collect()
+    let mut fields = BTreeMap::new();
+    if json.get().starts_with('{') {
+        each_child(json, |key, value| {
+            if let Some(key) = key.filter(|_| fields.len() <= MAX_LINES) {
+                fields.insert(key.to_lowercase().replace('_', ""), value);
+            }
+        });
+    }
+    if fields.len() > MAX_LINES { BTreeMap::new() } else { fields }
 }

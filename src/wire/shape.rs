@@ -1,24 +1,22 @@
 //! Every shape in which senders post a request, before validation. The capitalised spellings are
 //! the engine's own, as its frames and its Go types have them.
 
-use std::collections::HashSet;
-use std::fmt;
-
-use serde::de::{DeserializeOwned, Error, IgnoredAny, SeqAccess, Visitor};
+use serde::de::{Error, IgnoredAny};
 use serde::{Deserialize, Deserializer};
-use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::WireError;
-use super::loose::Loose;
-use crate::board::MAX_SNAKES;
+use super::limits::{AtMost, MAX_FOOD};
+use super::loose::{Loose, milliseconds, whole};
+use super::twins::from_json;
+use crate::board::{MAX_HAZARDS, MAX_LENGTH, MAX_SNAKES};
 
 #[derive(Default, Deserialize)]
 #[serde(expecting = "a JSON object with game, turn, board and you")]
 pub(super) struct RawRequest {
     #[serde(alias = "Game")]
     pub game: Option<RawGame>,
-    #[serde(default, alias = "Turn")]
+    #[serde(default, alias = "Turn", deserialize_with = "whole")]
     pub turn: Loose,
     #[serde(alias = "Board")]
     pub board: Option<RawBoard>,
@@ -53,33 +51,6 @@ impl RawRequest {
     }
 }
 
-/// A converter may leave `Body` beside the `body` that it adds. Then the API's spelling counts.
-pub(super) fn from_json<T: DeserializeOwned>(json: &[u8]) -> serde_json::Result<T> {
-    serde_json::from_slice(json).or_else(|error| {
-        if !error.to_string().starts_with("duplicate field") {
-            return Err(error);
-        }
-        let mut value = serde_json::from_slice(json)?;
-        drop_capitalised_twins(&mut value);
-        serde_json::from_value(value).map_err(|_| error)
-    })
-}
-
-fn drop_capitalised_twins(value: &mut Value) {
-    match value {
-        Value::Array(items) => items.iter_mut().for_each(drop_capitalised_twins),
-        Value::Object(fields) => {
-            let plain = fields.keys().filter(|key| key.starts_with(char::is_lowercase));
-            let plain = HashSet::<String>::from_iter(plain.map(|key| key.to_lowercase()));
-            fields.retain(|key, _| {
-                !key.starts_with(char::is_uppercase) || !plain.contains(&key.to_lowercase())
-            });
-            fields.values_mut().for_each(drop_capitalised_twins);
-        }
-        _ => {}
-    }
-}
-
 #[derive(Clone, Default, Deserialize)]
 #[serde(default, expecting = "an object")]
 pub(super) struct RawGame {
@@ -89,20 +60,20 @@ pub(super) struct RawGame {
     pub ruleset: Option<RawSettings>,
     #[serde(alias = "Map")]
     pub map: Loose,
-    #[serde(alias = "Timeout")]
+    #[serde(alias = "Timeout", deserialize_with = "milliseconds")]
     pub timeout: Loose,
     #[serde(alias = "Source")]
     pub source: Loose,
     /// This and the rest are only in the engine's description of a game.
     #[serde(rename = "RulesetName", alias = "rulesetName")]
     pub ruleset_name: Loose,
-    #[serde(rename = "SnakeTimeout", alias = "snakeTimeout")]
+    #[serde(rename = "SnakeTimeout", alias = "snakeTimeout", deserialize_with = "milliseconds")]
     pub snake_timeout: Loose,
     #[serde(alias = "Status")]
     pub status: Loose,
-    #[serde(alias = "Width")]
+    #[serde(alias = "Width", deserialize_with = "whole")]
     pub width: Loose,
-    #[serde(alias = "Height")]
+    #[serde(alias = "Height", deserialize_with = "whole")]
     pub height: Loose,
 }
 
@@ -114,19 +85,19 @@ impl RawGame {
 
 /// A `ruleset`, its `settings` or their `royale`: senders put the same keys at any of the levels.
 #[derive(Clone, Default, Deserialize)]
-#[serde(default, rename_all = "camelCase", expecting = "an object")]
+#[serde(remote = "Self", default, rename_all = "camelCase", expecting = "an object")]
 pub(super) struct RawSettings {
     #[serde(alias = "Name")]
     pub name: Loose,
-    #[serde(alias = "FoodSpawnChance")]
+    #[serde(alias = "FoodSpawnChance", deserialize_with = "whole")]
     pub food_spawn_chance: Loose,
-    #[serde(alias = "MinimumFood")]
+    #[serde(alias = "MinimumFood", deserialize_with = "whole")]
     pub minimum_food: Loose,
-    #[serde(alias = "HazardDamagePerTurn")]
+    #[serde(alias = "HazardDamagePerTurn", deserialize_with = "whole")]
     pub hazard_damage_per_turn: Loose,
-    #[serde(alias = "DamagePerTurn")]
+    #[serde(alias = "DamagePerTurn", deserialize_with = "whole")]
     pub damage_per_turn: Loose,
-    #[serde(alias = "ShrinkEveryNTurns")]
+    #[serde(alias = "ShrinkEveryNTurns", deserialize_with = "whole")]
     pub shrink_every_n_turns: Loose,
     #[serde(alias = "HazardMap")]
     pub hazard_map: Loose,
@@ -136,35 +107,63 @@ pub(super) struct RawSettings {
     royale: Option<Box<RawSettings>>,
 }
 
+impl<'de> Deserialize<'de> for RawSettings {
+    /// Each setting comes from the deepest level that has it, and the levels are not kept.
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let mut level = Self::deserialize(deserializer)?;
+        for mut deeper in [level.royale.take(), level.settings.take()].into_iter().flatten() {
+            for (ours, theirs) in level.values().into_iter().zip(deeper.values()) {
+                if !theirs.is_absent() {
+                    std::mem::swap(ours, theirs);
+                }
+            }
+        }
+        Ok(level)
+    }
+}
+
 impl RawSettings {
-    /// The value at the deepest level that has one.
-    pub fn find<T>(&self, value: &impl Fn(&Self) -> Option<T>) -> Option<T> {
-        let mut deeper = self.settings.iter().chain(&self.royale);
-        deeper.find_map(|level| level.find(value)).or_else(|| value(self))
+    fn values(&mut self) -> [&mut Loose; 6] {
+        [
+            &mut self.food_spawn_chance,
+            &mut self.minimum_food,
+            &mut self.hazard_damage_per_turn,
+            &mut self.damage_per_turn,
+            &mut self.shrink_every_n_turns,
+            &mut self.hazard_map,
+        ]
     }
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, expecting = "an object")]
 pub(super) struct RawBoard {
-    #[serde(alias = "Width")]
+    #[serde(alias = "Width", deserialize_with = "whole")]
     pub width: Loose,
-    #[serde(alias = "Height")]
+    #[serde(alias = "Height", deserialize_with = "whole")]
     pub height: Loose,
     #[serde(alias = "Food")]
-    pub food: Option<Vec<RawPoint>>,
+    pub food: Option<AtMost<MAX_FOOD, RawPoint>>,
     #[serde(alias = "Hazards")]
-    pub hazards: Option<Vec<RawPoint>>,
+    pub hazards: Option<AtMost<MAX_HAZARDS, RawPoint>>,
     #[serde(alias = "Snakes")]
-    pub snakes: Option<RawSnakes>,
+    pub snakes: Option<AtMost<MAX_SNAKES, RawSnake>>,
     /// Only in a frame of the engine.
-    #[serde(alias = "Turn")]
+    #[serde(alias = "Turn", deserialize_with = "whole")]
     pub turn: Loose,
 }
 
 impl RawBoard {
     pub fn snakes(&self) -> &[RawSnake] {
-        self.snakes.as_ref().map_or(&[], |snakes| &snakes.0)
+        self.snakes.as_deref().unwrap_or_default()
+    }
+
+    pub fn food(&self) -> &[RawPoint] {
+        self.food.as_deref().unwrap_or_default()
+    }
+
+    pub fn hazards(&self) -> &[RawPoint] {
+        self.hazards.as_deref().unwrap_or_default()
     }
 }
 
@@ -179,12 +178,12 @@ pub(super) struct RawSnake {
     pub is_dead: Loose,
     #[serde(alias = "Name")]
     pub name: Loose,
-    #[serde(alias = "Health")]
+    #[serde(alias = "Health", deserialize_with = "whole")]
     pub health: Loose,
     #[serde(alias = "Latency")]
     pub latency: Loose,
     #[serde(alias = "Body")]
-    pub body: Option<Vec<RawPoint>>,
+    pub body: Option<AtMost<MAX_LENGTH, RawPoint>>,
     pub customizations: Option<RawLook>,
     /// This and the rest are only in the engine's frames.
     #[serde(alias = "Death")]
@@ -244,35 +243,7 @@ pub(super) struct RawPoint {
 }
 
 fn coordinate<'de, D: Deserializer<'de>>(deserializer: D) -> Result<i16, D::Error> {
-    let number = Loose::deserialize(deserializer)?.number();
+    let number = whole(deserializer)?.number();
     let number = number.ok_or_else(|| D::Error::custom("expected a whole number"))?;
     Ok(number.try_into().unwrap_or(i16::MAX))
-}
-
-/// A list of snakes that is refused at the limit, before the rest of it takes up memory.
-#[derive(Default)]
-pub(super) struct RawSnakes(Vec<RawSnake>);
-
-impl<'de> Deserialize<'de> for RawSnakes {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_seq(Self::default())
-    }
-}
-
-impl<'de> Visitor<'de> for RawSnakes {
-    type Value = Self;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("a list of snakes")
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(mut self, mut items: A) -> Result<Self, A::Error> {
-        while let Some(snake) = items.next_element()? {
-            if self.0.len() == MAX_SNAKES {
-                return Err(A::Error::custom(format!("more than {MAX_SNAKES} snakes")));
-            }
-            self.0.push(snake);
-        }
-        Ok(self)
-    }
 }

@@ -5,7 +5,7 @@ use super::*;
 use crate::testing::{any_board, seeded, text};
 
 fn duel() -> Value {
-    Frame::unnamed(text("> > A . .\n. . . . .\n. . B < <").board).request_json(0)
+    json!(Frame::unnamed(text("> > A . .\n. . . . .\n. . B < <").board).request_json(0))
 }
 
 fn edited(pointer: &str, value: Value) -> Result<Request, WireError> {
@@ -21,6 +21,44 @@ fn settings_are_found_at_any_level_and_as_strings() {
     assert_eq!((mode.royale, mode.hazard_damage, mode.shrink_every), (true, 15, 20));
     let board = edited("/game/ruleset/name", json!("wrapped-constrictor")).unwrap().frame.board;
     assert!(board.mode.constrictor && board.grid.is_wrapped());
+}
+
+#[test]
+fn a_number_is_the_same_in_every_spelling() {
+    let settings =
+        ["foodSpawnChance", "minimumFood", "hazardDamagePerTurn", "royale/shrinkEveryNTurns"];
+    let settings = settings.map(|key| format!("/game/ruleset/settings/{key}"));
+    let others = "/you/health /board/snakes/1/health /you/latency /turn /game/timeout /board/height \
+                  /you/body/2/x";
+    for pointer in others.split(' ').chain(settings.iter().map(String::as_str)) {
+        let plain = edited(pointer, json!(4)).unwrap();
+        assert_ne!(Ok(&plain), edited(pointer, json!(3)).as_ref(), "{pointer}");
+        for spelt in [json!(4.0), json!("4"), json!("4.0"), json!(" +4 "), json!("0.4e1")] {
+            assert_eq!(edited(pointer, spelt).as_ref(), Ok(&plain), "{pointer}");
+        }
+    }
+    let health = |value| edited("/you/health", value).unwrap().board().snakes[0].health();
+    assert_eq!([json!("5.0"), json!(null), json!("")].map(health), [5, 100, 100]);
+    let late = edited("/you/latency", json!("512.7")).unwrap();
+    assert_eq!(late.frame.snakes[late.you].latency_ms, Some(512));
+    assert_eq!(edited("/board/snakes/1/health", json!("0.0")).unwrap().board().snakes.len(), 1);
+}
+
+#[test]
+fn an_id_that_is_a_number_keeps_its_digits() {
+    for (id, text) in
+        [(json!(u64::MAX), "18446744073709551615"), (json!(1.5), "1.5"), (json!(7.0), "7")]
+    {
+        assert_eq!(edited("/game/id", id).unwrap().frame.game.id, text);
+    }
+}
+
+#[test]
+fn the_trail_of_a_snail_that_fills_the_largest_ladder_board_is_read() {
+    let trail = (0..361).flat_map(|cell| vec![json!({"x": cell % 19, "y": cell / 19}); cell + 1]);
+    let board = json!({"width": 19, "height": 19, "hazards": Value::from_iter(trail)});
+    let board = edited("/board", board).unwrap().frame.board;
+    assert_eq!(board.hazards_at(board.grid.cell(18, 18).unwrap()), 361);
 }
 
 #[test]
@@ -113,6 +151,17 @@ fn refusals_name_the_field() {
         ("/you/body", json!([]), "you.body"),
         ("/you/body/1/x", json!("left"), "you.body[1].x"),
         ("/board/snakes", json!(vec![json!({}); 33]), "board.snakes"),
+        ("/board/hazards", json!(vec![[0, 0]; 150_001]), "board.hazards"),
+        ("/board/food", json!(vec![[0, 0]; 10_001]), "board.food"),
+        ("/you/body", json!(vec![[0, 0]; 10_001]), "you.body"),
+        ("/you/health", json!("five"), "you.health"),
+        ("/you/health", json!(0.5), "you.health"),
+        ("/you/health", json!([5]), "you.health"),
+        ("/you/body/1/x", json!(1.5), "you.body[1].x"),
+        ("/board/width", json!("5.5"), "board.width"),
+        ("/turn", json!("NaN"), "turn"),
+        ("/game/timeout", json!("200ms"), "game.timeout"),
+        ("/game/ruleset", json!({"minimumFood": true}), "game.ruleset.minimumFood"),
         ("", json!("move please"), "request"),
     ] {
         assert_eq!(edited(pointer, value).unwrap_err().field(), field);

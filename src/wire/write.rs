@@ -1,5 +1,7 @@
 //! From a board to the JSON that the official engine writes, and our replies to it.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -100,20 +102,20 @@ impl Frame {
     }
 
     /// The request for the seat `you`, which may be dead. The list holds the living.
-    pub fn request_json(&self, you: usize) -> Value {
+    pub fn request_json(&self, you: usize) -> RequestJson<'_> {
         let board = &self.board;
-        json!({
-            "game": self.game_json(),
-            "turn": board.turn,
-            "board": {
-                "height": board.grid.height(),
-                "width": board.grid.width(),
-                "snakes": board.living().map(|(seat, _)| self.snake_json(seat)).collect::<Value>(),
-                "food": self.points_json(board.food.iter()),
-                "hazards": self.points_json(hazard_list(board)),
+        RequestJson {
+            board: BoardJson {
+                food: self.points(board.food.iter()),
+                hazards: self.points(hazard_list(board)),
+                height: board.grid.height(),
+                snakes: board.living().map(|(seat, _)| self.snake_json(seat)).collect(),
+                width: board.grid.width(),
             },
-            "you": (you < self.snakes.len()).then(|| self.snake_json(you)),
-        })
+            game: self.game_json(),
+            turn: board.turn,
+            you: (you < self.snakes.len()).then(|| self.snake_json(you)),
+        }
     }
 
     /// The last line of a log, where this frame is the last.
@@ -127,28 +129,72 @@ impl Frame {
         })
     }
 
-    fn snake_json(&self, seat: usize) -> Value {
+    fn snake_json(&self, seat: usize) -> SnakeJson<'_> {
         let (snake, identity) = (&self.board.snakes[seat], &self.snakes[seat]);
-        json!({
-            "id": identity.id,
-            "name": identity.name,
-            "latency": identity.latency_ms.unwrap_or(0).to_string(),
-            "health": snake.health(),
-            "body": self.points_json(snake.body()),
-            "head": self.point_json(snake.head()),
-            "length": snake.length(),
-            "shout": "",
-            "squad": "",
-            "customizations": identity.look,
-        })
+        SnakeJson {
+            body: self.points(snake.body()),
+            customizations: &identity.look,
+            head: self.point(snake.head()),
+            health: snake.health(),
+            id: &identity.id,
+            latency: identity.latency_ms.unwrap_or(0).to_string(),
+            length: snake.length(),
+            name: &identity.name,
+            shout: "",
+            squad: "",
+        }
     }
 
-    fn points_json(&self, cells: impl Iterator<Item = Cell>) -> Value {
-        cells.map(|cell| self.point_json(cell)).collect()
+    fn points(&self, cells: impl Iterator<Item = Cell>) -> Vec<Point> {
+        cells.map(|cell| self.point(cell)).collect()
     }
 
-    fn point_json(&self, cell: Cell) -> Value {
+    fn point(&self, cell: Cell) -> Point {
         let (x, y) = self.board.grid.xy(cell);
-        json!({"x": x, "y": y})
+        Point { x, y }
     }
+}
+
+/// It is no [`Value`], in which each point would take most of a kilobyte.
+#[derive(Serialize)]
+pub(crate) struct RequestJson<'a> {
+    board: BoardJson<'a>,
+    game: Value,
+    turn: u32,
+    you: Option<SnakeJson<'a>>,
+}
+
+impl fmt::Display for RequestJson<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&serde_json::to_string(self).map_err(|_| fmt::Error)?)
+    }
+}
+
+#[derive(Serialize)]
+struct BoardJson<'a> {
+    food: Vec<Point>,
+    hazards: Vec<Point>,
+    height: usize,
+    snakes: Vec<SnakeJson<'a>>,
+    width: usize,
+}
+
+#[derive(Serialize)]
+struct SnakeJson<'a> {
+    body: Vec<Point>,
+    customizations: &'a Customization,
+    head: Point,
+    health: i32,
+    id: &'a str,
+    latency: String,
+    length: usize,
+    name: &'a str,
+    shout: &'static str,
+    squad: &'static str,
+}
+
+#[derive(Serialize)]
+struct Point {
+    x: i64,
+    y: i64,
 }

@@ -36,7 +36,8 @@ fn explain_takes_a_turn_and_a_seat_of_a_log() {
 fn a_folder_is_summed_up_past_a_broken_file() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::copy(LOST_GAME, folder.path().join("a.jsonl.gz")).unwrap();
-    std::fs::write(folder.path().join("b.jsonl"), lost_game()).unwrap();
+    let rematch = lost_game().replace(&lost_turns()[0]["game"]["id"].to_string(), "\"rematch\"");
+    std::fs::write(folder.path().join("b.jsonl"), rematch).unwrap();
     std::fs::write(folder.path().join("c.jsonl"), "{]").unwrap();
     let tally = printed_json(&mut replay(folder.path().to_str().unwrap()));
     assert_eq!(tally["outcomes"], serde_json::json!({"lost": 2}));

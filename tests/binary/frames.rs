@@ -103,3 +103,16 @@ pub fn picked(json: &Value, pointers: &str) -> Value {
     let at = |pointer| json.pointer(pointer).unwrap_or_else(|| panic!("no {pointer} in {json}"));
     pointers.split(' ').map(at).cloned().collect()
 }
+
+pub fn gzipped(text: &str) -> Vec<u8> {
+    let mut archive = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    std::io::Write::write_all(&mut archive, text.as_bytes()).unwrap();
+    archive.finish().unwrap()
+}
+
+/// The most memory that a running process has held.
+#[cfg(target_os = "linux")]
+pub fn peak_kilobytes(id: u32) -> Option<usize> {
+    let status = std::fs::read_to_string(format!("/proc/{id}/status")).ok()?;
+    status.split_once("VmHWM:")?.1.split_whitespace().next()?.parse().ok()
+}

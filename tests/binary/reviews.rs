@@ -238,6 +238,51 @@ fn a_folder_asks_the_snake_and_weights_that_it_is_given() {
     assert!(printed(&mut remote).contains("At 1 of 1 last chances it would play the same move"));
 }
 
+#[cfg(unix)]
+#[test]
+fn a_folder_counts_each_game_once_and_names_every_other_file() {
+    let (folder, elsewhere) =
+        (tempfile::tempdir().unwrap(), tempfile::NamedTempFile::new().unwrap());
+    let write = |name: &str, bytes: &[u8]| std::fs::write(folder.path().join(name), bytes).unwrap();
+    let link = |name: &str, target| std::os::unix::fs::symlink(target, folder.path().join(name));
+    let duel = Duel::into_the_wall();
+    let log = |id: &str| logged(&duel.requests(), json!({})).replace("duel", id);
+    let cut = |id: &str| log(id)[..log(id).len() / 2].to_owned();
+    write("a.jsonl", log("duel").as_bytes());
+    write("a.jsonl.gz", &gzipped(&log("duel")));
+    write("a cut.jsonl", cut("duel").as_bytes());
+    write("as-export.json", duel.export().to_string().as_bytes());
+    write("B.JSONL", log("b").as_bytes());
+    write("cut.jsonl", cut("c").as_bytes());
+    let rematch = Duel { moves: ["ruldruldruld", "uuuuuuuuuu"], ..duel };
+    write("same-id.json", rematch.export().to_string().as_bytes());
+    write("a.moves.json", b"[]");
+    write("notes.txt", b"");
+    std::fs::write(&elsewhere, log("d")).unwrap();
+    link("link.jsonl", elsewhere.path()).unwrap();
+    link("broken.jsonl", "nowhere".as_ref()).unwrap();
+    std::fs::create_dir(folder.path().join("more")).unwrap();
+
+    let replay =
+        || kingsnake(&["replay", folder.path().to_str().unwrap(), "--you=Otter", "--nodes=50"]);
+    let tally = printed_json(&mut replay());
+    let counted = Vec::from_iter(tally["games"].as_array().unwrap().iter().map(|it| &it["file"]));
+    assert_eq!(counted, ["B.JSONL", "a.jsonl", "cut.jsonl", "link.jsonl", "same-id.json"]);
+    assert!(tally["games"][2]["warnings"][0].as_str().unwrap().contains("cut off"));
+    let skipped = tally["skipped"].as_object().unwrap();
+    assert_eq!(counted.len() + skipped.len(), folder.path().read_dir().unwrap().count());
+    for copy in ["a.jsonl.gz", "a cut.jsonl", "as-export.json"] {
+        assert_eq!(skipped[copy], "the same game as a.jsonl");
+    }
+    let output = replay().output().unwrap();
+    let [text, warnings] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
+    assert!(
+        text.contains("5 games: ") && warnings.contains("warning: cut.jsonl: line"),
+        "{warnings}"
+    );
+    assert!(skipped.keys().all(|file| warnings.contains(&format!("skipped {file}: "))));
+}
+
 #[test]
 #[cfg(target_os = "linux")]
 fn json_is_written_as_it_goes() {
@@ -254,10 +299,6 @@ fn json_is_written_as_it_goes() {
     let mut command = Command::new(env!("CARGO_BIN_EXE_kingsnake"));
     command.args(["replay", "--json", "--nodes=1"]).arg(file.path()).stdout(Stdio::piped());
     let mut child = command.spawn().unwrap();
-    let peak_kilobytes = |id: u32| {
-        let status = std::fs::read_to_string(format!("/proc/{id}/status")).ok()?;
-        status.split_once("VmHWM:")?.1.split_whitespace().next()?.parse::<usize>().ok()
-    };
     let (mut peaks, mut json) = (Vec::new(), String::new());
     for line in BufReader::new(child.stdout.take().unwrap()).lines() {
         json += &line.unwrap();

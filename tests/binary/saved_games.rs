@@ -92,3 +92,23 @@ fn the_page_opens_an_export_and_finds_a_seat_by_id() {
     let named_as_an_id = export.replace("\"B\"", "\"seat-1\"");
     assert_eq!(server.post("/dev/replay?you=seat-1&nodes=50", named_as_an_id)["outcome"], "lost");
 }
+
+#[test]
+fn every_command_refuses_an_archive_of_one_huge_turn() {
+    let bomb = [gzipped(r#"{"a":["#), gzipped(&"0,".repeat(1 << 19)).repeat(250)].concat();
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name).to_str().unwrap().to_owned();
+    std::fs::write(path("bomb.json.gz"), &bomb).unwrap();
+    std::fs::write(path("game.moves.json.gz"), &bomb).unwrap();
+    std::fs::write(path("game.log"), lost_game()).unwrap();
+    for command in [
+        ["explain", &path("bomb.json.gz")],
+        ["explain", "-"],
+        ["replay", &path("")],
+        ["check-rules", &path("game.log")],
+        ["play", &format!("--from={}", path("bomb.json.gz"))],
+    ] {
+        let refusal = complaint(kingsnake(&command).write_stdin(bomb.clone()));
+        assert!(refusal.contains("more than 8 MB without a new turn"), "{command:?}: {refusal}");
+    }
+}

@@ -5,7 +5,9 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use super::{ARROWS, LETTERS, TextBoard, TextError, letter};
-use crate::board::{Board, Cell, Direction, FULL_HEALTH, Grid, MAX_SIDE, Mode, Snake};
+use crate::board::{
+    Board, Cell, Direction, FULL_HEALTH, Grid, MAX_HAZARDS, MAX_LENGTH, MAX_SIDE, Mode, Snake,
+};
 
 impl FromStr for TextBoard {
     type Err = TextError;
@@ -63,8 +65,11 @@ impl SnakeFacts {
             let mut value = |range| number(word, words.next().unwrap_or_default(), range).map(Some);
             match word {
                 "health" => facts.health = value(1..=FULL_HEALTH.into())?,
-                "length" => facts.length = value(1..=10_000)?,
+                "length" => facts.length = value(1..=MAX_LENGTH as i64)?,
                 "body" => {}
+                _ if facts.body.len() == MAX_LENGTH => {
+                    return Err(format!("a snake has at most {MAX_LENGTH} segments"));
+                }
                 _ => {
                     let (x, y) = word.split_once(',').ok_or_else(|| {
                         format!("expected health, length or body, not {}", quoted(word))
@@ -117,6 +122,7 @@ struct Sheet<'a> {
     you: Option<(usize, usize)>,
     accept: Vec<Direction>,
     snakes: BTreeMap<usize, SnakeFacts>,
+    hazards: usize,
     /// Top row first, each with its line.
     rows: Vec<(usize, Vec<Token>)>,
 }
@@ -154,7 +160,10 @@ impl<'a> Sheet<'a> {
             "accept" => {
                 for word in value.split([' ', '\t', ',']).filter(|word| !word.is_empty()) {
                     let direction = Direction::named(word);
-                    self.accept.push(direction.ok_or_else(|| format!("no move {}", quoted(word)))?);
+                    let direction = direction.ok_or_else(|| format!("no move {}", quoted(word)))?;
+                    if !self.accept.contains(&direction) {
+                        self.accept.push(direction);
+                    }
                 }
             }
             _ => {
@@ -179,6 +188,10 @@ impl<'a> Sheet<'a> {
                 row.len(),
                 first.len()
             ));
+        }
+        self.hazards += row.iter().map(|token| usize::from(token.hazards)).sum::<usize>();
+        if self.hazards > MAX_HAZARDS {
+            return Err(format!("a board has at most {MAX_HAZARDS} hazards"));
         }
         self.rows.push((line, row));
         Ok(())

@@ -9,7 +9,7 @@ fn reads_settings_snakes_food_and_hazards() {
         "ruleset: wrapped   # a comment
          turn: 7
          you: B
-         accept: up, left
+         accept: up, left up
          B: health 9, length 4
          A  *~ ~3 >
          .  B~ <  .",
@@ -49,6 +49,11 @@ fn errors_name_the_line_and_the_cause() {
         ("B .", "line 1: our snake, A, is not on the board"),
         ("A: length 1\n> A", "line 1: length 1, but 2 segments"),
         ("A: health 0\nA", "line 1: health must be 1 to 100, not \"0\""),
+        ("A ~65535\n~65535 ~65535", "line 2: a board has at most 150000 hazards"),
+        (
+            &format!("A: body{}", " 0,0".repeat(10_001)),
+            "line 1: a snake has at most 10000 segments",
+        ),
         ("C: health 5\nA", "line 1: snake C is not on the board"),
         ("\n\u{1b}[2J: 1\nA", "line 2: unknown key \"\\u{1b}[2J\""),
     ] {

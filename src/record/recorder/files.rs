@@ -2,78 +2,116 @@
 
 use std::cmp::Reverse;
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
-use std::path::{Path, PathBuf};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
+use std::path::Path;
 use std::time::SystemTime;
 
+use super::names::{own_header, recording_name};
 use crate::record::fate::LastSeen;
-use crate::record::folder::recording_name;
-use crate::wire::{Frame, Notice};
+use crate::record::notes::Notes;
+use crate::wire::{Frame, MAX_TURN_BYTES, Notice};
 
 /// The games with one id that can be told apart at once.
-const SLOTS: u128 = 16;
+const SLOTS: usize = 16;
 
 /// The files that one snake's games with one id may have.
 pub(super) struct Slots<'a> {
-    folder: &'a Path,
-    first_name: String,
+    pub folder: &'a Path,
+    pub game_id: &'a str,
+    pub snake_id: &'a str,
+}
+
+/// A name that is free, or that a recording of ours has.
+struct Slot {
+    name: String,
+    header: Option<Notes>,
 }
 
 /// A recording that has no result yet.
 pub(super) struct Unfinished {
-    pub path: PathBuf,
+    /// It stays open, so that what is added cannot go to another file that takes its name.
+    file: File,
+    /// Without what a crash left of its last line.
+    length: u64,
     last: Frame,
 }
 
-impl<'a> Slots<'a> {
-    pub fn new(folder: &'a Path, game_id: &str, snake_id: &str) -> Self {
-        Self { folder, first_name: recording_name(game_id, snake_id) }
-    }
-
+impl Slots<'_> {
     /// The recording that `next` carries on, or repeats the last turn of.
     pub fn continued_by(&self, next: &Frame, is_end: bool) -> Option<Unfinished> {
-        let open = self.paths().filter_map(Unfinished::open);
+        let taken = self.slots().filter(|slot| slot.header.is_some());
+        let open = taken.filter_map(|slot| Unfinished::open(&self.folder.join(slot.name)));
         let fits = open.filter_map(|recording| Some((recording.fit(next, is_end)?, recording)));
         fits.max_by_key(|&(fit, _)| fit).map(|(_, recording)| recording)
     }
 
-    /// A path for a new game. If all are taken, the oldest recording moves to a name of its own.
-    pub fn vacant(&self) -> io::Result<PathBuf> {
-        let mut oldest = None;
-        for path in self.paths() {
-            let Ok(modified) = fs::metadata(&path).and_then(|facts| facts.modified()) else {
-                return Ok(path);
-            };
-            oldest = oldest.into_iter().chain([(modified, path)]).min();
-        }
-        let (_, path) = oldest.ok_or(io::ErrorKind::NotFound)?;
+    /// Starts a recording with its header and `line`. Returns the bytes written.
+    pub fn begin(&self, first: &Frame, line: &str) -> io::Result<usize> {
+        // Someone may have cleared the folder away since the start.
+        fs::create_dir_all(self.folder)?;
+        let name = self.vacant()?;
+        let path = self.folder.join(&name);
         let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
-        fs::rename(&path, self.path(SLOTS + now.as_nanos()))?;
-        Ok(path)
+        let names = Some([name, self.name(now.as_nanos())]);
+        let header = Notes { names, ..Notes::header(Some(self.snake_id.into())) };
+        let text = header.line(first.game_json()) + line;
+        let written = File::create_new(&path)?.write_all(text.as_bytes());
+        written.inspect_err(|_| _ = fs::remove_file(&path))?;
+        Ok(text.len())
     }
 
-    fn paths(&self) -> impl Iterator<Item = PathBuf> {
-        (1..=SLOTS).map(|number| self.path(number))
-    }
-
-    /// The checksum stays last, where it marks the file as a recording.
-    fn path(&self, number: u128) -> PathBuf {
-        match self.first_name.rsplit_once('-').filter(|_| number > 1) {
-            Some((stem, checksum)) => self.folder.join(format!("{stem}-{number}-{checksum}")),
-            None => self.folder.join(&self.first_name),
+    /// A name for a new game. If all are taken, the oldest recording moves to its second name.
+    fn vacant(&self) -> io::Result<String> {
+        let mut movable = Vec::new();
+        for Slot { name, header } in self.slots() {
+            let Some(header) = header else { return Ok(name) };
+            let second = header.names.map(|[_, second]| second);
+            // The name comes from a file, so it is checked that it leads nowhere else.
+            let second = second.filter(|it| Path::new(it).file_name() == Some(it.as_ref()));
+            if let Some(second) = second.filter(|second| self.is_free(second)) {
+                movable.push((fs::metadata(self.folder.join(&name))?.modified()?, name, second));
+            }
         }
+        let (_, name, second) = movable.into_iter().min().ok_or(io::ErrorKind::AlreadyExists)?;
+        fs::rename(self.folder.join(&name), self.folder.join(second))?;
+        Ok(name)
+    }
+
+    /// The names that a user's files have are passed over.
+    fn slots(&self) -> impl Iterator<Item = Slot> {
+        let slot = |name: String| {
+            let header = own_header(&self.folder.join(&name));
+            (header.is_some() || self.is_free(&name)).then_some(Slot { name, header })
+        };
+        (1..).map(|number| self.name(number)).filter_map(slot).take(SLOTS)
+    }
+
+    fn is_free(&self, name: &str) -> bool {
+        fs::symlink_metadata(self.folder.join(name)).is_err()
+    }
+
+    fn name(&self, number: u128) -> String {
+        recording_name(self.game_id, self.snake_id, number)
     }
 }
 
 impl Unfinished {
-    fn open(path: PathBuf) -> Option<Self> {
-        let mut file = File::open(&path).ok()?;
-        let end = whole_length(&mut file).ok()?;
-        let start = line_start(&mut file, end.checked_sub(1)?).ok()?;
-        let mut line = Vec::new();
-        file.seek(SeekFrom::Start(start)).ok()?;
-        file.take(end - start).read_to_end(&mut line).ok()?;
-        Some(Self { path, last: Notice::parse(&line).ok()?.frame })
+    fn open(path: &Path) -> Option<Self> {
+        let mut file = File::options().read(true).write(true).open(path).ok()?;
+        let end = file.metadata().ok()?.len();
+        let length = line_start(&mut file, end).ok()?;
+        let start = line_start(&mut file, length.checked_sub(1)?).ok()?;
+        let last = Notice::parse(&line_at(&file, start).ok()?).ok()?.frame;
+        Some(Self { file, length, last })
+    }
+
+    /// Adds `lines` whole, or not at all. Returns the bytes written.
+    pub fn append(mut self, lines: &str) -> io::Result<usize> {
+        self.file.set_len(self.length)?;
+        self.file.seek(SeekFrom::Start(self.length))?;
+        let written = self.file.write_all(lines.as_bytes());
+        written.inspect_err(|_| _ = self.file.set_len(self.length))?;
+        Ok(lines.len())
     }
 
     pub fn last_seen(&self) -> LastSeen {
@@ -81,8 +119,8 @@ impl Unfinished {
     }
 
     fn first(&self) -> Option<Frame> {
-        let line = BufReader::new(File::open(&self.path).ok()?).lines().nth(1)?.ok()?;
-        Some(Notice::parse(line.as_bytes()).ok()?.frame)
+        let header = line_at(&self.file, 0).ok()?;
+        Some(Notice::parse(&line_at(&self.file, header.len() as u64).ok()?).ok()?.frame)
     }
 
     /// How well `next` follows the last turn, or `None` if it is from another game.
@@ -108,9 +146,11 @@ fn seat_of(frame: &Frame, id: &str) -> Option<usize> {
     frame.snakes.iter().position(|snake| snake.id == id)
 }
 
-/// The length of `file` without what a crash left of its last line.
-pub(super) fn whole_length(file: &mut File) -> io::Result<u64> {
-    line_start(file, file.metadata()?.len())
+fn line_at(mut file: &File, start: u64) -> io::Result<Vec<u8>> {
+    let mut line = Vec::new();
+    file.seek(SeekFrom::Start(start))?;
+    BufReader::new(file.take(MAX_TURN_BYTES as u64)).read_until(b'\n', &mut line)?;
+    Ok(line)
 }
 
 /// Where the line begins that holds the byte at `offset`.

@@ -3,15 +3,16 @@
 //! Nothing is kept per game: each line opens its file, is appended, and closes it again.
 
 mod files;
+mod names;
 
-use std::fs::{self, File};
-use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
+use std::{fs, io};
 
-use files::{Slots, whole_length};
+use atomic_write_file::AtomicWriteFile;
+use files::Slots;
 
 use super::fate::Outcome;
 use super::folder::{GameFile, games_in};
@@ -21,11 +22,21 @@ use crate::wire::{LastMove, Notice, Request};
 
 /// Lines that may wait for the disk. Past this they are dropped.
 const QUEUE: usize = 1024;
+/// The same for their memory, since one turn can take a hundred times that of a usual one.
+const QUEUE_BYTES: usize = 16 << 20;
 
 pub(crate) struct Recorder {
     folder: PathBuf,
     queue: mpsc::SyncSender<Job>,
-    dropped: Arc<AtomicUsize>,
+    backlog: Arc<Backlog>,
+}
+
+#[derive(Default)]
+struct Backlog {
+    /// The memory of the jobs in the queue.
+    bytes: AtomicUsize,
+    /// The turns that found no room, since the last warning.
+    dropped: AtomicUsize,
 }
 
 enum Job {
@@ -34,23 +45,32 @@ enum Job {
     Flush(mpsc::Sender<()>),
 }
 
+impl Job {
+    fn bytes(&self) -> usize {
+        match self {
+            Self::Move { turn, .. } | Self::End { turn, .. } => turn.heap_bytes(),
+            Self::Flush(_) => 0,
+        }
+    }
+}
+
 impl Recorder {
     /// Fails unless `folder` can be made and written to.
     pub fn start(folder: &Path, max_bytes: u64) -> io::Result<Self> {
         fs::create_dir_all(folder)?;
-        let probe = folder.join(format!(".kingsnake-probe-{}", std::process::id()));
-        match File::create(&probe) {
+        // A draft that is never committed touches no file that is there.
+        match AtomicWriteFile::open(folder.join(".kingsnake-probe")) {
             // A full disk costs recordings, not games.
             Err(error) if error.kind() == io::ErrorKind::StorageFull => {}
-            created => created.and_then(|_| fs::remove_file(&probe))?,
+            draft => draft?.discard()?,
         }
         let (queue, jobs) = mpsc::sync_channel(QUEUE);
-        let dropped = Arc::new(AtomicUsize::new(0));
+        let backlog = Arc::new(Backlog::default());
         let writer = Writer { folder: folder.into(), max_bytes, bytes: 0, failing: false };
         let thread = std::thread::Builder::new().name("recorder".into());
-        let count = Arc::clone(&dropped);
-        thread.spawn(move || writer.run(&jobs, &count))?;
-        Ok(Self { folder: folder.into(), queue, dropped })
+        let shared = Arc::clone(&backlog);
+        thread.spawn(move || writer.run(&jobs, &shared))?;
+        Ok(Self { folder: folder.into(), queue, backlog })
     }
 
     pub fn folder(&self) -> &Path {
@@ -90,8 +110,11 @@ impl Recorder {
     }
 
     fn send(&self, job: Job) {
-        if self.queue.try_send(job).is_err() {
-            self.dropped.fetch_add(1, Ordering::Relaxed);
+        let bytes = job.bytes();
+        let waiting = self.backlog.bytes.fetch_add(bytes, Ordering::Relaxed);
+        if waiting + bytes > QUEUE_BYTES || self.queue.try_send(job).is_err() {
+            self.backlog.bytes.fetch_sub(bytes, Ordering::Relaxed);
+            self.backlog.dropped.fetch_add(1, Ordering::Relaxed);
         }
     }
 }
@@ -105,10 +128,11 @@ struct Writer {
 }
 
 impl Writer {
-    fn run(mut self, jobs: &mpsc::Receiver<Job>, dropped: &AtomicUsize) {
+    fn run(mut self, jobs: &mpsc::Receiver<Job>, backlog: &Backlog) {
         let pruned = self.prune();
         self.report(pruned);
         for job in jobs {
+            backlog.bytes.fetch_sub(job.bytes(), Ordering::Relaxed);
             let written = match job {
                 Job::Move { turn, answer } => self.write_move(&turn, answer),
                 Job::End { turn, snake_id, last_move } => {
@@ -119,10 +143,11 @@ impl Writer {
                     continue;
                 }
             };
+            let written = written.map(|bytes| self.bytes += bytes as u64);
             // Pruning comes even after a failure, since it may be what makes room.
             let pruned = if self.bytes > self.max_bytes { self.prune() } else { Ok(()) };
             self.report(written.and(pruned));
-            if let turns @ 1.. = dropped.swap(0, Ordering::Relaxed) {
+            if let turns @ 1.. = backlog.dropped.swap(0, Ordering::Relaxed) {
                 tracing::warn!(turns, "the disk is too slow: turns were not recorded");
             }
         }
@@ -136,56 +161,34 @@ impl Writer {
         self.failing = result.is_err();
     }
 
-    fn write_move(&mut self, turn: &Game, answer: Answer) -> io::Result<()> {
+    /// Returns the bytes written, as does [`Self::write_end`].
+    fn write_move(&self, turn: &Game, answer: Answer) -> io::Result<usize> {
         let (frame, you) = (turn.frame(0), turn.owner.unwrap_or_default());
         let snake_id = &frame.snakes[you].id;
-        let slots = Slots::new(&self.folder, &turn.info.id, snake_id);
-        let path = match slots.continued_by(&frame, false) {
-            Some(recording) => recording.path,
-            None => {
-                // Someone may have cleared the folder away since the start.
-                fs::create_dir_all(&self.folder)?;
-                slots.vacant()?
-            }
-        };
-        let header = || Notes::header(Some(snake_id.clone())).line(frame.game_json());
-        let notes = Notes { answer: Some(answer), ..Notes::default() };
-        self.append(&path, header, &notes.line(frame.request_json(you)))
+        let slots = Slots { folder: &self.folder, game_id: &turn.info.id, snake_id };
+        let line = Notes { answer: Some(answer), ..Notes::default() }.line(frame.request_json(you));
+        match slots.continued_by(&frame, false) {
+            Some(recording) => recording.append(&line),
+            None => slots.begin(&frame, &line),
+        }
     }
 
     fn write_end(
-        &mut self,
+        &self,
         turn: &Game,
         snake_id: &str,
         last_move: Option<LastMove>,
-    ) -> io::Result<()> {
+    ) -> io::Result<usize> {
         let end =
             Notice { frame: turn.frame(0), you_id: Some(snake_id.into()), last_moves: Vec::new() };
-        let slots = Slots::new(&self.folder, &turn.info.id, snake_id);
-        let Some(recording) = slots.continued_by(&end.frame, true) else { return Ok(()) };
+        let slots = Slots { folder: &self.folder, game_id: &turn.info.id, snake_id };
+        let Some(recording) = slots.continued_by(&end.frame, true) else { return Ok(0) };
         let (frame, outcome) =
             (&end.frame, Some(Outcome::at_end(Some(recording.last_seen()), &end)));
         let board = frame.request_json(turn.owner.unwrap_or(0));
         let lines = Notes { end: true, last_move, ..Notes::default() }.line(board)
             + &Notes { outcome, ..Notes::default() }.line(frame.result_json());
-        let header = || Notes::header(Some(snake_id.into())).line(frame.game_json());
-        self.append(&recording.path, header, &lines)
-    }
-
-    fn append(&mut self, path: &Path, header: impl Fn() -> String, lines: &str) -> io::Result<()> {
-        let mut file =
-            File::options().read(true).write(true).create(true).truncate(false).open(path)?;
-        let length = whole_length(&mut file)?;
-        file.set_len(length)?;
-        let text = if length == 0 { header() + lines } else { lines.into() };
-        file.seek(SeekFrom::Start(length))?;
-        let written = file.write_all(text.as_bytes());
-        match written {
-            Ok(()) => self.bytes += text.len() as u64,
-            Err(_) if length == 0 => _ = fs::remove_file(path),
-            Err(_) => _ = file.set_len(length),
-        }
-        written
+        recording.append(&lines)
     }
 
     /// Deletes our oldest recordings, to a tenth below the bound so that this runs seldom.
@@ -197,7 +200,16 @@ impl Writer {
             while self.bytes > self.max_bytes - self.max_bytes / 10
                 && let Some(oldest) = recordings.pop()
             {
-                fs::remove_file(&oldest.path)?;
+                match fs::remove_file(&oldest.path) {
+                    Ok(()) => tracing::info!(
+                        file = oldest.name,
+                        bytes = oldest.bytes,
+                        "pruned the oldest recording, to stay within --record-max-mb"
+                    ),
+                    // It was renamed just now, or another server pruned it.
+                    Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+                    Err(error) => return Err(error),
+                }
                 self.bytes -= oldest.bytes;
             }
         }

@@ -107,3 +107,90 @@ fn the_last_line_and_a_review_agree_on_how_the_game_ended() {
         assert_eq!((file.outcome(), reviewed), (Some(outcome), outcome), "{drawn}");
     }
 }
+
+/// Starts a recorder that has room for nothing, and gives the names that are left.
+fn left_by_pruning(folder: &Path) -> Vec<String> {
+    Recorder::start(folder, 1).unwrap().flush(Duration::from_secs(60));
+    let mut names = Vec::from_iter(games_in(folder).unwrap().into_iter().map(|file| file.name));
+    names.sort();
+    names
+}
+
+#[test]
+fn a_recording_is_pruned_under_its_own_name_alone() {
+    let studio = Studio::new();
+    studio.moves(&played(ROOM, "rr"));
+    let GameFile { name, path, .. } = studio.files().remove(0);
+    let text = fs::read_to_string(&path).unwrap();
+    let folder = path.parent().unwrap();
+    let mut copies = [
+        name.replace("kingsnake-", "kingsnake-great-loss-"),
+        name.replace("one-id", "one-id-2"),
+        name.replace("one-id", "one-id-20261229"),
+        name.replace("one-id", "other"),
+        name.replace(".jsonl", " copy.jsonl"),
+    ];
+    copies.sort();
+    for text in [text.replace("\"names\"", "\"not in earlier releases\""), text] {
+        copies.iter().chain([&name]).for_each(|name| fs::write(folder.join(name), &text).unwrap());
+        assert_eq!(left_by_pruning(folder), copies);
+    }
+}
+
+#[test]
+fn a_users_file_with_the_name_that_a_game_would_get_is_left_as_it_is() {
+    let (earlier, studio, boards) = (Studio::new(), Studio::new(), played(ROOM, "rr rr"));
+    earlier.moves(&boards[..1]);
+    let recording = fs::read_to_string(&earlier.files()[0].path).unwrap();
+    let folder = studio.recorder.folder();
+    let path = |number| folder.join(names::recording_name("one-id", "A", number));
+    let contents = ["notes with no end of line", "", &recording];
+    let theirs = Vec::from_iter((1..=18).map(path).zip(contents.into_iter().cycle()));
+    theirs.iter().for_each(|(path, text)| fs::write(path, text).unwrap());
+    for _ in 0..20 {
+        studio.moves(&boards[..2]);
+        studio.end(&boards[2]);
+    }
+    studio.recorder.flush(Duration::from_secs(60));
+    assert_eq!(games_in(folder).unwrap().len(), theirs.len() + 20);
+    assert_eq!(left_by_pruning(folder).len(), theirs.len());
+    theirs.iter().for_each(|(path, text)| assert_eq!(fs::read_to_string(path).unwrap(), *text));
+}
+
+#[cfg(unix)]
+#[test]
+fn nothing_is_written_through_a_link_or_over_a_file_named_like_the_probe() {
+    let (earlier, folder, boards) =
+        (Studio::new(), tempfile::tempdir().unwrap(), played(ROOM, "rr"));
+    earlier.moves(&boards[..1]);
+    let (kept, games) = (earlier.files().remove(0), folder.path().join("games"));
+    let absent = folder.path().join("absent");
+    fs::create_dir(&games).unwrap();
+    for (target, name) in [
+        (&kept.path, kept.name.clone()),
+        (&absent, names::recording_name("one-id", "A", 2)),
+        (&kept.path, format!(".kingsnake-probe-{}", std::process::id())),
+        (&kept.path, ".kingsnake-probe".into()),
+    ] {
+        std::os::unix::fs::symlink(target, games.join(name)).unwrap();
+    }
+    let studio = Studio { recorder: Recorder::start(&games, 1 << 20).unwrap(), folder };
+    studio.moves(&boards[1..]);
+    studio.assert_holds(&[&boards[1..]]);
+    assert_eq!((earlier.files()[0].bytes, absent.exists()), (kept.bytes, false));
+    assert_eq!(fs::read_dir(games).unwrap().count(), 5);
+}
+
+#[test]
+fn the_turns_that_wait_for_the_disk_are_bounded_in_memory() {
+    let (queue, jobs) = mpsc::sync_channel(QUEUE);
+    let recorder = Recorder { folder: PathBuf::new(), queue, backlog: Arc::default() };
+    let snakes = (0..32).map(|x| json!({"name": "\u{2028}".repeat(256), "body": [[x, 0]]}));
+    let board = json!({"width": 50, "height": 50, "snakes": Vec::from_iter(snakes)});
+    let end = Notice::parse(json!({"board": board, "you": {"id": "A"}}).to_string().as_bytes());
+    let end = end.unwrap();
+    (0..300).for_each(|_| recorder.record_end(&end));
+    let waiting = jobs.try_iter().count();
+    assert!((1..=QUEUE_BYTES / (32 * 256 * 8)).contains(&waiting), "{waiting}");
+    assert_eq!(recorder.backlog.dropped.load(Ordering::Relaxed), 300 - waiting);
+}

@@ -1,5 +1,6 @@
 //! Asking today's brain about a game that was played before.
 
+mod copies;
 mod loss;
 mod print;
 mod rescue;

@@ -9,14 +9,15 @@ use std::{fmt, io};
 use rayon::prelude::*;
 use serde::Serialize;
 
+use super::copies::{Footprint, originals};
 use super::print::{counted, percent};
 use super::study::Study;
 use super::{Loss, Reviewer};
 use crate::board::Cause;
+use crate::record::Game;
 use crate::record::fate::Outcome;
-use crate::record::folder::{GameFile, saved_games_in};
+use crate::record::folder::entries_in;
 use crate::record::synopsis::Synopsis;
-use crate::record::{Game, printable};
 use crate::rules::Ladder;
 
 const WORTH_OPENING: usize = 3;
@@ -39,16 +40,19 @@ pub(crate) struct Tally {
     rivals: BTreeMap<String, RivalGroup>,
     worth_opening: Vec<String>,
     pub games: Vec<Entry>,
-    /// Files that did not open or do not have the snake, each with the reason.
+    /// Everything else in the folder, each with the reason.
     pub skipped: BTreeMap<String, String>,
 }
 
 #[derive(Debug, Serialize)]
 pub(crate) struct Entry {
-    file: String,
+    pub file: String,
     #[serde(flatten)]
     synopsis: Synopsis,
     loss: Option<Loss>,
+    pub warnings: Vec<String>,
+    #[serde(skip)]
+    footprint: Footprint,
 }
 
 #[derive(Debug, Serialize)]
@@ -71,12 +75,12 @@ struct RivalGroup {
 impl Reviewer<'_> {
     /// Studies the losses in `folder` on all cores, and lists them in the order of their names.
     pub fn tally(&self, folder: &Path, you: Option<&str>) -> io::Result<Tally> {
-        let mut files = saved_games_in(folder)?;
-        files.sort_by(|a, b| a.name.cmp(&b.name));
+        let files = entries_in(folder)?;
         let done = AtomicUsize::new(0);
         self.watcher.progress(0, files.len());
-        let entries = files.par_iter().with_max_len(1).map(|file| {
-            let entry = Reviewer { watcher: &(), ..*self }.entry(file, you);
+        let entries = files.par_iter().with_max_len(1).map(|(name, path)| {
+            let quiet = Reviewer { watcher: &(), ..*self };
+            let entry = path.clone().and_then(|path| quiet.entry(name, &path, you));
             self.watcher.progress(done.fetch_add(1, Relaxed) + 1, files.len());
             entry
         });
@@ -86,18 +90,19 @@ impl Reviewer<'_> {
             nodes: self.nodes,
             ..Tally::default()
         };
-        for (file, entry) in files.iter().zip(entries.collect::<Vec<_>>()) {
+        for ((name, _), entry) in files.iter().zip(entries.collect::<Vec<_>>()) {
             match entry {
                 Ok(entry) => tally.games.push(entry),
-                Err(reason) => _ = tally.skipped.insert(printable(&file.name), reason),
+                Err(reason) => _ = tally.skipped.insert(name.clone(), reason),
             }
         }
+        tally.skip_copies();
         tally.add_up();
         Ok(tally)
     }
 
-    fn entry(&self, file: &GameFile, you: Option<&str>) -> Result<Entry, String> {
-        let game = Game::open(&file.path).map_err(|error| error.to_string())?;
+    fn entry(&self, name: &str, path: &Path, you: Option<&str>) -> Result<Entry, String> {
+        let game = Game::open(path).map_err(|error| error.to_string())?;
         let player = game.player(you).map_err(|error| error.to_string())?;
         let study = Study::new(&game, player, self.nodes, self.watcher);
         let is_loss = matches!(study.synopsis.outcome, Outcome::Lost | Outcome::Ended);
@@ -106,11 +111,24 @@ impl Reviewer<'_> {
             let index = [game.index(player, Some(rescue.turn)).map_err(|it| it.to_string())?];
             rescue.now = self.review_turns(&study, &index).next().and_then(|turn| turn.direction);
         }
-        Ok(Entry { file: printable(&file.name), synopsis: study.synopsis, loss })
+        let footprint = Footprint::of(&game, player, study.synopsis.outcome);
+        let warnings = game.warnings.clone();
+        Ok(Entry { file: name.into(), synopsis: study.synopsis, loss, warnings, footprint })
     }
 }
 
 impl Tally {
+    fn skip_copies(&mut self) {
+        let footprints = Vec::from_iter(self.games.iter().map(|entry| &entry.footprint));
+        for (entry, original) in self.games.iter().zip(originals(&footprints)) {
+            if let Some(original) = original {
+                let reason = format!("the same game as {}", self.games[original].file);
+                self.skipped.insert(entry.file.clone(), reason);
+            }
+        }
+        self.games.retain(|entry| !self.skipped.contains_key(&entry.file));
+    }
+
     fn add_up(&mut self) {
         let (mut by_ladder, mut by_rival) = (BTreeMap::new(), BTreeMap::new());
         for entry @ Entry { synopsis, loss, .. } in &self.games {
@@ -182,7 +200,7 @@ impl fmt::Display for Group {
 
 impl fmt::Display for Tally {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for Entry { file, synopsis, loss } in &self.games {
+        for Entry { file, synopsis, loss, .. } in &self.games {
             if let Some(loss) = loss {
                 writeln!(f, "{file}, as {}\n  {}", synopsis.you.name, loss.summary)?;
             }
