@@ -70,7 +70,7 @@ impl<'a> Effort<'a> {
         self.with_budget(|budget| Budget { spare, ..budget })
     }
 
-    /// Also reports once from the middle of the search.
+    /// Also reports as the search goes.
     pub(crate) fn with_interim(self, interim: Interim<'a>) -> Self {
         self.with_budget(|budget| Budget { interim: Some(interim), ..budget })
     }

@@ -1,21 +1,25 @@
 //! `kingsnake serve`
 
+mod greeting;
+
+use std::io::{IsTerminal, stdout};
 use std::iter::{once, repeat_n};
-use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::net::{IpAddr, SocketAddr};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::builder::BoolishValueParser;
 use clap::value_parser;
 
 use super::logging::LogArgs;
-use super::output::show;
+use super::output::{show, warn};
 use super::presets::Presets;
 use crate::record::recorder::Recorder;
-use crate::server::{Access, Clock, Config, Limit, Machine, Server};
+use crate::server::{Clock, Config, Limit, Machine, Server};
 use crate::wire::Customization;
+use greeting::Greeting;
 
 /// Answer a game engine's webhooks
 #[derive(clap::Parser)]
@@ -30,8 +34,9 @@ pub struct Args {
     /// Also serve /metrics on this port, with no path prefix; keep it private
     #[arg(long, env = "KINGSNAKE_METRICS_PORT", value_name = "PORT")]
     metrics_port: Option<u16>,
+    // Neither secret has a value parser, since clap would quote a value that it refuses.
     /// Serve under this secret path, so that strangers cannot spend the CPU
-    #[arg(long, env = "KINGSNAKE_PATH_PREFIX", hide_env_values = true, value_name = "PATH", value_parser = path_prefix)]
+    #[arg(long, env = "KINGSNAKE_PATH_PREFIX", hide_env_values = true, value_name = "PATH")]
     path_prefix: Option<String>,
     /// A TOML file that overrides weights
     #[arg(long, env = "KINGSNAKE_WEIGHTS", value_name = "FILE")]
@@ -43,7 +48,7 @@ pub struct Args {
     #[arg(long, env = "KINGSNAKE_THINK_MS", value_name = "MS", default_value_t = 1000)]
     think_ms: u32,
     /// Think for this many nodes instead of by time, and so play the moves that `explain` shows
-    #[arg(long, env = "KINGSNAKE_NODES", value_name = "N", conflicts_with_all = ["think_ms", "cpu_quota"])]
+    #[arg(long, env = "KINGSNAKE_NODES", value_name = "N", conflicts_with_all = ["think_ms", "cpu_quota", "cpu_burst"])]
     nodes: Option<u64>,
     /// The cores that search [default: all that the container has]
     #[arg(long, env = "KINGSNAKE_THREADS", value_name = "N", value_parser = value_parser!(u16).range(1..=256))]
@@ -51,6 +56,9 @@ pub struct Args {
     /// The cores' worth of time that a throttled host gives, such as 0.0625 [default: the container's]
     #[arg(long, env = "KINGSNAKE_CPU_QUOTA", value_name = "CORES", value_parser = cpu_quota)]
     cpu_quota: Option<f64>,
+    /// The most unused quota that the host banks for later, such as 500 on a shared Fly.io machine
+    #[arg(long, env = "KINGSNAKE_CPU_BURST", value_name = "SECONDS", requires = "cpu_quota", value_parser = value_parser!(u32).range(1..))]
+    cpu_burst: Option<u32>,
     /// Record each game in this folder
     #[arg(long, env = "KINGSNAKE_RECORD", value_name = "DIR")]
     record: Option<PathBuf>,
@@ -63,7 +71,7 @@ pub struct Args {
     /// A folder of games for /dev to list, such as one made by import or match
     #[arg(long, env = "KINGSNAKE_GAMES", value_name = "DIR", requires = "dev")]
     games: Vec<PathBuf>,
-    /// The secret for /dev, which a public address must have
+    /// The secret for /dev [default: a new one, printed in its link]
     #[arg(long, env = "KINGSNAKE_DEV_TOKEN", hide_env_values = true, value_name = "TOKEN")]
     dev_token: Option<String>,
     /// Your user name in the arena
@@ -84,10 +92,21 @@ pub struct Args {
 
 pub fn run(args: Args, presets: &Presets) -> Result<()> {
     let brain = presets.brain(None, args.weights.as_deref())?;
-    let (address, path_prefix) =
-        (SocketAddr::new(args.host, args.port), args.path_prefix.unwrap_or_default());
-    let dev = args.dev.then(|| Access::new(args.host, args.dev_token.as_deref()));
-    let dev = dev.transpose().map_err(anyhow::Error::msg)?;
+    let mut greeting = Greeting::new(args.path_prefix.as_deref(), stdout().is_terminal())?;
+    if args.dev {
+        greeting = greeting.with_dev(args.dev_token.as_deref(), args.host)?;
+    } else if args.dev_token.is_some() {
+        warn("--dev-token opens nothing without --dev");
+    }
+    let machine = Machine {
+        cpu_burst: args.cpu_burst.map(|seconds| Duration::from_secs(seconds.into())),
+        ..Machine::detect(args.threads.map(usize::from), args.cpu_quota)
+    };
+    ensure!(
+        machine.cpu_burst.is_none() || machine.throttling_quota().is_some(),
+        "--cpu-burst needs a --cpu-quota below --threads, which is {}",
+        machine.threads
+    );
     for folder in &args.games {
         folder.read_dir().with_context(|| format!("cannot list the games in {folder:?}"))?;
     }
@@ -99,10 +118,10 @@ pub fn run(args: Args, presets: &Presets) -> Result<()> {
     let think = Duration::from_millis(args.think_ms.into());
     let config = Config {
         recorder: args.record.as_ref().map(start_recorder).transpose()?,
-        dev,
+        dev_token: greeting.dev_token.clone(),
         game_folders: args.games,
-        address,
-        path_prefix: path_prefix.clone(),
+        address: SocketAddr::new(args.host, args.port),
+        path_prefix: greeting.path_prefix.clone(),
         metrics_port: args.metrics_port,
         author: args.author,
         look: Customization { color: args.color, head: args.head, tail: args.tail },
@@ -112,48 +131,19 @@ pub fn run(args: Args, presets: &Presets) -> Result<()> {
             margin: Duration::from_millis(args.margin_ms.into()),
             limit: args.nodes.map_or(Limit::Time(think), Limit::Nodes),
         },
-        machine: Machine::detect(args.threads.map(usize::from), args.cpu_quota),
+        machine,
     };
     let server = Server::bind(config)?;
-    let url = local_url(server.address()?) + &path_prefix;
-    let mut greeting = format!(
-        "Kingsnake is at {url}\nStart a game with the official CLI, or with `kingsnake` in its place:\n  \
-         battlesnake play -n kingsnake -u {url} -n classic -u {url}/classic -v\n"
-    );
-    if args.dev {
-        let token = if args.dev_token.is_some() { "?token=YOUR-TOKEN" } else { "" };
-        greeting += &format!("Review games at {url}/dev{token}\n");
-    }
-    if let Some(address) = server.metrics_address()? {
-        greeting += &format!("Metrics are at {}/metrics\n", local_url(address));
-    }
+    let text = greeting.text(server.address()?, server.metrics_address()?);
     // Games do not need anyone to read this.
-    let _ = show(greeting);
+    let _ = show(text);
     server.run();
     Ok(())
-}
-
-fn local_url(mut address: SocketAddr) -> String {
-    if address.ip().is_unspecified() {
-        address.set_ip(Ipv4Addr::LOCALHOST.into());
-    }
-    format!("http://{address}")
 }
 
 fn host(text: &str) -> Result<IpAddr, &'static str> {
     let text = if text == "localhost" { "127.0.0.1" } else { text };
     text.parse().map_err(|_| "expected an IP address, such as 127.0.0.1 or 0.0.0.0")
-}
-
-fn path_prefix(text: &str) -> Result<String, &'static str> {
-    let plain = |c: char| c.is_ascii_alphanumeric() || "-_~/".contains(c);
-    let path: String =
-        text.split('/').filter(|part| !part.is_empty()).map(|part| format!("/{part}")).collect();
-    match path.as_str() {
-        "/health" => Err("that path is the health check's"),
-        _ if !path.chars().all(plain) => Err("expected letters, digits, '-', '_', '~' and '/'"),
-        _ => Ok(path),
-    }
 }
 
 fn cpu_quota(text: &str) -> Result<f64, &'static str> {

@@ -36,6 +36,19 @@ pub(super) struct Allowance {
     pub reply: Duration,
 }
 
+impl Allowance {
+    /// With more time for the reply, which the search does not get.
+    pub fn with_overtime(self, overtime: Duration) -> Self {
+        Self { reply: self.reply + overtime, ..self }
+    }
+
+    /// Scaled down, if need be, so that the reply goes out by `limit`.
+    pub fn within(self, limit: Option<Duration>) -> Self {
+        let Some(reply) = limit.filter(|&limit| limit < self.reply) else { return self };
+        Self { search: self.search.mul_f64(reply.div_duration_f64(self.reply)), reply }
+    }
+}
+
 /// How long a request may wait for a core, so that a huge timeout cannot hold a place for ever.
 const LONGEST_WAIT: Duration = Duration::from_secs(1);
 
@@ -93,6 +106,16 @@ mod tests {
     fn a_slow_link_widens_the_margin_but_always_leaves_a_tenth() {
         let search = |overhead| search_ms(Clock::USUAL, 500, overhead);
         assert_eq!([60, 100, 300, 500].map(search), [380, 340, 125, 50]);
+    }
+
+    #[test]
+    fn a_proxys_limit_shortens_only_a_move_that_would_pass_it() {
+        let times = |timeout| {
+            let usual = Clock::USUAL.allowance(Duration::from_millis(timeout), Delivery::default());
+            let Allowance { search, reply } = usual.within(Some(Duration::from_millis(400)));
+            [search.as_millis(), reply.as_millis()]
+        };
+        assert_eq!([500, 2500].map(times), [[380, 395], [397, 400]]);
     }
 
     #[test]

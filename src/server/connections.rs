@@ -51,6 +51,10 @@ pub(super) struct Activity {
 }
 
 impl Activity {
+    pub fn since(epoch: Instant) -> Self {
+        Self { epoch, idle_from_us: Arc::default() }
+    }
+
     /// The connection does not count as idle before `moment`.
     pub fn lasts_until(&self, moment: Instant) {
         self.idle_from_us.fetch_max((moment - self.epoch).as_micros() as u64, Relaxed);
@@ -76,7 +80,7 @@ impl Connections {
     }
 
     fn add(&mut self, stream: TcpStream, router: Router, closed: watch::Receiver<()>) {
-        let activity = Activity { epoch: self.epoch, idle_from_us: Arc::default() };
+        let activity = Activity::since(self.epoch);
         activity.lasts_until(Instant::now());
         self.open
             .push((activity.clone(), tokio::spawn(converse(stream, router, activity, closed))));

@@ -1,6 +1,6 @@
 //! What the webhooks of one snake share.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use super::App;
 use crate::brain::Brain;
@@ -11,5 +11,6 @@ pub(super) struct Endpoint {
     pub app: Arc<App>,
     pub preset: &'static str,
     pub brain: Brain,
-    pub info: Info,
+    /// Its version takes some play to work out, which most presets are never asked for.
+    pub info: LazyLock<Info, Box<dyn FnOnce() -> Info + Send>>,
 }

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 use std::thread::available_parallelism;
+use std::time::Duration;
 
 use crate::search::Table;
 
@@ -14,6 +15,8 @@ pub(crate) struct Machine {
     pub threads: usize,
     /// The cores' worth of time that we get, where that leaves nothing beyond the threads' use.
     pub cpu_quota: Option<f64>,
+    /// The most unused quota that the host banks for later.
+    pub cpu_burst: Option<Duration>,
     /// For each thread.
     pub table_bytes: usize,
 }
@@ -56,9 +59,22 @@ impl Machine {
         Self {
             threads,
             cpu_quota: cpu_quota.or(quota).filter(|&quota| quota <= threads as f64),
+            cpu_burst: None,
             table_bytes: (tables / threads).min(Table::DEFAULT_BYTES),
         }
     }
+}
+
+/// The CPU time that this process has had, on Linux.
+pub(super) fn cpu_time() -> Option<Duration> {
+    cpu_time_in(&std::fs::read_to_string("/proc/self/stat").ok()?)
+}
+
+/// Fields 14 and 15 are in hundredths of a second. Field 2 is a name in brackets, with any spaces.
+fn cpu_time_in(stat: &str) -> Option<Duration> {
+    let fields = stat.rsplit_once(')')?.1.split_whitespace().skip(11).take(2);
+    let ticks: Option<u64> = fields.map(|field| field.parse::<u64>().ok()).sum();
+    Some(Duration::from_millis(10 * ticks?))
 }
 
 #[cfg(test)]
@@ -71,7 +87,8 @@ mod tests {
     fn the_tightest_limit_of_a_group_and_its_ancestors_holds() {
         let root = tempfile::tempdir().unwrap();
         let machine = || Machine::within(root.path(), "pod", 2, None);
-        assert_eq!(machine(), Machine { threads: 2, cpu_quota: None, table_bytes: 12 << 20 });
+        let free = Machine { threads: 2, cpu_quota: None, cpu_burst: None, table_bytes: 12 << 20 };
+        assert_eq!(machine(), free);
         fs::create_dir(root.path().join("pod")).unwrap();
         for (file, text) in [
             ("cpu.max", "50000 100000"),
@@ -80,6 +97,12 @@ mod tests {
         ] {
             fs::write(root.path().join(file), text).unwrap();
         }
-        assert_eq!(machine(), Machine { threads: 2, cpu_quota: Some(0.5), table_bytes: 2 << 20 });
+        assert_eq!(machine(), Machine { cpu_quota: Some(0.5), table_bytes: 2 << 20, ..free });
+    }
+
+    #[test]
+    fn cpu_time_is_that_of_the_process_and_of_the_system_for_it() {
+        let stat = "7 (my (own) snake) S 1 7 7 0 -1 4194304 90 0 0 0 120 3 8 9 20 0 4 0 55";
+        assert_eq!(cpu_time_in(stat), Some(Duration::from_millis(1230)));
     }
 }

@@ -14,12 +14,12 @@ const SECONDS: [f64; 12] = [0.001, 0.005, 0.025, 0.05, 0.1, 0.2, 0.3, 0.4, 0.45,
 pub(super) struct Metrics {
     registry: Registry,
     pub reply_seconds: Histogram,
-    pub engine_latency_seconds: Histogram,
+    engine_latency_seconds: Histogram,
     pub depth: Histogram,
     pub nodes: Histogram,
     pub moves: Labelled<1>,
     pub late: Counter,
-    pub reported_late: Counter,
+    reported_late: Counter,
     pub fallbacks: Counter,
     pub results: Labelled<2>,
     running: Gauge,
@@ -73,6 +73,14 @@ impl Metrics {
             ),
             registry,
         }
+    }
+
+    /// Counts what an engine reports of one of our moves, and says whether that was late.
+    pub fn note_latency(&self, latency_ms: Option<u64>, timeout_ms: u64) -> bool {
+        let Some(latency_ms) = latency_ms else { return false };
+        self.engine_latency_seconds.observe(latency_ms as f64 / 1000.0);
+        self.reported_late.inc_by((latency_ms >= timeout_ms).into());
+        latency_ms >= timeout_ms
     }
 
     pub fn text(&self, games_running: usize) -> String {

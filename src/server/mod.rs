@@ -1,11 +1,14 @@
 //! The webhooks, and all that it takes to answer them on time.
 
+mod bank;
 mod clock;
 mod connections;
 mod dev;
+mod difficulty;
 mod endpoint;
 mod games;
 mod intake;
+mod job;
 mod link;
 mod machine;
 mod metrics;
@@ -13,8 +16,10 @@ mod moves;
 mod pool;
 mod refusal;
 mod routes;
+mod schedule;
+mod secret;
 mod signals;
-mod throttle;
+mod version;
 mod viewer;
 
 use std::future::pending;
@@ -25,13 +30,14 @@ use std::time::Duration;
 
 use tokio::net::TcpListener;
 use tokio::runtime::Runtime;
+use tokio::sync::Semaphore;
 
 pub(crate) use clock::{Clock, Limit};
-pub(crate) use dev::Access;
 pub(crate) use machine::Machine;
+pub(crate) use secret::Secret;
 pub(crate) use viewer::Viewer;
 
-use crate::brain::Brain;
+use crate::brain::{Brain, Weights};
 use crate::record::recorder::Recorder;
 use crate::wire::Customization;
 
@@ -51,8 +57,7 @@ pub(crate) struct Config {
     pub address: SocketAddr,
     /// A port on the same host that serves `/metrics` alone.
     pub metrics_port: Option<u16>,
-    /// Empty, or a path such as `/secret`.
-    pub path_prefix: String,
+    pub path_prefix: Option<Secret>,
     pub author: String,
     pub look: Customization,
     /// The snake at `/`. The other presets are served with its weights.
@@ -62,10 +67,17 @@ pub(crate) struct Config {
     pub clock: Clock,
     pub machine: Machine,
     pub recorder: Option<Arc<Recorder>>,
-    /// Who may use the dev routes, if they are on.
-    pub dev: Option<Access>,
+    /// What opens the dev routes, if they are on.
+    pub dev_token: Option<Secret>,
     /// What the page lists beside the recordings.
     pub game_folders: Vec<std::path::PathBuf>,
+}
+
+impl Config {
+    /// Empty, or a path such as `/secret`.
+    fn route_prefix(&self) -> &str {
+        self.path_prefix.as_ref().map_or("", Secret::expose)
+    }
 }
 
 /// What all requests share.
@@ -78,6 +90,27 @@ struct App {
     recorder: Option<Arc<Recorder>>,
     last_move: dev::LastMove,
     is_dev: bool,
+    /// Moves for a brain that panics or stalls, as one with a user's own priority may.
+    stand_in: Brain,
+    /// The blocking threads that brains may hold, so that stalled ones leave some for parsing.
+    brain_threads: Arc<Semaphore>,
+}
+
+impl App {
+    fn start(config: &Config) -> io::Result<Arc<Self>> {
+        Ok(Arc::new(Self {
+            clock: config.clock,
+            games: games::Games::default(),
+            intake: intake::Intake::default(),
+            metrics: metrics::Metrics::new(),
+            pool: pool::Pool::start(&config.machine)?,
+            recorder: config.recorder.clone(),
+            last_move: dev::LastMove::never(),
+            is_dev: config.dev_token.is_some(),
+            stand_in: Brain::classic(&Weights::default()),
+            brain_threads: Arc::new(Semaphore::new(config.machine.threads + 1)),
+        }))
+    }
 }
 
 /// A server that has its port, and does not answer yet.
@@ -95,7 +128,7 @@ impl Server {
     pub fn bind(config: Config) -> Result<Self, StartError> {
         // One thread moves all the bytes. Parsing and the classic move run on the blocking pool.
         let runtime = tokio::runtime::Builder::new_current_thread()
-            .max_blocking_threads(config.machine.threads + 3)
+            .max_blocking_threads(config.machine.threads + 4)
             .enable_all()
             .build()?;
         let context = runtime.enter();
@@ -107,16 +140,7 @@ impl Server {
         let metrics = config.metrics_port.map(listen).transpose()?;
         let shutdown = signals::Shutdown::on_signals()?;
         drop(context);
-        let app = Arc::new(App {
-            clock: config.clock,
-            games: games::Games::default(),
-            intake: intake::Intake::default(),
-            metrics: metrics::Metrics::new(),
-            pool: pool::Pool::start(&config.machine)?,
-            recorder: config.recorder.clone(),
-            last_move: dev::LastMove::never(),
-            is_dev: config.dev.is_some(),
-        });
+        let app = App::start(&config)?;
         Ok(Self {
             runtime,
             webhooks: (listener, routes::router(&app, &config)),
@@ -155,3 +179,6 @@ impl Server {
         }
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,6 +1,7 @@
 //! `/move`: the classic move first, and a better one if the search brings it in time.
+//!
+//! The brain runs only on other threads, and a timer ends each wait for one.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -8,21 +9,25 @@ use axum::body::Body;
 use axum::extract::State;
 use axum::http::HeaderMap;
 use axum::{Extension, Json};
+use tokio::task::spawn_blocking;
+use tokio::time::timeout_at;
 
 use super::clock::Allowance;
 use super::connections::Activity;
 use super::dev::sent_by_local_page;
 use super::endpoint::Endpoint;
+use super::job::Job;
 use super::link::timeout;
-use super::pool::Job;
 use super::refusal::Refusal;
-use crate::brain::{Brain, Decision, Effort, Weights, Why};
+use crate::brain::{Brain, Decision, Effort, Why};
 use crate::record::Answer;
 use crate::search::OVERTIME_DIVISOR;
 use crate::wire::{MoveReply, Request, Seating};
 
 /// An engine comes back to its connection for the next turn, so for this long it is not idle.
 const NEXT_TURN: Duration = Duration::from_secs(2);
+/// A proxy that gives up on a reply says in this header how soon it needs one.
+const REPLY_WITHIN: &str = "kingsnake-reply-within-ms";
 
 pub(super) async fn answer_move(
     State(snake): State<Arc<Endpoint>>,
@@ -31,30 +36,26 @@ pub(super) async fn answer_move(
     body: Body,
 ) -> Result<Json<MoveReply<Why>>, Refusal> {
     let arrival = Instant::now();
-    let brain = snake.brain.clone();
+    let stand_in = snake.app.stand_in.clone();
     // A forked board wants thoughts without asking, and may not say whose move it is.
     let from_board = snake.app.is_dev && sent_by_local_page(&headers);
     let seating = if from_board { Seating::NamedOrFirst } else { Seating::Named };
     let prepare = move |json: &[u8]| {
         let mut request = Request::read(json, seating)?;
         request.wants_thoughts |= from_board;
-        let decision = without_search(&brain, &request);
+        let decision = without_search(&stand_in, &request);
         Ok((Arc::new(request), decision))
     };
-    let (request, ready) = snake.app.intake.digest(body, prepare).await?;
+    let (request, classic) = snake.app.intake.digest(body, prepare).await?;
     snake.app.last_move.was_at(arrival);
     let delivery = snake.app.games.asked(&request, arrival);
     let allowance = snake.app.clock.allowance(timeout(&request), delivery);
+    // Thoughts are worked out after the choice, which giving up on them would throw away.
+    let overtime = allowance.search / OVERTIME_DIVISOR * u32::from(request.wants_thoughts);
+    let allowance = allowance.with_overtime(overtime).within(proxys_limit(&headers));
     connection.lasts_until(arrival + allowance.reply + NEXT_TURN);
-    let (decision, source) = if !snake.brain.looks_ahead() {
-        (ready, "priorities")
-    } else if ready.forced && !request.wants_thoughts {
-        (ready, "forced")
-    } else {
-        let searched = search(&snake, &request, arrival, allowance).await;
-        let unsearched = if ready.forced { "forced" } else { "fallback" };
-        searched.map_or((ready, unsearched), |decision| (decision, "search"))
-    };
+    let (decision, source) =
+        decide(&snake, &request, arrival, allowance).await.unwrap_or((classic, "fallback"));
     let why = request.wants_thoughts.then(|| decision.why(request.board()));
     observe(&snake, &request, &decision, source, arrival.elapsed());
     if let Some(recorder) = snake.app.recorder.as_ref().filter(|_| !from_board) {
@@ -64,35 +65,42 @@ pub(super) async fn answer_move(
     Ok(Json(MoveReply { direction: decision.direction, why }))
 }
 
-/// A user's own priority may panic. The built-in ones then answer alone.
-fn without_search(brain: &Brain, request: &Request) -> Decision {
-    let decide = |brain: &Brain| {
-        brain.decide(
-            request.board(),
-            request.you,
-            &mut Effort::none().with_thoughts(request.wants_thoughts),
-        )
-    };
-    catch_unwind(AssertUnwindSafe(|| decide(brain)))
-        .unwrap_or_else(|_| decide(&Brain::classic(&Weights::default())))
+fn proxys_limit(headers: &HeaderMap) -> Option<Duration> {
+    Some(Duration::from_millis(headers.get(REPLY_WITHIN)?.to_str().ok()?.parse().ok()?))
 }
 
-async fn search(
+fn without_search(brain: &Brain, request: &Request) -> Decision {
+    let effort = &mut Effort::none().with_thoughts(request.wants_thoughts);
+    brain.decide(request.board(), request.you, effort)
+}
+
+/// The best decision by the time of the reply, and its source. There is none if the brain panics or
+/// stalls before it has any.
+async fn decide(
     snake: &Endpoint,
     request: &Arc<Request>,
     arrival: Instant,
     allowance: Allowance,
-) -> Option<Decision> {
-    let job = Job {
-        brain: snake.brain.clone(),
-        request: request.clone(),
-        deadline: arrival + allowance.search,
-        limit: snake.app.clock.limit,
+) -> Option<(Decision, &'static str)> {
+    let (brain, asked, reply) = (snake.brain.clone(), request.clone(), arrival + allowance.reply);
+    let ready = async {
+        let thread = snake.app.brain_threads.clone().acquire_owned().await;
+        spawn_blocking(move || (without_search(&brain, &asked), thread)).await
     };
-    // Thoughts are worked out after the choice, which giving up on them would throw away.
-    let overtime = allowance.search / OVERTIME_DIVISOR * u32::from(request.wants_thoughts);
-    let reply = arrival + allowance.reply + overtime;
-    snake.app.pool.submit(job).best_by(reply).await.filter(|decision| decision.search.is_some())
+    let (ready, _) = timeout_at(reply.into(), ready).await.ok()?.ok()?;
+    if !snake.brain.looks_ahead() {
+        return Some((ready, "priorities"));
+    }
+    if !ready.forced || request.wants_thoughts {
+        let (job, decisions) =
+            Job::new(snake.brain.clone(), request.clone(), snake.app.clock.limit);
+        snake.app.pool.submit(job, arrival + allowance.search);
+        if let Some(searched) = decisions.best_by(reply).await {
+            return Some((searched, "search"));
+        }
+    }
+    let source = if ready.forced { "forced" } else { "fallback" };
+    Some((ready, source))
 }
 
 fn observe(
@@ -109,10 +117,7 @@ fn observe(
     metrics.fallbacks.inc_by((source == "fallback").into());
     metrics.reply_seconds.observe(took.as_secs_f64());
     metrics.late.inc_by((took.as_millis() >= timeout_ms.into()).into());
-    if let Some(latency_ms) = you.latency_ms {
-        metrics.engine_latency_seconds.observe(latency_ms as f64 / 1000.0);
-        metrics.reported_late.inc_by((latency_ms >= timeout_ms).into());
-    }
+    metrics.note_latency(you.latency_ms, timeout_ms);
     if let Some(search) = search {
         metrics.depth.observe(search.depth.into());
         metrics.nodes.observe(search.nodes as f64);

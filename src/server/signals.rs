@@ -14,9 +14,6 @@ pub(super) struct Shutdown {
 #[cfg(unix)]
 impl Shutdown {
     pub fn on_signals() -> io::Result<Self> {
-        // This one kills a process that writes past its limit on file size. Once it is caught,
-        // which lasts for good, the write just fails.
-        drop(signal(SignalKind::from_raw(libc::SIGXFSZ))?);
         Ok(Self { signals: [signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?] })
     }
 

@@ -1,3 +1,6 @@
+use std::io::{BufRead, BufReader};
+use std::process::{Command, Stdio};
+
 use serde_json::{Value, json};
 
 use crate::support::*;
@@ -37,35 +40,36 @@ fn weights_can_be_changed_and_a_bad_question_names_its_field() {
 }
 
 #[test]
-fn without_a_token_only_a_local_host_and_origin_get_an_answer() {
-    let server = Running::server(&["--dev"]);
-    let status = |header| server.call("POST", "/dev/replay", &[header], BOARD.as_bytes()).status();
-    assert_eq!([("origin", "http://localhost:3000"), ("host", "localhost")].map(status), [200; 2]);
-    let strangers = [("origin", "https://x.test"), ("host", "x.test"), ("x-forwarded-for", "::1")];
-    assert_eq!(strangers.map(status), [403; 3]);
+fn without_a_token_one_is_made_and_even_a_local_caller_needs_it() {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_kingsnake"));
+    command.env_clear().args(["--port=0", "--dev"]).stdout(Stdio::piped());
+    let mut server = Running { child: command.spawn().unwrap(), url: String::new() };
+    let greeting = BufReader::new(server.child.stdout.take().unwrap()).lines();
+    let link = greeting.map(Result::unwrap).find(|line| line.contains("/dev")).unwrap();
+    let (url, token) = link.rsplit(' ').next().unwrap().split_once("/dev?token=").unwrap();
+    server.url = url.into();
+    assert_eq!(GETS.map(|path| server.get(path).status()), [401; 4]);
+    assert_eq!(server.post(&format!("/dev/replay?token={token}"), BOARD)["turns"][0]["turn"], 0);
 }
 
 #[test]
 fn with_a_token_every_dev_route_requires_it() {
-    let refusal = complaint(&mut kingsnake(&["serve", "--host=0.0.0.0", "--port=0", "--dev"]));
-    assert_eq!(refusal, "error: --dev on a public address needs --dev-token\n");
-
     let server = Running::server(&["--dev", "--dev-token=open-sesame"]);
     assert_eq!(GETS.map(|path| server.get(&format!("{path}?token=open")).status()), [401; 4]);
     assert_eq!(server.post("/dev/replay", BOARD)["field"], "token");
     let page = server.get("/dev?token=open-sesame");
-    let cookie = page.headers()["set-cookie"].to_str().unwrap().split(';').next().unwrap();
+    let (cookie, limits) = page.headers()["set-cookie"].to_str().unwrap().split_once(';').unwrap();
+    // Other servers on this host neither get it nor replace it.
+    let port = server.url.rsplit(':').next().unwrap();
+    assert!(limits.contains("Path=/dev;") && cookie.contains(port), "{cookie};{limits}");
     for header in [("cookie", cookie), ("authorization", "Bearer open-sesame")] {
-        assert_eq!(
-            server.call("GET", "/dev/games", &[header, ("host", "x.test")], b"").status(),
-            200
-        );
+        assert_eq!(server.call("GET", "/dev/games", &[header], b"").status(), 200);
     }
 }
 
 #[test]
 fn a_forked_board_passes_its_preflight_and_gets_thoughts() {
-    let server = Running::server(&["--dev"]);
+    let server = Running::server(&["--dev", "--dev-token=unknown-to-it"]);
     let preflight = |origin| {
         let headers = [
             ("origin", origin),

@@ -59,7 +59,7 @@ fn the_deadline_still_ends_a_search_by_nodes() {
 
 #[test]
 fn a_limit_on_time_is_refused_beside_it() {
-    for flag in ["--think-ms", "--cpu-quota"] {
+    for flag in ["--think-ms", "--cpu-quota", "--cpu-burst"] {
         let refused = kingsnake(&["serve", "--port=0", NODES, flag, "1"]).assert().code(2);
         assert!(String::from_utf8_lossy(&refused.get_output().stderr).contains(flag));
     }

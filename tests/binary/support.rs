@@ -6,6 +6,8 @@ use serde_json::{Value, json};
 use ureq::http::{Request, Response};
 
 const KINGSNAKE: &str = env!("CARGO_BIN_EXE_kingsnake");
+/// A server with `--dev` has this unless a flag gives another, and each call sends it.
+pub const DEV_TOKEN: &str = "test-token";
 /// A duel that `classic` lost, as `kingsnake play` logged it.
 pub const LOST_GAME: &str = "docs/lost-game.jsonl.gz";
 
@@ -72,8 +74,17 @@ impl Running {
 
     /// A server that `program` starts.
     pub fn of(program: &Path, args: &[&str]) -> Self {
-        let mut child = Self::spawn(program, args);
-        Self { url: first_url(child.stdout.as_mut().unwrap()), child }
+        Self::greeted(Self::spawn(program, args), args)
+    }
+
+    /// The greeting leaves out the path prefix among `args`.
+    fn greeted(mut child: Child, args: &[&str]) -> Self {
+        let prefix = args.iter().find_map(|arg| arg.strip_prefix("--path-prefix="));
+        let url = first_url(child.stdout.as_mut().unwrap());
+        Self {
+            url: url.replace("YOUR-SECRET", prefix.unwrap_or_default().trim_matches('/')),
+            child,
+        }
     }
 
     /// A server that a shell starts after the command `setup`. It has no limit on thinking.
@@ -82,8 +93,7 @@ impl Running {
         let script = format!("{setup}\nexec \"$0\" serve --port=0 \"$@\"");
         let mut shell = Command::new("sh");
         shell.env_clear().args(["-c", &script, KINGSNAKE]).args(flags);
-        let mut child = shell.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-        Self { url: first_url(child.stdout.as_mut().unwrap()), child }
+        Self::greeted(shell.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap(), flags)
     }
 
     /// A command with `--browser`. The URL is that of the engine in its link.
@@ -97,6 +107,7 @@ impl Running {
         command
             .env_clear()
             .env("KINGSNAKE_THINK_MS", "5")
+            .envs(args.contains(&"--dev").then_some(("KINGSNAKE_DEV_TOKEN", DEV_TOKEN)))
             .args(args)
             .stdout(Stdio::piped())
             .stderr(Stdio::piped())
@@ -106,8 +117,13 @@ impl Running {
 
     #[cfg(unix)]
     pub fn terminate(&self) {
+        self.signal("TERM");
+    }
+
+    #[cfg(unix)]
+    pub fn signal(&self, name: &str) {
         assert_cmd::Command::new("sh")
-            .args(["-c", &format!("kill -TERM {}", self.child.id())])
+            .args(["-c", &format!("kill -{name} {}", self.child.id())])
             .assert()
             .success();
     }
@@ -120,6 +136,7 @@ impl Running {
         body: &[u8],
     ) -> Response<String> {
         let request = Request::builder().method(method).uri(format!("{}{path}", self.url));
+        let request = request.header("authorization", format!("Bearer {DEV_TOKEN}"));
         let request =
             headers.iter().fold(request, |request, &(name, value)| request.header(name, value));
         let config =

@@ -5,7 +5,7 @@ use std::net::{TcpListener, TcpStream};
 
 use serde_json::{Value, json};
 
-use crate::support::{Running, duel, kingsnake};
+use crate::support::{Running, complaint, duel, kingsnake, printed};
 
 /// A duel in which only `right` survives.
 fn cornered() -> Value {
@@ -86,6 +86,38 @@ fn a_path_prefix_hides_all_but_the_health_check() {
     let statuses = ["/health", "/s3cret/metrics", "/", "/classic", "/metrics"]
         .map(|path| server.get(path).status());
     assert_eq!(statuses, [200, 200, 404, 404, 404]);
+}
+
+#[test]
+fn neither_the_help_nor_a_refusal_quotes_a_secret() {
+    for (variable, value, cause) in [
+        ("KINGSNAKE_PATH_PREFIX", "hush!", "--path-prefix needs"),
+        ("KINGSNAKE_PATH_PREFIX", "", "--path-prefix is empty"),
+        ("KINGSNAKE_PATH_PREFIX", "//", "--path-prefix is empty"),
+        ("KINGSNAKE_DEV_TOKEN", "hush", "--dev-token needs"),
+        ("KINGSNAKE_DEV_TOKEN", "hush; a=cookie", "--dev-token needs"),
+    ] {
+        let refusal = complaint(kingsnake(&["--port=0", "--dev"]).env(variable, value));
+        assert!(refusal.contains(cause) && !refusal.contains("hush"), "{refusal}");
+        assert!(!printed(kingsnake(&["serve", "--help"]).env(variable, value)).contains("hush"));
+    }
+}
+
+#[test]
+fn a_late_last_move_is_counted_from_the_end() {
+    let server = Running::server(&[]);
+    let mut late = 0;
+    for (survivor, latency) in [(1, 500), (1, 380), (0, 500), (0, 380)] {
+        let mut end = duel([(0, 10 + survivor as i32), (0, 10), (0, 9)]);
+        end["game"]["timeout"] = json!(500);
+        end["you"]["latency"] = json!(latency.to_string());
+        let survivor = [&end["you"], &end["board"]["snakes"][1]][survivor];
+        end["board"]["snakes"] = json!([survivor]);
+        server.post("/end", end.to_string());
+        late += u32::from(latency == 500);
+        let metrics = server.get("/metrics").into_body();
+        assert!(metrics.contains(&format!("_reported_late_moves_total {late}\n")), "{metrics}");
+    }
 }
 
 #[test]

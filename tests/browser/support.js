@@ -33,7 +33,7 @@ export async function startServer(port = 0) {
     stdio: ["ignore", "pipe", "inherit"],
   });
   const [greeting] = await once(createInterface(server.stdout), "line");
-  url = greeting.split(" ").at(-1);
+  url = greeting.split(" ").at(-1).replace("YOUR-SECRET", "secret");
 }
 
 export async function stopServer() {

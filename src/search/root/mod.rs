@@ -59,7 +59,7 @@ pub(super) fn search_root<const WORDS: usize>(
     table: &mut Table,
     stop: &mut dyn FnMut(u64) -> bool,
     spare: Option<SpareThreads>,
-    mut interim: Option<Interim>,
+    interim: Option<Interim>,
 ) -> Option<Report> {
     let mut seats = terrain::nearest_first(query.board, query.you);
     // In the board's order, the seats are the same as in the last turn's tree.
@@ -95,7 +95,7 @@ pub(super) fn search_root<const WORDS: usize>(
     root.mcts.steer(favour);
     let forks = (1..=spare_threads as u32).map(|seed| root.mcts.fork(seed)).collect();
     let mut after_spell = |root: &mut Root<WORDS>| {
-        if let Some(interim) = interim.take_if(|it| (it.is_due)()) {
+        if let Some(interim) = interim.filter(|it| (it.is_due)()) {
             (interim.send)(root.report_so_far(query, &seats));
         }
     };

@@ -1,4 +1,4 @@
-//! Who may use the dev routes: whoever has the token or, where there is none, this machine.
+//! Who may use the dev routes: whoever has the token. Behind a proxy, any caller can look local.
 
 use std::net::IpAddr;
 use std::sync::Arc;
@@ -12,54 +12,22 @@ use axum::response::Response;
 use subtle::ConstantTimeEq;
 use tower_http::cors::{AllowHeaders, AllowOrigin, CorsLayer};
 
+use crate::server::Secret;
 use crate::server::refusal::Refusal;
-
-const COOKIE_PREFIX: &str = "kingsnake-dev=";
-
-#[derive(Clone)]
-pub(crate) enum Access {
-    Local,
-    Token(Arc<str>),
-}
-
-impl Access {
-    /// For a server that listens on `host`.
-    pub fn new(host: IpAddr, token: Option<&str>) -> Result<Self, &'static str> {
-        // It travels in addresses and cookies as it stands.
-        let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_.~".contains(c);
-        match token {
-            Some(token) if (8..=256).contains(&token.len()) && token.chars().all(is_plain) => {
-                Ok(Self::Token(token.into()))
-            }
-            Some(_) => Err("--dev-token needs 8 to 256 letters, digits, '-', '_', '.' or '~'"),
-            None if host.is_loopback() => Ok(Self::Local),
-            None => Err("--dev on a public address needs --dev-token"),
-        }
-    }
-}
 
 /// `page` is the path of the page, with any prefix.
 pub(super) async fn guard(
-    State((access, page)): State<(Access, Arc<str>)>,
+    State((token, page)): State<(Secret, Arc<str>)>,
     request: Request,
     next: Next,
 ) -> Result<Response, Refusal> {
-    let headers = request.headers();
-    let Access::Token(token) = access else {
-        return match is_from_here(headers) {
-            true => Ok(next.run(request).await),
-            false => Err(Refusal::new(
-                StatusCode::FORBIDDEN,
-                "host",
-                "without --dev-token, /dev is local",
-            )),
-        };
-    };
+    let (headers, token) = (request.headers(), token.expose());
+    let cookie_prefix = cookie_prefix(headers);
     let query = request.uri().query().unwrap_or_default();
-    let in_address = holds(query.split('&'), "token=", &token);
+    let in_address = holds(query.split('&'), "token=", token);
     let in_cookie =
-        holds(texts(headers, COOKIE).flat_map(|list| list.split(';')), COOKIE_PREFIX, &token);
-    if !(in_address || in_cookie || holds(texts(headers, AUTHORIZATION), "Bearer ", &token)) {
+        holds(texts(headers, COOKIE).flat_map(|list| list.split(';')), &cookie_prefix, token);
+    if !(in_address || in_cookie || holds(texts(headers, AUTHORIZATION), "Bearer ", token)) {
         if texts(headers, ACCEPT).any(|kinds| kinds.contains("text/html")) {
             return Ok(super::page::locked(&page));
         }
@@ -67,11 +35,18 @@ pub(super) async fn guard(
         return Err(Refusal::new(StatusCode::UNAUTHORIZED, "token", &cause));
     }
     let mut response = next.run(request).await;
-    // The page's own requests then carry the token, and no other site's do.
-    let cookie =
-        HeaderValue::try_from(format!("{COOKIE_PREFIX}{token}; HttpOnly; SameSite=Strict"));
-    response.headers_mut().extend(cookie.ok().filter(|_| in_address).map(|it| (SET_COOKIE, it)));
+    // The page's own requests then carry the token, and no other site's do. A browser sends a cookie
+    // to all of a host's ports, so the path keeps it from the other servers there.
+    let cookie = format!("{cookie_prefix}{token}; Path={page}; HttpOnly; SameSite=Strict");
+    let cookie = HeaderValue::try_from(cookie).ok().filter(|_| in_address);
+    response.headers_mut().extend(cookie.map(|it| (SET_COOKIE, it)));
     Ok(response)
+}
+
+/// It names the port, so that two servers on one host do not replace each other's cookie.
+fn cookie_prefix(headers: &HeaderMap) -> String {
+    let port = texts(headers, HOST).find_map(|host| host.parse::<Authority>().ok()?.port_u16());
+    format!("kingsnake-dev-{}=", port.unwrap_or_default())
 }
 
 fn texts(headers: &HeaderMap, name: HeaderName) -> impl Iterator<Item = &str> {
@@ -83,15 +58,6 @@ fn texts(headers: &HeaderMap, name: HeaderName) -> impl Iterator<Item = &str> {
 fn holds<'a>(items: impl Iterator<Item = &'a str>, prefix: &str, token: &str) -> bool {
     let mut guesses = items.filter_map(|item| item.trim().strip_prefix(prefix));
     guesses.any(|guess| guess.as_bytes().ct_eq(token.as_bytes()).into())
-}
-
-/// `Host` stops a hostile name that resolves to us, and `Origin` a hostile page that calls us.
-fn is_from_here(headers: &HeaderMap) -> bool {
-    let is_proxied =
-        ["forwarded", "x-forwarded-for"].iter().any(|name| headers.contains_key(*name));
-    !is_proxied
-        && texts(headers, HOST).next().is_some_and(is_local_host)
-        && texts(headers, ORIGIN).all(is_local_origin)
 }
 
 fn is_local_host(authority: &str) -> bool {
@@ -122,17 +88,6 @@ pub(in crate::server) fn local_cors() -> CorsLayer {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn a_public_address_needs_a_token_and_a_token_must_be_plain() {
-        let (local, public) = ("::1".parse().unwrap(), "0.0.0.0".parse().unwrap());
-        assert!(
-            Access::new(local, None).is_ok() && Access::new(public, Some("long-enough")).is_ok()
-        );
-        for token in [None, Some(""), Some("short"), Some("with; a=cookie")] {
-            assert!(Access::new(public, token).is_err(), "{token:?}");
-        }
-    }
 
     #[test]
     fn only_this_machine_is_a_local_origin() {

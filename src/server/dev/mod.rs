@@ -17,12 +17,11 @@ use axum::routing::{get, post};
 use axum::{Json, Router, middleware};
 use serde_json::{Value, json};
 
-pub(crate) use access::Access;
 pub(super) use access::{local_cors, sent_by_local_page};
 pub(super) use jobs::LastMove;
 
 use super::refusal::Refusal;
-use super::{App, Config};
+use super::{App, Config, Secret};
 use crate::brain::{Brain, PRESETS};
 use crate::record::review::DEFAULT_NODES;
 use crate::rules::Ladder;
@@ -59,7 +58,7 @@ impl Dev {
     }
 }
 
-pub(super) fn router(app: &App, config: &Config, access: &Access) -> Router {
+pub(super) fn router(app: &App, config: &Config, token: &Secret) -> Router {
     let yields_to = config.machine.cpu_quota.map(|_| app.last_move.clone());
     let dev = Dev {
         brain: config.brain.clone(),
@@ -68,7 +67,7 @@ pub(super) fn router(app: &App, config: &Config, access: &Access) -> Router {
         reviews: JobQueue::new(yields_to.clone()),
         short_jobs: JobQueue::new(yields_to),
     };
-    let at = |path: &str| format!("{}/dev{path}", config.path_prefix);
+    let at = |path: &str| format!("{}/dev{path}", config.route_prefix());
     Router::new()
         .route(&at(""), get(page::index))
         .route(&at("/page/{name}"), get(page::file))
@@ -81,7 +80,7 @@ pub(super) fn router(app: &App, config: &Config, access: &Access) -> Router {
         .route(&at("/step"), post(position::step))
         .route(&at("/play"), post(play::turn))
         .route(&at("/play/log"), post(play::log))
-        .route_layer(middleware::from_fn_with_state((access.clone(), at("").into()), access::guard))
+        .route_layer(middleware::from_fn_with_state((token.clone(), at("").into()), access::guard))
         .with_state(Arc::new(dev))
 }
 
