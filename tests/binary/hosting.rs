@@ -1,12 +1,13 @@
 //! The server under what a real host does to it.
 
+use std::collections::HashSet;
 use std::io::{ErrorKind, Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::process::{Command, Stdio};
 
 use serde_json::{Value, json};
 
-use crate::support::{Running, duel, lost_turns};
+use crate::support::{DEV_TOKEN, Running, complaint, duel, kingsnake, lost_turns};
 
 fn cornered() -> Value {
     duel([(0, 10), (0, 9), (0, 8)])
@@ -100,6 +101,70 @@ fn the_version_ends_in_a_fingerprint_of_the_brain() {
     assert_eq!(with_weights(""), usual);
     assert_ne!(with_weights("off = ['alone']"), usual);
     assert_ne!(version(&plain, "/classic"), usual);
+}
+
+#[test]
+fn the_version_covers_each_flag_that_changes_the_play() {
+    let budgets: [&[&str]; 8] = [
+        &["--threads=1"],
+        &["--threads=2"],
+        &["--threads=1", "--think-ms=50"],
+        &["--threads=1", "--margin-ms=50"],
+        &["--threads=1", "--cpu-quota=0.5"],
+        &["--threads=1", "--cpu-quota=0.5", "--cpu-burst=500"],
+        &["--nodes=100"],
+        &["--nodes=200"],
+    ];
+    let servers = budgets.map(|flags| Running::after("", flags));
+    let versions = |path| HashSet::<_>::from_iter(servers.iter().map(|it| version(it, path))).len();
+    assert_eq!(["/", "/classic"].map(versions), [budgets.len(), 1]);
+}
+
+#[test]
+fn a_burst_is_refused_where_no_quota_would_draw_on_it() {
+    let serve = || kingsnake(&["--port=0", "--threads=1", "--cpu-burst=500"]);
+    serve().assert().code(2);
+    assert!(complaint(serve().arg("--cpu-quota=1")).contains("--cpu-burst needs"));
+}
+
+#[test]
+fn the_log_holds_no_secret() {
+    let server = Running::server(&["--dev", "--path-prefix=hush", "--log-level=trace"]);
+    for path in ["/start", "/move", "/end", "/nowhere", &format!("/dev/replay?token={DEV_TOKEN}")] {
+        server.post(path, cornered().to_string());
+    }
+    let log = log_after_stopping(server);
+    assert!(log.contains("moved") && !log.contains("hush") && !log.contains(DEV_TOKEN), "{log}");
+}
+
+/// Runs the Dockerfile's own line, with a `cargo` that leaves its arguments as what it has built.
+#[test]
+fn the_image_has_the_example_that_a_build_argument_names() {
+    let dockerfile = include_str!("../../Dockerfile").replace("\\\n", "");
+    let build = dockerfile.lines().find_map(|line| line.strip_prefix("RUN ")).unwrap();
+    assert!(
+        dockerfile.contains("COPY examples examples\n") && dockerfile.contains("ARG EXAMPLE\n")
+    );
+    assert!(include_str!("../../.dockerignore").lines().any(|line| line == "!examples"));
+    for (example, built, flags) in
+        [("", "kingsnake", ""), ("centre", "examples/centre", " --example centre")]
+    {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::create_dir_all(folder.path().join("target/release/examples")).unwrap();
+        let script =
+            format!("cargo() {{ echo \"$@\" > target/release/{built}; }}\n{build}\ncat snake");
+        let mut shell = assert_cmd::Command::new("sh");
+        shell.current_dir(&folder).env("EXAMPLE", example).args(["-c", &script]);
+        shell.assert().success().stdout(format!("build --release --locked{flags}\n"));
+    }
+}
+
+#[test]
+fn the_image_runs_on_the_debian_that_built_it_and_fly_restarts_it() {
+    let dockerfile = include_str!("../../Dockerfile");
+    assert!(dockerfile.contains("-trixie AS build") && dockerfile.contains("/cc-debian13:"));
+    let fly: toml::Table = include_str!("../../fly.toml").parse().unwrap();
+    assert_eq!(fly["restart"][0]["policy"].as_str(), Some("always"));
 }
 
 #[test]
