@@ -217,7 +217,7 @@ fn a_spare_thread_adds_its_nodes_and_leaves_when_it_is_wanted_elsewhere() {
 }
 
 #[test]
-fn an_interim_report_comes_once_and_changes_nothing() {
+fn interim_reports_come_when_they_are_due_and_change_nothing() {
     let mut interims = 0;
     for seed in 0..60 {
         let (board, sent) = (&random_board(7, 7, 2 + seed as usize % 3, seed), Mutex::new(vec![]));
@@ -229,7 +229,7 @@ fn an_interim_report_comes_once_and_changes_nothing() {
         });
         assert_eq!(last, searched(board, 3000, true), "seed {seed}");
         let sent = sent.into_inner().unwrap();
-        assert_eq!(sent.len(), usize::from(spells.into_inner() > 5), "seed {seed}");
+        assert_eq!(sent.len(), spells.into_inner().saturating_sub(5), "seed {seed}");
         interims += sent.len();
     }
     assert!(interims > 30, "{interims}");
