@@ -38,7 +38,9 @@ impl Contest {
     /// The ladder whose exact seats and settings these are.
     pub fn ladder(&self) -> Option<Ladder> {
         let seats = self.seating.table(0, 0).len();
-        Ladder::ALL.iter().copied().find(|it| it.seats() == seats && it.setup() == self.setup)
+        let mut rules = self.setup.clone();
+        rules.mode.tournament = false;
+        Ladder::ALL.iter().copied().find(|it| it.seats() == seats && it.setup() == rules)
     }
 
     /// Fails if no game could start.

@@ -9,6 +9,7 @@ use super::{ArenaError, checksum};
 use crate::board::Direction;
 use crate::brain::{Brain, Effort};
 use crate::rules::Ladder;
+use crate::search::TreeCache;
 use crate::wire::Frame;
 
 /// Moves one seat of one game.
@@ -85,12 +86,23 @@ impl Entrant {
     }
 
     pub fn built_in(name: &str, brain: Brain, limit: Limit) -> Self {
-        let version = format!("{}+{}", env!("CARGO_PKG_VERSION"), brain.fingerprint());
+        Self::built_in_within(name, brain, limit, None)
+    }
+
+    /// With so many bytes for its trees, in place of the default.
+    pub fn built_in_within(name: &str, brain: Brain, limit: Limit, hash: Option<usize>) -> Self {
+        let mut version = format!("{}+{}", env!("CARGO_PKG_VERSION"), brain.fingerprint());
+        version.extend(hash.map(|bytes| format!(" hash {} MB", bytes >> 20)));
+        let hash = hash.unwrap_or(TreeCache::DEFAULT_BYTES);
         let own = Some(brain.clone());
         let seat = move || -> Box<dyn Controller> {
             match limit {
-                Limit::Nodes(nodes) => Box::new(ByNodes(brain.clone(), Effort::nodes(nodes))),
-                Limit::Time(time) => Box::new(ByTime(brain.clone(), Effort::time(time))),
+                Limit::Nodes(nodes) => {
+                    Box::new(ByNodes(brain.clone(), Effort::nodes_within(nodes, hash)))
+                }
+                Limit::Time(time) => {
+                    Box::new(ByTime(brain.clone(), Effort::time_within(time, hash)))
+                }
             }
         };
         let entrant = Self::external(name, format!("{name}@{limit} version {version}"), seat);

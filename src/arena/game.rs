@@ -8,7 +8,7 @@ use rand::seq::IteratorRandom;
 use rand_chacha::ChaCha8Rng;
 
 use super::{ArenaError, Controller, Entrant, Fault, checksum};
-use crate::board::{Cell, Direction, Snake};
+use crate::board::{Cell, Direction, Mode, Snake};
 use crate::record::Notes;
 use crate::rules::{self, Setup, Spawner};
 use crate::wire::{Frame, GameInfo, Identity};
@@ -63,7 +63,7 @@ impl LocalGame {
             id: game_id(setup, seats, seed),
             ruleset: setup.ruleset.clone(),
             map: setup.map.clone(),
-            source: "custom".into(),
+            source: if board.mode.tournament { Mode::TOURNAMENT } else { "custom" }.into(),
             timeout_ms,
         };
         let identity = |(seat, entrant): (usize, &&Entrant)| Identity {

@@ -28,7 +28,7 @@ pub(crate) struct Speed {
     classic_decisions_per_second: f64,
     duel: SearchSpeed,
     four_snakes: SearchSpeed,
-    /// The nodes of all the finished rounds. It changes only when the search or evaluation does.
+    /// The nodes that the searches stopped at. It changes only when the search or evaluation does.
     node_count: u64,
 }
 
@@ -37,7 +37,7 @@ struct SearchSpeed {
     nodes_per_second: f64,
     mean_depth: f64,
     #[serde(skip)]
-    settled_nodes: u64,
+    nodes: u64,
 }
 
 impl Speed {
@@ -81,7 +81,7 @@ impl Speed {
             }),
             evaluations_per_second: rate(&mut turns, |(board, ..)| evaluator.prospects(board)),
             classic_decisions_per_second: rate(&mut crowds.clone(), |board| decide(board, 0)),
-            node_count: duel.settled_nodes + four_snakes.settled_nodes,
+            node_count: duel.nodes + four_snakes.nodes,
             duel,
             four_snakes,
         })
@@ -101,7 +101,7 @@ impl SearchSpeed {
                 / start.elapsed().as_secs_f64(),
             mean_depth: reports.iter().map(|it| f64::from(it.depth)).sum::<f64>()
                 / reports.len().max(1) as f64,
-            settled_nodes: reports.iter().map(|it| it.settled_nodes).sum(),
+            nodes: reports.iter().map(|it| it.nodes).sum(),
         }
     }
 }

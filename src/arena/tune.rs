@@ -10,14 +10,12 @@ use toml::{Table, Value};
 
 use super::field::PAIRS;
 use super::{ArenaError, Conditions, Entrant, Field, Limit, Seating, WeightsOutput};
-use crate::brain::{Brain, Weights};
+use crate::brain::{Brain, Range, Weights};
 use crate::eval;
 use crate::rules::Setup;
 
-/// The share of a nudge by which a round with a clean sweep moves a weight, at first.
+/// The share of its step by which a round with a clean sweep moves a weight, at first.
 const LEARNING_RATE: f64 = 0.4;
-/// A weight is nudged by this share of its starting size, plus a little for those that start at 0.
-const NUDGE: f64 = 0.25;
 /// The comments in the output by which a run resumes.
 const PROGRESS: &str = "# tuned rounds: ";
 const CONDITIONS: &str = "# conditions: ";
@@ -35,8 +33,11 @@ pub(crate) struct Tuning {
     pub games: Vec<(Setup, usize)>,
     pub field: Field,
     pub limit: Limit,
+    pub hash_bytes: Option<usize>,
     /// With the weights to start from.
     pub brain: Brain,
+    /// What the output is read over, so that it need hold only the changes.
+    pub usual: Weights,
     /// Dotted paths of weights, or of tables of them. With none, each game's own terms are tuned.
     pub keys: Vec<String>,
     pub rounds: u64,
@@ -81,7 +82,7 @@ impl Tuning {
             }
             let comments =
                 format!("{PROGRESS}{}\n{CONDITIONS}{}\n", round + 1, conditions.as_str());
-            output.write(&comments, &weights.to_toml())?;
+            output.write(&comments, &weights.changes_from(&self.usual))?;
             on_round(round + 1);
         }
         Ok(targets.into_iter().map(|target| target.keys).collect())
@@ -96,11 +97,18 @@ impl Tuning {
     ) -> Result<Weights, ArenaError> {
         let first_seed = self.seed.wrapping_add(round * PAIRS);
         let mut rng = ChaCha8Rng::seed_from_u64(first_seed);
-        let signed = |nudge: f64| if rng.random() { nudge } else { -nudge };
-        let direction = Vec::from_iter(target.nudges(self.brain.weights()).into_iter().map(signed));
+        let signed = |step: f64| if rng.random() { step } else { -step };
+        let direction = Vec::from_iter(target.steps(self.brain.weights()).into_iter().map(signed));
         let moved = |by: f64| target.moved(weights, direction.iter().map(|step| step * by));
         let side = |by| {
-            moved(by).map(|it| Entrant::built_in("tuned", self.brain.with_weights(&it), self.limit))
+            moved(by).map(|it| {
+                Entrant::built_in_within(
+                    "tuned",
+                    self.brain.with_weights(&it),
+                    self.limit,
+                    self.hash_bytes,
+                )
+            })
         };
         let lead = self.field.lead(&[side(1.0)?, side(-1.0)?], game, round, first_seed)?;
         let cooling = 1.0 + 4.0 * round as f64 / self.rounds as f64;
@@ -158,6 +166,7 @@ impl Tuning {
         let start = format!("starting weights {}", self.brain.fingerprint());
         [self.limit.to_string(), format!("seed {}", self.seed), start]
             .into_iter()
+            .chain(self.hash_bytes.map(|bytes| format!("hash {} MB", bytes >> 20)))
             .chain(games)
             .chain(self.field.conditions())
             .collect()
@@ -174,10 +183,9 @@ impl Tuning {
         match Conditions::from_iter([comment(CONDITIONS).to_owned()]).against(wanted) {
             Some(difference) => Err(TuneError::OtherRun { path, difference }.into()),
             None if done > self.rounds => Err(TuneError::PastRounds { path, done }.into()),
-            None => Ok((
-                done,
-                self.brain.weights().overridden(text).map_err(|it| ArenaError::file(&path, it))?,
-            )),
+            None => {
+                Ok((done, self.usual.overridden(text).map_err(|it| ArenaError::file(&path, it))?))
+            }
         }
     }
 }
@@ -185,14 +193,11 @@ impl Tuning {
 impl Target {
     /// Whether the game reads a fractional weight at or under `key`.
     fn has(&self, key: &str, weights: &Weights) -> bool {
-        !Self { unread: self.unread.clone(), keys: vec![key.into()] }.nudges(weights).is_empty()
+        !Self { unread: self.unread.clone(), keys: vec![key.into()] }.steps(weights).is_empty()
     }
 
-    fn nudges(&self, start: &Weights) -> Vec<f64> {
-        let mut table = start.to_table();
-        let sizes = Vec::from_iter(self.selected(&mut table, "").into_iter().map(|it| it.abs()));
-        let usual = sizes.iter().sum::<f64>() / sizes.len() as f64;
-        sizes.into_iter().map(|size| NUDGE * (size + usual / 2.0).max(0.01)).collect()
+    fn steps(&self, start: &Weights) -> Vec<f64> {
+        self.selected(&mut start.to_table(), "").into_iter().map(|(range, _)| range.step).collect()
     }
 
     fn moved(
@@ -201,12 +206,14 @@ impl Target {
         steps: impl Iterator<Item = f64>,
     ) -> Result<Weights, ArenaError> {
         let mut table = weights.to_table();
-        self.selected(&mut table, "").into_iter().zip(steps).for_each(|(it, step)| *it += step);
+        for ((range, weight), step) in self.selected(&mut table, "").into_iter().zip(steps) {
+            *weight = range.clamp(*weight + step);
+        }
         Ok(Weights::from_table(table)?)
     }
 
     /// The fractional weights at or under the keys, in the order of their names.
-    fn selected<'a>(&self, table: &'a mut Table, path: &str) -> Vec<&'a mut f64> {
+    fn selected<'a>(&self, table: &'a mut Table, path: &str) -> Vec<(Range, &'a mut f64)> {
         let mut weights = Vec::new();
         for (key, value) in table {
             let path = format!("{path}{key}.");
@@ -216,7 +223,7 @@ impl Target {
                     weights.extend(self.selected(inner, &path))
                 }
                 Value::Float(weight) if self.keys.iter().any(|key| is_under(key)) => {
-                    weights.push(weight)
+                    weights.push((Range::of(path.trim_end_matches('.'), *weight), weight))
                 }
                 _ => {}
             }

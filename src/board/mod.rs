@@ -128,25 +128,29 @@ impl<const WORDS: usize> Board<WORDS> {
     pub(crate) fn setting_hash(&self) -> u64 {
         let (grid, mut hasher) = (&self.grid, DefaultHasher::new());
         (grid.width(), grid.height(), grid.is_wrapped(), self.mode).hash(&mut hasher);
-        // A snail's hazards change with every turn, so they are in the key.
+        // A snail's hazards change with every turn, so they are in the snakes' hash.
         for cell in self.hazards.cells().only_if(!self.mode.snail).iter() {
             (cell, self.hazards_at(cell)).hash(&mut hasher);
         }
         hasher.finish()
     }
 
-    /// A hash of `salt` and of all that a turn changes.
+    /// A hash of all that a turn changes, but for the food.
     #[inline(always)]
-    pub(crate) fn key(&self, salt: u64) -> u64 {
-        let mut key = mix_hash(salt, self.turn.into());
+    pub(crate) fn snakes_hash(&self) -> u64 {
+        let mut hash = mix_hash(1, self.turn.into());
         for snake in &self.snakes {
-            key = mix_hash(key, if snake.is_alive() { snake.fingerprint() } else { 0 });
+            hash = mix_hash(hash, if snake.is_alive() { snake.fingerprint() } else { 0 });
         }
-        if self.mode.snail {
-            key =
-                self.grid.cells().map(|cell| u64::from(self.hazards_at(cell))).fold(key, mix_hash);
-        }
-        self.food.words().iter().copied().fold(key, mix_hash)
+        let trails = self.hazards.cells().only_if(self.mode.snail).iter();
+        trails
+            .map(|cell| (cell.index() as u64) << 16 | u64::from(self.hazards_at(cell)))
+            .fold(hash, mix_hash)
+    }
+
+    #[inline(always)]
+    pub(crate) fn food_hash(&self) -> u64 {
+        self.food.words().iter().copied().fold(1, mix_hash)
     }
 
     /// The snakes in `seats`, in that order, on a board of another set width.

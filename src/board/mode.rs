@@ -12,6 +12,8 @@ pub struct Mode {
     pub royale: bool,
     /// Tails leave a fading trail of hazards.
     pub snail: bool,
+    /// Only first place counts. Otherwise each rival that is outlasted does.
+    pub tournament: bool,
     /// Health lost to each hazard under the head. A negative value heals.
     pub hazard_damage: i32,
     /// Turns between two shrinks of a royale.
@@ -30,6 +32,7 @@ impl Default for Mode {
             solo: false,
             royale: false,
             snail: false,
+            tournament: false,
             hazard_damage: 14,
             shrink_every: 25,
             food_chance: 15,
@@ -42,6 +45,8 @@ impl Mode {
     /// No damage past this, either way, can matter, and products of it fit an `i32`.
     pub(crate) const MAX_DAMAGE: i32 = 1000;
 
+    /// The `source` of a game in which only first place counts.
+    pub(crate) const TOURNAMENT: &str = "tournament";
     /// The rulesets that we know.
     pub(crate) const RULESETS: [&str; 6] =
         ["standard", "solo", "royale", "constrictor", "wrapped", "wrapped_constrictor"];

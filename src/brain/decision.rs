@@ -59,9 +59,9 @@ impl Decision {
         self.verdicts[direction.index()]
     }
 
-    /// The expected result of a move, from 0 to 1: the chance of winning a duel, and in a crowd the
-    /// share of the rivals that it outlasts. It is `None` where
-    /// the move is ruled out or the brain did not look ahead.
+    /// The expected result of a move, from 0 to 1: the share of the living rivals that it outlasts, with
+    /// a half for each that dies on the same turn. In a tournament it is the chance of first place. It is
+    /// `None` where the move is ruled out or the brain did not look ahead.
     pub fn chance(&self, direction: Direction) -> Option<f32> {
         Some(self.outlook(direction)?.chance)
     }

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use crate::eval::Networks;
-use crate::search::{self, Interim, Query, Report, SpareThreads, Table};
+use crate::search::{self, Interim, Query, Report, SpareThreads, TreeCache};
 
 /// The budget for looking ahead, with what earlier searches on it have learned.
 ///
@@ -16,7 +16,7 @@ pub struct Effort<'a> {
 }
 
 pub(super) struct Budget<'a> {
-    pub table: Table,
+    pub cache: TreeCache,
     /// Is told the nodes of this decision so far, and says when to stop.
     stop: Box<dyn FnMut(u64) -> bool + Send + 'a>,
     /// For each decision.
@@ -30,7 +30,7 @@ impl Budget<'_> {
     pub fn search(&mut self, query: &Query, start: Instant) -> Option<Report> {
         let is_late = |time: Duration| start.elapsed() >= time;
         let mut stop = |nodes| (self.stop)(nodes) || self.time.is_some_and(is_late);
-        search::search(query, &mut self.table, &mut stop, self.spare, self.interim)
+        search::search(query, &self.cache, &mut stop, self.spare, self.interim)
     }
 }
 
@@ -42,17 +42,27 @@ impl<'a> Effort<'a> {
 
     /// About this many nodes a decision. The same calls give the same moves on any machine.
     pub fn nodes(nodes: u64) -> Self {
-        Self::until(Table::for_nodes(nodes), move |searched| searched >= nodes)
+        Self::nodes_within(nodes, TreeCache::DEFAULT_BYTES)
+    }
+
+    pub(crate) fn nodes_within(nodes: u64, hash_bytes: usize) -> Self {
+        Self::until(TreeCache::for_nodes_within(nodes, hash_bytes), move |searched| {
+            searched >= nodes
+        })
     }
 
     /// About this long a decision.
     pub fn time(time: Duration) -> Self {
+        Self::time_within(time, TreeCache::DEFAULT_BYTES)
+    }
+
+    pub(crate) fn time_within(time: Duration, hash_bytes: usize) -> Self {
         Networks::unpack_shipped();
-        let endless = Self::until(Table::new(Table::DEFAULT_BYTES), |_| false);
+        let endless = Self::until(TreeCache::new(hash_bytes), |_| false);
         endless.with_budget(|budget| Budget { time: Some(time), ..budget })
     }
 
-    /// Also collects thoughts and, once the move is chosen, finds out how each loss comes about. That
+    /// Also collects thoughts and, once the move is chosen, follows each proof to its end. That
     /// may cost as many nodes again, and never changes this move or a later one.
     #[must_use]
     pub fn explained(self) -> Self {
@@ -60,8 +70,8 @@ impl<'a> Effort<'a> {
     }
 
     /// Looks ahead until `stop` says so.
-    pub(crate) fn until(table: Table, stop: impl FnMut(u64) -> bool + Send + 'a) -> Self {
-        let budget = Budget { table, stop: Box::new(stop), time: None, spare: None, interim: None };
+    pub(crate) fn until(cache: TreeCache, stop: impl FnMut(u64) -> bool + Send + 'a) -> Self {
+        let budget = Budget { cache, stop: Box::new(stop), time: None, spare: None, interim: None };
         Self { budget: Some(budget), ..Self::none() }
     }
 
@@ -87,10 +97,5 @@ impl<'a> Effort<'a> {
     /// [`Self::explained`], if that is `wanted`.
     pub(crate) fn with_thoughts(self, wanted: bool) -> Self {
         Self { explained: wanted, ..self }
-    }
-
-    /// Gives back the table, for the next decision.
-    pub(crate) fn into_table(self) -> Option<Table> {
-        self.budget.map(|budget| budget.table)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::UNITS_PER_POINT;
 use crate::board::{Board, Cause, Death};
-use crate::eval::{self, Model, Reason, Reasons};
+use crate::eval::{self, Model, Payoff, Reason, Reasons};
 use crate::rules;
 use crate::search::{Outlook, Value};
 
@@ -33,7 +33,9 @@ impl Forecast {
         }
         let reasons = match outlook.value {
             Value::Estimate(units) => {
-                let mut reasons = if goes_on { eval::reasons(&end, you, model) } else { [0.0; _] };
+                let payoff = Payoff::among(board.living().count(), &board.mode);
+                let mut reasons =
+                    if goes_on { eval::reasons(&end, you, model, payoff) } else { [0.0; _] };
                 let rest = match last_death(board, &end, you) {
                     Some(death) if !goes_on => reason_for(death.cause),
                     _ if outlook.risks_heads => Reason::Heads,

@@ -34,6 +34,7 @@ pub use effort::Effort;
 pub use opinion::{Opinion, Verdict};
 pub(crate) use presets::{PRESETS, STRONGEST};
 pub use situation::Situation;
+pub(crate) use weights::Range;
 pub use weights::{Weights, WeightsError};
 pub(crate) use why::Why;
 

@@ -11,11 +11,11 @@ use crate::board::{Cell, Direction};
 pub enum Verdict {
     /// It dies at once, or a priority forbids it.
     RuledOut,
-    /// Rivals that guess our moves can force our death.
+    /// A rival that guesses this move can leave us in last place.
     ProvenLoss {
         /// Within this many turns.
         turns: u32,
-        /// How likely the game is then to be lost, since they must guess. Less is better, then later.
+        /// How likely the game is then to be lost, since it must guess. Less is better, then later.
         punished: f32,
     },
     /// An estimate. Points add up.

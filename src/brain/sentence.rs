@@ -41,6 +41,11 @@ fn compare(decision: &Decision, ours: &Searched, other: Option<Searched>) -> Str
     let (name, chance) = (capitalised(ours.way), percent(ours.outlook.chance));
     let lead = match ours.outlook.value {
         Value::Win { turns } => return format!("{name} wins in {turns}: {}.", ours.ending()),
+        _ if ours.draws() => format!("{name}, {chance}, {}", ours.draw()),
+        _ if ours.dies() && ours.outlook.certain_death && ours.outlook.chance > 0.0 => {
+            let turns = ours.outlook.line.len();
+            format!("{name}, {chance}, plays for a place. It dies in {turns}: {}", ours.ending())
+        }
         _ if ours.dies() && ours.outlook.certain_death => {
             let none_better = if other.is_some() { "lasts longer" } else { "is open" };
             return format!("{}. No other move {none_better}.", ours.loss());
@@ -54,12 +59,19 @@ fn compare(decision: &Decision, ours: &Searched, other: Option<Searched>) -> Str
         _ => format!("{name}, {chance}"),
     };
     let Some(other) = other else { return format!("{lead}. Every other move is ruled out.") };
-    if other.dies() {
+    if other.dies()
+        && !other.draws()
+        && (other.is_lost() || other.outlook.chance < ours.outlook.chance / 2.0)
+    {
         return format!("{lead}. {}.", other.loss());
     }
     let against = format!("{} for {}", percent(other.outlook.chance), other.way);
     if ours.dies() {
         return format!("{lead}. That beats {against}.");
+    }
+    if other.dies() {
+        let fate = if other.draws() { other.draw() } else { format!("dies: {}", other.ending()) };
+        return format!("{lead} against {against}, which {fate}.");
     }
     let because = match strongest_priority(decision, ours.way, other.way) {
         Some((priority, lead)) if priority != "lookahead" && lead >= WORTH_A_WORD => {
@@ -104,8 +116,20 @@ impl<'a> Searched<'a> {
     }
 
     fn dies(&self) -> bool {
-        !self.forecast.end.snakes[self.you].is_alive()
-            || matches!(self.outlook.value, Value::Loss { .. })
+        !self.forecast.end.snakes[self.you].is_alive() || self.is_lost()
+    }
+
+    fn is_lost(&self) -> bool {
+        matches!(self.outlook.value, Value::Loss { .. })
+    }
+
+    /// Whether its line leaves nobody alive, and is no slip of a rival that could do better.
+    fn draws(&self) -> bool {
+        self.forecast.end.living().next().is_none() && !self.is_lost() && self.outlook.chance > 0.0
+    }
+
+    fn draw(&self) -> String {
+        format!("heads for a draw in {}: {}", self.outlook.line.len(), self.ending())
     }
 
     fn loss(&self) -> String {

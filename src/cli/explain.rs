@@ -8,7 +8,7 @@ use super::adviser::{AdviserArgs, RunningSnake};
 use super::inputs::read_game;
 use super::output::{show, show_json, warn};
 use super::presets::Presets;
-use crate::board::TextBoard;
+use crate::board::{Mode, TextBoard};
 use crate::brain::{Effort, Why};
 use crate::record::Game;
 use crate::wire::MoveReply;
@@ -27,6 +27,9 @@ pub struct Args {
     /// The budget for looking ahead [default: 1000000]
     #[arg(long, value_name = "N")]
     nodes: Option<u64>,
+    /// Play for first place alone, as where the game's source is `tournament`
+    #[arg(long)]
+    tournament: bool,
     /// Print JSON, as /move does with thoughts
     #[arg(long)]
     json: bool,
@@ -43,7 +46,10 @@ fn ask_remote(args: &Args, snake: &RunningSnake, game: &Game, position: &TextBoa
 }
 
 pub fn run(args: Args, presets: &Presets) -> Result<()> {
-    let ((brain, remote), game) = (args.adviser.snake(presets)?, read_game(&args.file)?);
+    let ((brain, remote), mut game) = (args.adviser.snake(presets)?, read_game(&args.file)?);
+    if args.tournament {
+        (game.mode.tournament, game.info.source) = (true, Mode::TOURNAMENT.into());
+    }
     let position = game.position(args.adviser.you.as_deref(), args.turn)?;
     if args.nodes.is_some() && (remote.is_some() || !brain.looks_ahead()) {
         warn("--nodes has no effect on a snake that is at a URL or does not look ahead");

@@ -54,6 +54,9 @@ pub struct GameArgs {
     /// Turns between two shrinks of a royale
     #[arg(long = "shrinkEveryNTurns", value_name = "N", default_value_t = 25, value_parser = value_parser!(u32).range(1..))]
     pub shrink_every: u32,
+    /// Tell the snakes that only first place counts
+    #[arg(long)]
+    pub tournament: bool,
 }
 
 fn ladder_names() -> PossibleValuesParser {
@@ -69,6 +72,12 @@ pub struct Kind {
 impl GameArgs {
     /// One, but for `--ladder all`.
     pub fn kinds(&self) -> Result<Vec<Kind>> {
+        let mut kinds = self.kinds_by_rules()?;
+        kinds.iter_mut().for_each(|kind| kind.setup.mode.tournament = self.tournament);
+        Ok(kinds)
+    }
+
+    fn kinds_by_rules(&self) -> Result<Vec<Kind>> {
         if let Some(name) = &self.ladder {
             let ladders = Ladder::named(name).map_or(Ladder::ALL.into(), |ladder| vec![ladder]);
             let kind = |ladder: Ladder| Kind { setup: ladder.setup(), ladder: Some(ladder) };
@@ -105,7 +114,7 @@ pub struct Position {
 }
 
 impl FromArgs {
-    pub fn position(&self) -> Result<Option<Position>> {
+    pub fn position(&self, flags: &GameArgs) -> Result<Option<Position>> {
         let Some(path) = &self.from else { return Ok(None) };
         let game = read_game(path)?;
         let (first, last) = (game.turns[0].number, game.turns[game.turns.len() - 1].number);
@@ -114,7 +123,8 @@ impl FromArgs {
         let index = index.with_context(|| {
             format!("{path:?} has no turn {asked}; it runs from {first} to {last}")
         })?;
-        let frame = game.frame(index);
+        let mut frame = game.frame(index);
+        frame.board.mode.tournament |= flags.tournament;
         let fewest = if game.mode.solo || game.roster.len() == 1 { 1 } else { 2 };
         let is_open = frame.snakes.len() >= fewest && asked < MAX_TURNS;
         ensure!(is_open, "{path:?}: the game is over at turn {asked}; choose an earlier --turn");

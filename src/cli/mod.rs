@@ -9,6 +9,7 @@ mod browser;
 mod check_rules;
 mod explain;
 mod game_args;
+mod hash;
 mod import;
 mod inputs;
 mod interrupt;

@@ -50,6 +50,11 @@ impl Presets {
         Ok(brain)
     }
 
+    /// Those of the first preset, where no file changes them.
+    pub fn usual_weights(&self) -> &Weights {
+        self.brain.weights()
+    }
+
     /// One file serves every preset, so the built-in ones allow the keys of a user's priorities.
     fn weights_of_built_in(&self, file: Option<&Path>) -> Result<Weights> {
         read_weights(self.brain.with_weights(&Weights::default()).weights(), file)
@@ -63,7 +68,9 @@ pub fn read_weights(usual: &Weights, path: Option<&Path>) -> Result<Weights> {
         let mut bytes = Vec::new();
         std::fs::File::open(path)?.take(MAX_WEIGHTS_BYTES).read_to_end(&mut bytes)?;
         ensure!((bytes.len() as u64) < MAX_WEIGHTS_BYTES, "larger than 8 MB");
-        Ok(usual.overridden(&decode_text(&bytes))?)
+        let (weights, migrated) = usual.read(&decode_text(&bytes))?;
+        migrated.iter().for_each(|changes| warn(format_args!("weights file {path:?}: {changes}")));
+        Ok(weights)
     };
     read().with_context(|| format!("weights file {path:?}"))
 }

@@ -88,7 +88,7 @@ fn review(args: &Args, reviewer: Reviewer) -> Result<()> {
         show(review.in_words(args.all))?;
     }
     let (snake, missed) = (reviewer.snake, asked - answered);
-    let silence = format!("{snake} gave no move in time on {missed} of {asked} turns");
+    let silence = format!("{snake} gave no move on {missed} of {asked} turns");
     ensure!(answered > 0, silence);
     if missed > 0 {
         warn(silence);

@@ -23,6 +23,9 @@ pub struct LimitArgs {
     /// They think this long a move instead
     #[arg(long, value_name = "MS", conflicts_with = "nodes")]
     think_ms: Option<u32>,
+    /// The memory for the trees of each built-in seat [default: 64]
+    #[arg(long, value_name = "MB", value_parser = super::hash::bytes)]
+    pub hash: Option<usize>,
 }
 
 impl LimitArgs {
@@ -37,11 +40,14 @@ impl LimitArgs {
         seats: &[String],
         timeout_ms: u32,
     ) -> Result<Vec<Entrant>> {
-        let entrants = entrants(presets, seats, self.limit(), timeout_ms)?;
+        let entrants = entrants(presets, seats, self, timeout_ms)?;
         let takes_flags =
             |seat: &String| !Url::is_meant(seat) && matches!(split_budget(seat), Ok((_, None)));
         if !seats.iter().any(takes_flags) && (self.nodes.is_some() || self.think_ms.is_some()) {
             warn("--nodes and --think-ms change nothing here: each seat has a budget or a URL");
+        }
+        if self.hash.is_some() && entrants.iter().all(Entrant::is_external) {
+            warn("--hash changes nothing here: each seat is at a URL");
         }
         Ok(entrants)
     }
@@ -51,7 +57,7 @@ impl LimitArgs {
 pub fn entrants(
     presets: &Presets,
     seats: &[String],
-    usual: Limit,
+    usual: &LimitArgs,
     timeout_ms: u32,
 ) -> Result<Vec<Entrant>> {
     let entrant = |((seat, name), number): ((&String, String), usize)| {
@@ -63,11 +69,11 @@ pub fn entrants(
         }
         let (preset, file) = snake.split_once(':').map_or((snake, None), |(a, b)| (a, Some(b)));
         let brain = presets.brain(Some(preset), file.map(Path::new))?;
-        let limit = budget.unwrap_or(usual);
+        let limit = budget.unwrap_or(usual.limit());
         if matches!(limit, Limit::Time(time) if time.as_millis() >= timeout_ms.into()) {
             warn(format_args!("{name:?} thinks as long as --timeout or longer, and will be late"));
         }
-        let mut entrant = Entrant::built_in(preset, brain, limit);
+        let mut entrant = Entrant::built_in_within(preset, brain, limit, usual.hash);
         entrant.name = name;
         Ok(entrant)
     };

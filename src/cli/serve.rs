@@ -53,6 +53,9 @@ pub struct Args {
     /// The cores that search [default: all that the container has]
     #[arg(long, env = "KINGSNAKE_THREADS", value_name = "N", value_parser = value_parser!(u16).range(1..=256))]
     threads: Option<u16>,
+    /// The memory for the trees of all games together [default: 64, or a quarter of the container's]
+    #[arg(long, env = "KINGSNAKE_HASH", value_name = "MB", value_parser = super::hash::bytes)]
+    hash: Option<usize>,
     /// The cores' worth of time that a throttled host gives, such as 0.0625 [default: the container's]
     #[arg(long, env = "KINGSNAKE_CPU_QUOTA", value_name = "CORES", value_parser = cpu_quota)]
     cpu_quota: Option<f64>,
@@ -98,9 +101,11 @@ pub fn run(args: Args, presets: &Presets) -> Result<()> {
     } else if args.dev_token.is_some() {
         warn("--dev-token opens nothing without --dev");
     }
+    let detected = Machine::detect(args.threads.map(usize::from), args.cpu_quota);
     let machine = Machine {
         cpu_burst: args.cpu_burst.map(|seconds| Duration::from_secs(seconds.into())),
-        ..Machine::detect(args.threads.map(usize::from), args.cpu_quota)
+        hash_bytes: args.hash.unwrap_or(detected.hash_bytes),
+        ..detected
     };
     ensure!(
         machine.cpu_burst.is_none() || machine.throttling_quota().is_some(),

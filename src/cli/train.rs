@@ -12,6 +12,7 @@ use super::output::Commentary;
 use super::presets::Presets;
 use super::progress::Progress;
 use crate::arena::{DataFolder, Fitted, Run, Share, Training, WeightsOutput};
+use crate::brain::Weights;
 use crate::rules::Setup;
 
 const OPENING: &str = "# Written by `kingsnake train`.";
@@ -86,9 +87,10 @@ fn learning_rate(text: &str) -> Result<f32, &'static str> {
 
 impl Args {
     /// An earlier run's file is replaced only if `--data` has its weights too, so that none are lost.
-    fn claim_output(&self) -> Result<WeightsOutput> {
+    fn claim_output(&self, usual: &Weights) -> Result<WeightsOutput> {
         let output = WeightsOutput::claim(&self.output, "train", OPENING)?;
-        let is_kept = |text| self.data.iter().any(|data| DataFolder::has_checkpoint(data, text));
+        let is_kept =
+            |text| self.data.iter().any(|data| DataFolder::has_checkpoint(data, text, usual));
         ensure!(
             output.content.as_deref().is_none_or(is_kept),
             "{:?} holds the networks of another run. Choose another --output; \
@@ -99,6 +101,10 @@ impl Args {
     }
 
     fn training(&self, presets: &Presets) -> Result<Training> {
+        ensure!(
+            !self.game.tournament,
+            "--tournament: the networks learn by place, and serve tournaments too"
+        );
         let kinds = self.game.kinds()?;
         let asked = Vec::from_iter(self.snakes.iter().map(|&snakes| usize::from(snakes)));
         let mut setups = Vec::new();
@@ -116,6 +122,7 @@ impl Args {
         let mut training = Training {
             setups,
             weights: presets.brain(None, self.weights.as_deref())?.weights().clone(),
+            usual: presets.usual_weights().clone(),
             nodes: self.nodes.into(),
             games: u64::from(self.games) * kinds.len() as u64,
             seed: self.seed,
@@ -130,14 +137,15 @@ impl Args {
 
 pub fn run(args: Args, presets: &Presets) -> Result<()> {
     use_threads(args.jobs)?;
-    let mut output = args.share.is_none().then(|| args.claim_output()).transpose()?;
+    let mut output =
+        args.share.is_none().then(|| args.claim_output(presets.usual_weights())).transpose()?;
     let training = args.training(presets)?;
     let open = |path| DataFolder::open(path, &training.conditions());
     let (folder, games) = (args.data.as_deref().map(open).transpose()?, training.games);
     let mut run = Run::resume(training, folder.as_ref(), args.generations)?;
     let mut commentary = Commentary::default();
     let mut save = |run: &Run| {
-        let text = run.weights().to_toml();
+        let text = run.weights_file();
         output.iter_mut().try_for_each(|output| output.write(&format!("{OPENING}\n"), &text))
     };
     if run.done > 0 {

@@ -57,7 +57,7 @@ pub fn run(args: Args, presets: &Presets) -> Result<()> {
     let others = Vec::from_iter(args.against.iter().filter(|&seat| seat != ITSELF).cloned());
     ensure!(args.timeout.is_none() || !others.is_empty(), "--timeout needs a rival in --against");
     let timeout = args.timeout.unwrap_or(GameInfo::DEFAULT_TIMEOUT_MS as u32);
-    let others = entrants(presets, &others, args.limit.limit(), timeout)?;
+    let others = entrants(presets, &others, &args.limit, timeout)?;
     use_threads_for(&others, args.jobs)?;
     let mut others = others.into_iter().map(Rival::Other);
     let rival = |seat: &String| if seat == ITSELF { Some(Rival::Itself) } else { others.next() };
@@ -72,7 +72,9 @@ pub fn run(args: Args, presets: &Presets) -> Result<()> {
         games: kinds.iter().map(|kind| (kind.setup.clone(), seats_each(kind))).collect(),
         field: Field { rivals, timeout_ms: timeout.into() },
         limit: args.limit.limit(),
+        hash_bytes: args.limit.hash,
         brain,
+        usual: presets.usual_weights().clone(),
         keys,
         rounds: args.rounds.into(),
         seed: args.seed,

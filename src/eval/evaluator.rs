@@ -10,13 +10,17 @@ use super::formula::Formula;
 use super::measure::{Measurer, Measures};
 use super::network::Units;
 use super::scale::ODDS_SCALE;
+use super::terms::Terms;
 use crate::board::{Board, CellSet};
+use crate::terrain::Chambers;
 
 /// What the evaluation expects of each of the first four seats. A dead one has zeros.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Prospects {
-    /// The chance of winning.
+    /// The share of the living rivals that it outlasts, or in a tournament the chance of winning.
     pub chances: [f32; 4],
+    /// Whether there are two snakes, and their cells do not touch.
+    pub are_apart: bool,
     /// The logit of each move, by [`Direction::index`](crate::board::Direction::index).
     pub policies: [[f32; 4]; 4],
 }
@@ -47,10 +51,10 @@ impl<'a, const WORDS: usize> Evaluator<'a, WORDS> {
 
     /// A hash of all that a value depends on, but for the board.
     pub fn fingerprint(&self) -> u64 {
-        let (mut hasher, Model { horizon, learned, place, style, .. }) =
+        let (mut hasher, Model { horizon, learned, style, .. }) =
             (DefaultHasher::new(), self.model);
         horizon.hash(&mut hasher);
-        [learned, place, style.aggression, style.appetite, style.centre, style.lead_so_far]
+        [learned, style.aggression, style.appetite, style.centre, style.lead_so_far]
             .map(f32::to_bits)
             .hash(&mut hasher);
         self.formulas.hash(&mut hasher);
@@ -60,7 +64,9 @@ impl<'a, const WORDS: usize> Evaluator<'a, WORDS> {
     #[inline(never)]
     pub fn prospects(&mut self, board: &Board<WORDS>) -> Prospects {
         let (mut strengths, mut prospects) = (self.strengths(board), Prospects::default());
-        let (chances, formula) = (softmax(&strengths[..self.measures.snakes]), self.formula());
+        let (snakes, formula) = (self.measures.snakes, self.formula());
+        let chances = chances_of(&strengths[..snakes], board.mode.tournament);
+        prospects.are_apart = snakes == 2 && Terms::from_array(self.measures.terms).apart[0] == 1.0;
         for (lane, (seat, _)) in board.living().take_while(|&(seat, _)| seat < 4).enumerate() {
             prospects.chances[seat] = chances[lane];
             if let Some(network) = formula.network {
@@ -73,9 +79,14 @@ impl<'a, const WORDS: usize> Evaluator<'a, WORDS> {
         if !self.model.style.is_neutral() && board.snakes[0].is_alive() {
             let taste = self.model.style.value(&self.measures.by_snake(), board.grid.area());
             strengths[0] += taste / ODDS_SCALE;
-            prospects.chances[0] = softmax(&strengths[..self.measures.snakes])[0];
+            prospects.chances[0] = chances_of(&strengths[..snakes], board.mode.tournament)[0];
         }
         prospects
+    }
+
+    /// Only in constrictor.
+    pub fn chambers(&self) -> Option<&Chambers<WORDS>> {
+        self.measurer.chambers.as_ref()
     }
 
     /// What is measured of `board`, and the formula that judges it.
@@ -107,6 +118,23 @@ impl<'a, const WORDS: usize> Evaluator<'a, WORDS> {
         }
         formula.strengths(*level, measures, units)
     }
+}
+
+/// What snakes of these `strengths` can expect among themselves.
+#[inline(always)]
+pub(super) fn chances_of(strengths: &[f32], is_tournament: bool) -> [f32; 4] {
+    if is_tournament { softmax(strengths) } else { shares_outlasted(strengths) }
+}
+
+/// Each of up to four snakes' mean chance against the others. Its odds of outlasting one of them are
+/// e to the power of the difference in strength (the Bradley-Terry model).
+#[inline(always)]
+pub(crate) fn shares_outlasted(strengths: &[f32]) -> [f32; 4] {
+    let (odds, mut sums) = (softmax(strengths), [-0.5; 4]);
+    for &theirs in &odds[..strengths.len()] {
+        sums = std::array::from_fn(|lane| sums[lane] + odds[lane] / (odds[lane] + theirs));
+    }
+    sums.map(|sum: f32| sum.max(0.0) / (strengths.len().max(2) - 1) as f32)
 }
 
 /// Chances in proportion to e to the power of each of up to four logits.

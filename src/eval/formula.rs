@@ -1,5 +1,5 @@
-//! From measures to each snake's strength. A snake's chance of winning is in proportion to e to
-//! the power of its strength.
+//! From measures to each snake's strength. A snake's odds of outlasting another are e to the
+//! power of the difference in their strengths.
 
 use std::hash::{Hash, Hasher};
 
@@ -92,7 +92,7 @@ impl<'a> Formula<'a> {
 
     /// The log-odds that the first of these snakes wins.
     #[inline(always)]
-    pub(super) fn our_odds(strengths: &[f32]) -> f32 {
+    fn our_odds(strengths: &[f32]) -> f32 {
         match *strengths {
             [] => 0.0,
             [ours] => ours,

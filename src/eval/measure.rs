@@ -99,24 +99,48 @@ impl<const WORDS: usize> Measurer<WORDS> {
         measures: &mut Measures,
         territory: Option<&mut [CellSet; 4]>,
     ) {
+        // A copy for wide sets takes longest to build and is seldom run, so they get fewer.
+        #[cfg(target_arch = "x86_64")]
+        if const { WORDS > 2 } {
+            if const { WORDS < crate::board::ANY_SIZE }
+                && let Some(simd) = level.as_avx2()
+            {
+                return simd.vectorize(
+                    #[inline(always)]
+                    || self.measure_with(simd, board, measures, territory),
+                );
+            }
+            let simd = level.as_sse2().expect("every x86-64 processor has it");
+            return self.measure_with(simd, board, measures, territory);
+        }
+        dispatch!(level, simd => self.measure_with(simd, board, measures, territory))
+    }
+
+    #[inline(always)]
+    fn measure_with<S: Simd>(
+        &self,
+        simd: S,
+        board: &Board<WORDS>,
+        measures: &mut Measures,
+        territory: Option<&mut [CellSet; 4]>,
+    ) {
         let snakes: ArrayVec<_, 4> = board.living().map(|(_, snake)| snake).take(4).collect();
         let facts = self.facts(board, &snakes);
         measures.snakes = snakes.len();
-        dispatch!(level, simd => {
-            let cells = self.count(simd, board, &snakes, &facts, measures);
-            let (open, hazards) = (self.spread.passable - rules::solid_next_turn(board), harmful(board));
-            for (lane, (snake, inputs)) in snakes.iter().zip(&mut measures.inputs).enumerate() {
-                let view = View::of(board, snake, facts.nearest[lane]);
-                let planes = Lanes::of(simd, [&open, &cells.lane(lane), &board.food, &hazards]);
-                let windows = self.spread.windows(&planes, board.grid.xy(snake.head()));
-                inputs.planes = view.turned_windows(windows).to_array();
-                inputs.categories = Categories::of(board, &snakes, lane, view, cells.lane(lane));
-                inputs.moves = view.moves();
-            }
-            if let Some(territory) = territory {
-                *territory = [0, 1, 2, 3].map(|lane| cells.lane(lane).resized());
-            }
-        })
+        let cells = self.count(simd, board, &snakes, &facts, measures);
+        let (open, hazards) =
+            (self.spread.passable - rules::solid_next_turn(board), harmful(board));
+        for (lane, (snake, inputs)) in snakes.iter().zip(&mut measures.inputs).enumerate() {
+            let view = View::of(board, snake, facts.nearest[lane]);
+            let planes = Lanes::of(simd, [&open, &cells.lane(lane), &board.food, &hazards]);
+            let windows = self.spread.windows(&planes, board.grid.xy(snake.head()));
+            inputs.planes = view.turned_windows(windows).to_array();
+            inputs.categories = Categories::of(board, &snakes, lane, view, cells.lane(lane));
+            inputs.moves = view.moves();
+        }
+        if let Some(territory) = territory {
+            *territory = [0, 1, 2, 3].map(|lane| cells.lane(lane).resized());
+        }
     }
 
     /// Fills in the terms and the inputs' numbers. Returns the cells that each gets to first.

@@ -6,6 +6,7 @@ mod inputs;
 mod measure;
 mod network;
 mod networks;
+mod payoff;
 mod reasons;
 mod scale;
 mod space;
@@ -14,12 +15,13 @@ mod term_network;
 mod terms;
 mod view;
 
-pub(crate) use evaluator::{Evaluator, softmax};
+pub(crate) use evaluator::{Evaluator, shares_outlasted, softmax};
 pub(crate) use inputs::{Inputs, ONE, WINDOW};
 pub(crate) use network::{HALF, Network, STEP, WIDTH, rows};
 pub(crate) use networks::{Networks, SHIPPED_TEXT, STANDARD};
+pub(crate) use payoff::Payoff;
 pub(crate) use reasons::{Reason, Reasons, reasons};
-pub(crate) use scale::{ODDS_SCALE, Score, chance, score_of};
+pub(crate) use scale::{ODDS_SCALE, SATURATED, Score, chance, score_of};
 pub(crate) use style::Style;
 pub(crate) use terms::{Terms, TermsByMode};
 
@@ -35,8 +37,6 @@ pub(crate) struct Model<'a> {
     pub learned: f32,
     /// For how many moves bodies clear in the territory fill.
     pub horizon: u32,
-    /// The value of one rival fewer, beyond its effect on winning.
-    pub place: f32,
     pub style: Style,
 }
 

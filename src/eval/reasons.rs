@@ -7,12 +7,13 @@
 use fearless_simd::Level;
 use serde::Serialize;
 
+use super::evaluator::chances_of;
 use super::formula::Formula;
 use super::inputs::{Categories, Details, Inputs, PLANES, numbers};
 use super::measure::Measures;
 use super::network::{Network, Units, WIDTH};
 use super::terms::Terms;
-use super::{Evaluator, Model, ODDS_SCALE, Style};
+use super::{Evaluator, Model, ODDS_SCALE, Payoff, Style, score_of};
 use crate::board::{Board, at_narrowest};
 use crate::terrain::nearest_first;
 
@@ -25,7 +26,7 @@ pub(crate) enum Reason {
     Heads,
     Hazards,
     Centre,
-    /// How many there are: a level game of four is worth less than a level duel.
+    /// Those that are outlasted already. In a tournament, also how many are left.
     Rivals,
     /// What the others leave unexplained.
     Other,
@@ -107,22 +108,26 @@ const REASON_OF_CATEGORY: Categories<Reason> = Categories {
     food: Reason::Food,
 };
 
-/// Why `board` is worth what it is to the living snake in seat `you`.
-pub(crate) fn reasons(board: &Board, you: usize, model: Model) -> Reasons {
+/// Why `board` is worth what it is to the living snake in seat `you`, by the `payoff` of a search
+/// that may have begun with more snakes.
+pub(crate) fn reasons(board: &Board, you: usize, model: Model, payoff: Payoff) -> Reasons {
     let (actual, formula) = at_narrowest!(board, inspect(board, you, model));
     let (level, reason_of) = (levelled(&actual), REASON_OF.into_array());
     let parts = formula.network.map(|network| Parts::of(network, &actual));
-    let value_with = |switched_on: usize| {
+    let chance_with = |switched_on: usize| {
         let is_on = |reason: Reason| switched_on >> reason as usize & 1 == 1;
         let pick = |term: usize| if is_on(reason_of[term]) { &actual } else { &level }.terms[term];
         let mixed = Measures { terms: std::array::from_fn(pick), ..actual };
         let units = parts.as_ref().map_or([Units::ZERO; 4], |parts| parts.units(switched_on));
-        let strengths = formula.strengths(Level::new(), &mixed, &units);
+        let mut strengths = formula.strengths(Level::new(), &mixed, &units);
         let lead_so_far = if is_on(Reason::Length) { model.style.lead_so_far } else { 0.0 };
-        Formula::our_odds(&strengths[..mixed.snakes]) * ODDS_SCALE
-            + Style { lead_so_far, ..model.style }.value(&mixed.by_snake(), board.grid.area())
+        let style = Style { lead_so_far, ..model.style };
+        strengths[0] += style.value(&mixed.by_snake(), board.grid.area()) / ODDS_SCALE;
+        let chance = chances_of(&strengths[..mixed.snakes], board.mode.tournament)[0];
+        payoff.alive(board.living().count(), chance)
     };
-    let values: Vec<f32> = (0..1 << MEASURED).map(value_with).collect();
+    let values: Vec<f32> =
+        (0..1 << MEASURED).map(|set| score_of(chance_with(set)) as f32).collect();
     let mut reasons = Reasons::default();
     let factorial = |n: usize| (1..=n).product::<usize>() as f32;
     for (reason, share) in reasons.iter_mut().enumerate().take(MEASURED) {
@@ -132,8 +137,10 @@ pub(crate) fn reasons(board: &Board, you: usize, model: Model) -> Reasons {
             *share += orders * (values[before | 1 << reason] - values[before]);
         }
     }
-    let extra_rivals = board.living().count() as f32 - 2.0;
-    let of_a_level_game = if extra_rivals > 0.0 { Reason::Rivals } else { Reason::Other };
+    let living = board.living().count();
+    let level = chances_of(&[0.0; 4][..actual.snakes], board.mode.tournament)[0];
+    let is_even = score_of(payoff.alive(living, level)) == 0;
+    let of_a_level_game = if is_even { Reason::Other } else { Reason::Rivals };
     reasons[of_a_level_game as usize] = values[0];
     reasons
 }

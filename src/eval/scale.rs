@@ -1,14 +1,14 @@
-//! The scale of values: log-odds of winning, in whole units.
+//! The scale of values: log-odds of the expected result, in whole units.
 
-/// What a position is worth to us. 0 is an even duel.
+/// What a position is worth to us. 0 is a level game.
 pub(crate) type Score = i32;
 
-/// A value of this much multiplies the odds of winning by e.
+/// A value of this much multiplies the odds of the result by e.
 pub(crate) const ODDS_SCALE: f32 = 400.0;
 /// Further from 0 than this, a chance is 0 or 1 to all the digits that it has.
-const SATURATED: Score = 7000;
+pub(crate) const SATURATED: Score = 7000;
 
-/// The chance of winning that a score stands for. The last digit of the standard `exp` differs
+/// The expected result that a score stands for. The last digit of the standard `exp` differs
 /// between platforms, and that of `libm` does not, so a node budget gives the same moves everywhere.
 pub(crate) fn chance(score: Score) -> f32 {
     1.0 / (1.0 + libm::expf(-score.clamp(-SATURATED, SATURATED) as f32 / ODDS_SCALE))

@@ -28,6 +28,9 @@ impl fmt::Display for Setup {
         let Mode { food_chance, minimum_food, hazard_damage, shrink_every, .. } = mode;
         write!(f, "{grid:?} {ruleset} on the map {map}, food {food_chance}% and {minimum_food}")?;
         write!(f, ", damage {hazard_damage}, shrink {shrink_every}")?;
+        if mode.tournament {
+            write!(f, ", as a tournament")?;
+        }
         position.iter().try_for_each(|board| {
             let text = TextBoard::new(Board::clone(board), 0).to_string();
             write!(

@@ -1,6 +1,7 @@
 //! Counting nodes, and asking when to stop. A node is one turn played.
 
-use super::window::Stopped;
+/// The budget ran out, or the allowance of one piece of work.
+pub(super) struct Stopped;
 
 pub(super) struct Budget<'a> {
     pub nodes: u64,
@@ -49,11 +50,5 @@ impl<'a> Budget<'a> {
         (self.start, self.is_spent, self.pause) = (self.nodes, false, u64::MAX);
         let overtime = self.nodes / u64::from(super::OVERTIME_DIVISOR);
         self.next_poll = self.nodes + overtime + 8 * self.nodes_per_poll;
-    }
-
-    /// Allows one poll's worth of nodes more, even if the budget has ended.
-    pub fn renew_briefly(&mut self) {
-        (self.is_spent, self.pause) = (false, u64::MAX);
-        self.next_poll = self.next_poll.max(self.nodes + self.nodes_per_poll);
     }
 }

@@ -1,35 +1,35 @@
-//! Look-ahead over simultaneous moves: two searches under one root.
+//! Look-ahead over simultaneous moves, in which each snake plays for its own finishing place.
 //!
-//! `mcts` finds what each move is likely to bring, with every snake playing for itself. `prover`
-//! finds what is certain. It is paranoid: we choose first and the rivals reply together, knowing
-//! our move, so a win there is one that we can force and a loss one that they can.
+//! There is one `tree`. Simulations grow it and estimate each position, and beside the estimate it
+//! holds the `bounds` that are proven. The `solver` and the constrictor's `walks` write into those.
+//! The `root` chooses the move. Our snake is in seat 0 throughout.
 
-mod branching;
+mod bounds;
 mod budget;
-mod mcts;
-mod meeting;
+mod luck;
 mod options;
-mod outcome;
 mod parameters;
-mod prover;
 mod report;
 mod root;
-mod score;
-mod table;
-mod window;
+mod solver;
+mod survival;
+mod tree;
+mod walks;
 
-pub(crate) use mcts::{Finding, Mcts};
 pub(crate) use parameters::Parameters;
 pub(crate) use report::{Line, Outlook, Report, Value};
 pub(crate) use root::SpareThreads;
-pub(crate) use table::Table;
+pub(crate) use tree::{Finding, Findings, TreeCache};
 
-use crate::board::{Board, at_narrowest};
+use crate::board::{Board, Direction, MAX_SNAKES, at_narrowest};
 use crate::eval::Model;
 use root::search_root;
 
 /// Once the time is up, explaining the choice may take as long as making it did, divided by this.
 pub(crate) const OVERTIME_DIVISOR: u32 = 8;
+
+/// One turn, by seat.
+type Moves = [Direction; MAX_SNAKES];
 
 /// What to search.
 pub(crate) struct Query<'a> {
@@ -40,14 +40,14 @@ pub(crate) struct Query<'a> {
     /// What others already make of each move, in the units of a value. The search looks for the
     /// best sum. It leaves out a move with `None`.
     pub bias: [Option<i32>; 4],
-    /// After the choice, find out how each loss comes about. That changes neither the choice nor
-    /// the table.
+    /// After the choice, follow each proof to its end. That changes neither the choice nor the cache.
     pub explained: bool,
 }
 
-/// Takes one report from the middle of a search, which goes on as if it had made none.
+/// Takes reports from the middle of a search, which goes on as if it had made none.
 #[derive(Clone, Copy)]
 pub(crate) struct Interim<'a> {
+    /// Is asked each time that the search has grown by about an eighth.
     pub is_due: &'a (dyn Fn() -> bool + Sync),
     pub send: &'a (dyn Fn(Report) + Sync),
 }
@@ -57,12 +57,12 @@ pub(crate) struct Interim<'a> {
 /// `None` if it was stopped before it had looked one turn ahead, or no move was left in.
 pub(crate) fn search(
     query: &Query,
-    table: &mut Table,
+    cache: &TreeCache,
     stop: &mut dyn FnMut(u64) -> bool,
     spare: Option<SpareThreads>,
     interim: Option<Interim>,
 ) -> Option<Report> {
-    at_narrowest!(query.board, search_root(query, table, stop, spare, interim))
+    at_narrowest!(query.board, search_root(query, cache, stop, spare, interim))
 }
 
 #[cfg(test)]

@@ -1,137 +1,79 @@
-//! The moves that a snake has, and the replies that the rivals have together.
+//! The moves that a snake has.
 
-use crate::board::{Board, CellSet, Direction, Snake};
+use arrayvec::ArrayVec;
+
+use super::Moves;
+use crate::board::{Board, CellSet, Direction, MAX_SNAKES, Snake};
 use crate::rules;
 
 /// We and our three nearest rivals choose among moves. Any others take their first open move.
 pub(super) const CHOOSERS: usize = 4;
 
-/// The moves worth trying for one snake, best first. There is always at least one.
-#[derive(Clone, Copy)]
-pub(super) struct Options {
-    moves: [Direction; 4],
-    count: u8,
+/// The moves worth trying for one snake. There is always at least one.
+pub(super) type Options = ArrayVec<Direction, 4>;
+
+/// The cells that are sure to kill on the next move. A snake that must starve blocks nobody.
+#[inline(always)]
+pub(super) fn solid<const WORDS: usize>(board: &Board<WORDS>) -> CellSet<WORDS> {
+    let mut solid = CellSet::EMPTY;
+    for (_, snake) in board.living() {
+        let mut around = board.grid.neighbours(snake.head());
+        if !may_starve(board, snake)
+            || around.any(|(_, cell)| rules::health_after(board, snake.health(), cell) > 0)
+        {
+            solid |= rules::held_next_turn(snake);
+        }
+    }
+    solid
 }
 
-impl Options {
-    /// For a snake whose move does not matter.
-    pub const ANY: Self = Self { moves: Direction::ALL, count: 1 };
-
-    /// The moves that are open among `solid` cells at that `health`, by falling `merit`.
-    #[inline(always)]
-    pub fn of<const WORDS: usize>(
-        board: &Board<WORDS>,
-        snake: &Snake<WORDS>,
-        solid: CellSet<WORDS>,
-        health: i32,
-        merit: [i32; 4],
-    ) -> Self {
-        let solid = solid | rules::held_next_turn(snake);
-        // A key holds a merit above its direction, so that a sorting network needs no branch.
-        let mut keys = [i32::MIN; 4];
-        let mut count = 0;
-        for direction in Direction::ALL {
-            let to = board.grid.step(snake.head(), direction);
-            let open = to.is_some_and(|to| rules::is_open(board, &solid, health, to));
-            let key = merit[direction.index()] << 2 | direction.index() as i32;
-            keys[direction.index()] = if open { key } else { i32::MIN };
-            count += u8::from(open);
-        }
-        if count == 0 {
-            return Self::trapped(board, snake);
-        }
-        for (high, low) in [(0, 1), (2, 3), (0, 2), (1, 3), (1, 2)] {
-            (keys[high], keys[low]) = (keys[high].max(keys[low]), keys[high].min(keys[low]));
-        }
-        Self { moves: keys.map(|key| Direction::ALL[key as usize & 3]), count }
-    }
-
-    /// The moves that do not kill `snake` at once as things stand, in no order.
-    #[inline(always)]
-    pub fn open<const WORDS: usize>(
-        board: &Board<WORDS>,
-        snake: &Snake<WORDS>,
-        solid: CellSet<WORDS>,
-    ) -> Self {
-        Self::of(board, snake, solid, snake.health(), [0; 4])
-    }
-
-    /// A snake that must die does most harm by staying on the board, where it still blocks.
-    #[cold]
-    fn trapped<const WORDS: usize>(board: &Board<WORDS>, snake: &Snake<WORDS>) -> Self {
-        let inward = board.grid.neighbours(snake.head()).next();
-        Self { moves: [inward.map_or(Direction::Up, |(direction, _)| direction); 4], count: 1 }
-    }
-
-    #[inline(always)]
-    pub fn as_slice(&self) -> &[Direction] {
-        &self.moves[..self.len()]
-    }
-
-    #[inline(always)]
-    pub fn len(&self) -> usize {
-        usize::from(self.count).min(4)
-    }
-
-    /// Moves `hint` to the front, if it is among the options.
-    #[inline(always)]
-    pub fn prefer(&mut self, hint: Option<Direction>) {
-        for index in (1..self.len()).rev() {
-            if Some(self.moves[index]) == hint {
-                self.moves.swap(index, index - 1);
-            }
-        }
-    }
+/// A quick test that spares most snakes a look at each move's cost.
+#[inline(always)]
+pub(super) fn may_starve<const WORDS: usize>(board: &Board<WORDS>, snake: &Snake<WORDS>) -> bool {
+    snake.health() == 1 || !board.hazards.cells().is_empty()
 }
 
-/// What can be played in one turn.
-#[derive(Clone, Copy)]
-pub(super) struct Choices {
-    /// By seat.
-    pub options: [Options; CHOOSERS],
-    /// Rivals too far away to matter much. Each of their moves is tried, but not with every
-    /// move of the others.
-    pub far: [bool; CHOOSERS],
-    pub replies: usize,
-    /// Whether the replies are all that the rivals have, as a proof of a win needs.
-    pub complete: bool,
-    /// A reply by which equal heads meet is left out. It proves no loss, and yet spoils a win.
-    pub may_meet: bool,
+/// The moves that do not kill `snake` at once among `solid` cells.
+#[inline(always)]
+pub(super) fn options<const WORDS: usize>(
+    board: &Board<WORDS>,
+    snake: &Snake<WORDS>,
+    solid: &CellSet<WORDS>,
+) -> Options {
+    let (mut moves, mut count) = (Direction::ALL, 0);
+    for direction in Direction::ALL {
+        let to = board.grid.step(snake.head(), direction);
+        moves[count & 3] = direction;
+        count += usize::from(to.is_some_and(|to| rules::is_open(board, solid, snake.health(), to)));
+    }
+    if count == 0 {
+        moves[0] = blocking_move(board, snake);
+    }
+    let mut options = Options::from(moves);
+    options.truncate(count.max(1));
+    options
 }
 
-impl Choices {
-    #[inline(always)]
-    pub fn new(options: [Options; CHOOSERS], far: [bool; CHOOSERS], all_choose: bool) -> Self {
-        let (mut all, mut near, mut widest) = (1, 1, 1);
-        for seat in 1..CHOOSERS {
-            all *= options[seat].len();
-            near *= if far[seat] { 1 } else { options[seat].len() };
-            widest = widest.max(options[seat].len());
-        }
-        let replies = near.max(widest);
-        Self { options, far, replies, complete: all_choose && replies == all, may_meet: false }
-    }
+/// A snake that must die does most harm by a collision, since it then still blocks.
+#[cold]
+pub(super) fn blocking_move<const WORDS: usize>(
+    board: &Board<WORDS>,
+    snake: &Snake<WORDS>,
+) -> Direction {
+    let mut around = board.grid.neighbours(snake.head());
+    let collision = around.find(|&(_, cell)| rules::health_after(board, snake.health(), cell) > 0);
+    collision.map_or(Direction::Up, |(direction, _)| direction)
+}
 
-    /// Takes the move by which it would meet us away from a rival that has another.
-    pub fn leave_out(&mut self, seat: usize, direction: Direction) {
-        let options = &mut self.options[seat];
-        options.prefer(Some(direction));
-        options.moves.rotate_left(1);
-        options.count -= 1;
-        *self = Self { may_meet: true, ..Self::new(self.options, self.far, false) };
-    }
-
-    /// Writes the next reply into the rivals' places in `moves`. `at` counts like an odometer,
-    /// from all zeros, except that the far rivals' wheels turn every time.
-    #[inline(always)]
-    pub fn next_reply(&self, at: &mut [u8; CHOOSERS], moves: &mut [Direction]) {
-        let mut carry = true;
-        for seat in 1..CHOOSERS {
-            let Options { moves: options, count } = self.options[seat];
-            moves[seat] = options[usize::from(at[seat]) & 3];
-            let next = at[seat] + u8::from(carry | self.far[seat]);
-            at[seat] = if next == count { 0 } else { next };
-            carry &= self.far[seat] | (next == count);
+/// A turn in which the snakes that do not choose have their moves.
+#[inline(always)]
+pub(super) fn bystanders_moves<const WORDS: usize>(board: &Board<WORDS>) -> Moves {
+    let mut moves = [Direction::Up; MAX_SNAKES];
+    if board.snakes.len() > CHOOSERS {
+        let solid = solid(board);
+        for (seat, snake) in board.living().filter(|&(seat, _)| seat >= CHOOSERS) {
+            moves[seat] = options(board, snake, &solid)[0];
         }
     }
+    moves
 }

@@ -7,14 +7,10 @@ pub(crate) type Line = Vec<Vec<Option<Direction>>>;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Report {
-    /// The turns that it looked ahead: those of the mean simulation, or of the proofs if they are more.
+    /// The turns that it looked ahead: those of the mean simulation.
     pub depth: u32,
-    /// The turns to which every move was searched for proofs. Forced lines go further.
-    pub proof_depth: u32,
     /// Those that the choice took.
     pub nodes: u64,
-    /// The nodes that the finished spells of simulating and proving took.
-    pub settled_nodes: u64,
     pub best: Direction,
     /// By [`Direction::index`]; `None` for a move that was left out.
     pub outlooks: [Option<Outlook>; 4],
@@ -31,8 +27,8 @@ impl Report {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Outlook {
     pub value: Value,
-    /// The expected result, 0 to 1: the chance of winning a duel, and in a crowd the share of the
-    /// rivals that we outlast.
+    /// The expected result, 0 to 1: the share of the rivals that we outlast, or in a tournament the
+    /// chance of first place.
     pub chance: f32,
     pub line: Line,
     /// We die within the line whatever the rivals do, unless food appears.
@@ -47,8 +43,8 @@ pub(crate) enum Value {
     Win {
         turns: u32,
     },
-    /// Rivals that guess our moves kill us within `turns`. `punished` is how likely the game is
-    /// then to be lost, and is 1 only where no guess is needed.
+    /// A rival that guesses this move leaves us in last place within `turns`. `punished` is 1 less
+    /// the expected result.
     Loss {
         turns: u32,
         punished: f32,

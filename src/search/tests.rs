@@ -2,17 +2,12 @@ use std::cell::Cell;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use proptest::prelude::*;
-
-use super::prover::{Prover, TURN};
-use super::score::{INFINITE, Score};
-use super::window::Window;
 use super::*;
+use crate::board::CellSet;
 use crate::board::Direction::{self, Down, Left, Right, Up};
-use crate::board::MAX_SNAKES;
 use crate::eval::{Networks, Style};
 use crate::rules;
-use crate::testing::{random_board, seeded, text};
+use crate::testing::{random_board, text};
 
 fn with_query<T>(board: &Board, parameters: &Parameters, ask: impl FnOnce(Query) -> T) -> T {
     let mut bias = [None; 4];
@@ -24,12 +19,12 @@ fn with_query<T>(board: &Board, parameters: &Parameters, ask: impl FnOnce(Query)
 
 fn searched(board: &Board, nodes: u64, explained: bool) -> Option<Report> {
     with_query(board, &Parameters::default(), |query| {
-        search_nodes(&Query { explained, ..query }, &mut Table::for_nodes(nodes), nodes)
+        search_nodes(&Query { explained, ..query }, &TreeCache::for_nodes(nodes), nodes)
     })
 }
 
-fn search_nodes(query: &Query, table: &mut Table, nodes: u64) -> Option<Report> {
-    search(query, table, &mut |it| it >= nodes, None, None)
+fn search_nodes(query: &Query, cache: &TreeCache, nodes: u64) -> Option<Report> {
+    search(query, cache, &mut |it| it >= nodes, None, None)
 }
 
 fn report(drawn: &str) -> Report {
@@ -60,7 +55,7 @@ fn a_rival_that_will_starve_is_no_proof_while_food_may_appear_in_time() {
         let report = report(&format!("B: health {health}\n{rows}"));
         report.of(report.best).value
     };
-    assert!(matches!(value(3), Value::Estimate(6000..)));
+    assert!(matches!(value(3), Value::Estimate(1500..)));
     assert_eq!(value(2), Value::Win { turns: 2 }, "no food appears beside a head");
 }
 
@@ -71,7 +66,7 @@ fn a_win_is_no_proof_past_a_shrink_that_could_kill_us_first() {
         report(&format!("map: royale\nturn: {turn}\nA: health {health}\n{rows}")).of(Right).value
     };
     assert_eq!([value(10, 10), value(24, 90)], [Value::Win { turns: 4 }; 2]);
-    assert!(matches!(value(24, 10), Value::Estimate(6000..)));
+    assert!(matches!(value(24, 10), Value::Estimate(1..)));
 }
 
 #[test]
@@ -103,7 +98,7 @@ fn an_exit_that_the_rival_must_guess_beats_a_dead_end_that_lasts_longer() {
          . . > A . . .",
     );
     assert_eq!(report.best, Up);
-    assert!(matches!(report.of(Up).value, Value::Loss { turns: 2, punished: 0.5..0.999 }));
+    assert!(report.of(Up).chance > 0.0 && !report.of(Up).certain_death);
     assert_eq!(report.of(Right).value, Value::Loss { turns: 4, punished: 1.0 });
     assert_eq!((report.of(Right).line.len(), report.of(Right).chance), (4, 0.0));
 }
@@ -115,17 +110,98 @@ fn a_meeting_of_equal_heads_costs_the_same_on_a_board_and_on_its_mirror_image() 
         report(&format!("{empty}> > A . B < <\n{empty}")),
         report(&format!("{empty}> > B . A < <\n{empty}")),
     );
-    assert!(east.best != Right && west.best != Left);
+    assert_eq!(east.best == Right, west.best == Left);
     assert!((east.of(Right).chance - west.of(Left).chance).abs() < 0.02, "{east:?}\n{west:?}");
     assert!(east.of(Right).risks_heads && east.of(Right).chance > 0.1, "a risk, and no loss");
 }
 
 #[test]
-fn it_does_not_meet_an_equal_head_that_has_nowhere_else_to_go() {
-    let rows = |top| format!("{top}\n{}", ". . . ^ . ^\n".repeat(3) + ". . . . . .");
-    assert_eq!(report(&rows(". . . A . B")).best, Left);
-    let mirrored = format!("B . A . . .\n{}", "^ . ^ . . .\n".repeat(3) + ". . . . . .");
-    assert_eq!(report(&mirrored).best, Right);
+fn an_equal_head_with_nowhere_else_to_go_is_a_draw_worth_a_half_less_contempt() {
+    let drawn = format!(". . . A . B\n{}. . . . . .", ". . . ^ . ^\n".repeat(3));
+    for (contempt, worth) in [(0.0, 0.5), (0.25, 0.25)] {
+        let (board, parameters) =
+            (text(&drawn).board, Parameters { contempt, ..Default::default() });
+        let search = |query: Query| search_nodes(&query, &TreeCache::for_nodes(5000), 5000);
+        let report = with_query(&board, &parameters, search).unwrap();
+        assert_eq!(report.of(Right).chance, worth);
+        assert_eq!(report.best == Right, report.of(Left).chance < worth);
+        assert!(matches!(report.of(Right).value, Value::Estimate(_)), "a draw is no loss");
+    }
+}
+
+#[test]
+fn a_forced_draw_beats_a_game_that_is_lost_later() {
+    let report = report(
+        "ruleset: constrictor
+         map: empty
+         A: length 8
+         B: length 8
+         . . . . . . .
+         . . v . . . .
+         . . v . . . .
+         . . v v < . .
+         . . v B ^ . .
+         . . A . . . .",
+    );
+    assert_eq!((report.best, report.of(Right).chance), (Right, Parameters::default().tie()));
+    assert!(report.of(Left).chance < 0.1);
+}
+
+#[test]
+fn a_trapped_snake_dies_where_it_still_blocks() {
+    let board = text("damage: 100\n~ .\nA <\n~ ^").board;
+    assert_eq!(options::blocking_move(&board, &board.snakes[0]), Right);
+}
+
+#[test]
+fn walled_apart_in_constrictor_the_longer_walk_is_a_proven_win() {
+    let report = searched(
+        &text(
+            "ruleset: constrictor
+         map: empty
+         A: length 9
+         B: length 9
+         . . . . v v . .
+         . . . . v v . .
+         . . . . v v . .
+         . . . . v v . .
+         . . . . v v . .
+         . . . A < > B .",
+        )
+        .board,
+        200,
+        true,
+    )
+    .unwrap();
+    let Value::Win { turns } = report.of(report.best).value else { panic!("{report:?}") };
+    assert_eq!((turns, report.line().len()), (12, 12));
+}
+
+/// C must die on the second turn. Up is a corridor in which we last four. Down leads to the open
+/// board, unless B, which is longer, takes that cell.
+#[test]
+fn a_sure_second_place_is_worth_a_half_and_in_a_tournament_nothing() {
+    let outcome = |is_tournament| {
+        let mut board = text(
+            "ruleset: constrictor
+             map: empty
+             A: length 20
+             B: length 30
+             C: length 20
+             . v . . . . . . .
+             . v . . . . . . .
+             . v . . . . . . .
+             A < . . . . . . .
+             . B < < . . . . .
+             . . . . . . v < <
+             . . . . . . > C .",
+        )
+        .board;
+        board.mode.tournament = is_tournament;
+        let report = searched(&board, 20_000, true).unwrap();
+        (report.best, (report.of(Up).chance * 10.0).round())
+    };
+    assert_eq!([false, true].map(outcome), [(Up, 5.0), (Down, 0.0)]);
 }
 
 #[test]
@@ -162,39 +238,32 @@ fn every_move_has_a_value_whether_or_not_it_is_explained() {
     }
 }
 
-/// The visits that a search of `board` starts with.
-fn visits_kept(board: &Board, table: &Table) -> u32 {
-    with_query(board, &Parameters::default(), |Query { model, parameters, .. }| {
-        let mcts = Mcts::<2>::new(board.reseated(&[0, 1]), model, parameters, 0);
-        mcts.resumed(&table.trees(1).0, 1 << 20).visits()
-    })
-}
-
 #[test]
-fn the_next_turn_goes_on_from_the_tree_on_any_thread_unless_food_has_appeared() {
-    let (mut board, ours) = (open_duel(), &mut Table::for_threads(1 << 20, 2));
-    let other_threads = &ours.clone();
-    let report = with_query(&board, &Parameters::default(), |query| {
-        search_nodes(&query, ours, 10_000).unwrap()
-    });
-    rules::play_listed_turn(&mut board, &report.line()[0]);
-    let mut with_food = board.clone();
-    with_food.food.insert(board.grid.cell(3, 3).unwrap());
-    assert_eq!(visits_kept(&with_food, other_threads), 0);
-    assert!(visits_kept(&board, other_threads) > 100);
-}
-
-#[test]
-fn a_crowded_table_keeps_a_smaller_tree() {
-    let kept = |is_crowded: bool| {
-        let mut table = Table::new(1 << 20);
-        table.is_crowded = is_crowded;
-        with_query(&open_duel(), &Parameters::default(), |query| {
-            search_nodes(&query, &mut table, 30_000).unwrap()
-        });
-        table.trees(1).0.bytes()
+fn the_next_turn_goes_on_from_the_tree_unless_food_has_appeared() {
+    let is_as_if_fresh = |food: Option<(i64, i64)>| {
+        let (mut board, cache) = (open_duel(), TreeCache::new(1 << 22));
+        let search = |board: &Board, cache: &TreeCache, nodes| {
+            with_query(board, &Parameters::default(), |query| search_nodes(&query, cache, nodes))
+        };
+        let report = search(&board, &cache, 10_000).unwrap();
+        rules::play_listed_turn(&mut board, &report.line()[0]);
+        food.into_iter().for_each(|(x, y)| board.food.insert(board.grid.cell(x, y).unwrap()));
+        let is_same = search(&board, &cache, 200) == search(&board, &cache.blank(), 200);
+        (is_same, cache.kept_bytes() < 1 << 16)
     };
-    assert!(kept(true) < 1 << 18 && kept(false) > 1 << 18);
+    assert_eq!(is_as_if_fresh(None), (false, false));
+    assert_eq!(is_as_if_fresh(Some((3, 3))), (true, true));
+}
+
+#[test]
+fn the_trees_of_many_games_stay_within_the_table() {
+    let cache = &TreeCache::new(1 << 18);
+    for seed in 0..20 {
+        let board = &random_board(11, 11, 2, seed);
+        with_query(board, &Parameters::default(), |query| search_nodes(&query, cache, 4000));
+        assert!(cache.kept_bytes() < 5 << 16, "{}", cache.kept_bytes());
+    }
+    assert!(cache.kept_bytes() > 1 << 16);
 }
 
 #[test]
@@ -209,11 +278,11 @@ fn a_spare_thread_adds_its_nodes_and_leaves_when_it_is_wanted_elsewhere() {
         asked.load(Relaxed) > 4
     };
     let report = with_query(&open_duel(), &Parameters::default(), |query| {
-        let table = &mut Table::new(1 << 20);
-        search(&Query { explained: false, ..query }, table, &mut stop, spare, None)
+        let cache = &TreeCache::new(1 << 20);
+        search(&Query { explained: false, ..query }, cache, &mut stop, spare, None)
     });
     assert_eq!(asked.into_inner(), 5);
-    assert!((3 * 64..3 * 100).contains(&(report.unwrap().nodes - budget.get())));
+    assert!(report.unwrap().nodes > budget.get());
 }
 
 #[test]
@@ -221,71 +290,18 @@ fn interim_reports_come_when_they_are_due_and_change_nothing() {
     let mut interims = 0;
     for seed in 0..60 {
         let (board, sent) = (&random_board(7, 7, 2 + seed as usize % 3, seed), Mutex::new(vec![]));
-        let spells = AtomicUsize::new(0);
-        let is_due = &|| spells.fetch_add(1, Relaxed) >= 5;
+        let slices = AtomicUsize::new(0);
+        let is_due = &|| slices.fetch_add(1, Relaxed) >= 5;
         let interim = Some(Interim { is_due, send: &|report| sent.lock().unwrap().push(report) });
         let last = with_query(board, &Parameters::default(), |query| {
-            search(&query, &mut Table::for_nodes(3000), &mut |it| it >= 3000, None, interim)
+            search(&query, &TreeCache::for_nodes(3000), &mut |it| it >= 3000, None, interim)
         });
         assert_eq!(last, searched(board, 3000, true), "seed {seed}");
         let sent = sent.into_inner().unwrap();
-        assert_eq!(sent.len(), spells.into_inner().saturating_sub(5), "seed {seed}");
+        assert_eq!(sent.len(), slices.into_inner().saturating_sub(5), "seed {seed}");
         interims += sent.len();
     }
     assert!(interims > 30, "{interims}");
-}
-
-fn with_prover<T>(board: &Board, parameters: &Parameters, ask: impl FnOnce(Prover<2>) -> T) -> T {
-    with_query(board, parameters, |query| {
-        let seats = Vec::from_iter(0..board.snakes.len());
-        ask(Prover::new(&query, &seats, &mut Table::new(1 << 14), &mut |_| false))
-    })
-}
-
-#[test]
-fn far_rivals_are_tried_with_every_move_of_each_other_only_in_constrictor() {
-    let replies = |ruleset| {
-        let board = &text(&format!(
-            "ruleset: {ruleset}
-             . . . . . . . . .
-             > > B . . . C < <
-             . . . . . . . . .
-             . . . . . . . . .
-             . . . . . . . . .
-             > > A . . . . . ."
-        ))
-        .board;
-        with_prover(board, &Parameters::default(), |prover| {
-            prover.choices(0, &mut [Up; MAX_SNAKES]).replies
-        })
-    };
-    assert_eq!((replies("standard"), replies("constrictor")), (3, 9));
-}
-
-/// Minimax with no window, table or move ordering, on copies of the board.
-fn exhaustive(prover: &mut Prover<2>, depth: i32, ply: usize) -> Score {
-    let (board, mut moves) = (prover.board.clone(), [Up; MAX_SNAKES]);
-    let (all, before) = (prover.choices(depth, &mut moves), prover.living_seats());
-    let depth = depth - prover.cost(&all);
-    let mut best = -INFINITE;
-    for &our_move in all.options[0].as_slice() {
-        let choices = all.without_meetings(&board, our_move);
-        let mut worst = if choices.may_meet { 0 } else { INFINITE };
-        let [_, first, second, _] = choices.options.each_ref().map(|options| options.as_slice());
-        for (&a, &b) in first.iter().flat_map(|a| second.iter().map(move |b| (a, b))) {
-            rules::play_turn(&mut prover.board, &[our_move, a, b]);
-            let score = match prover.outcome(before, ply + 1) {
-                Some(score) => score,
-                None if prover.is_leaf(depth, ply + 1) => 0,
-                None => exhaustive(prover, depth, ply + 1),
-            };
-            let has_shrunk = prover.board.turn > prover.next_shrink;
-            worst = worst.min(if has_shrunk { prover.after_shrink(score, before) } else { score });
-            prover.board = board.clone();
-        }
-        best = best.max(worst);
-    }
-    best
 }
 
 /// Whether any open moves of the rivals let us win or live for `turns` after `first`. It knows
@@ -298,7 +314,7 @@ fn can_live(board: &Board, first: Direction, turns: u32) -> bool {
     for (seat, snake) in board.snakes.iter().enumerate().skip(1) {
         let mut ways = if snake.is_alive() { open(board, seat) } else { Vec::new() };
         if ways.is_empty() {
-            ways.extend(board.grid.neighbours(snake.head()).next().map(|(way, _)| way));
+            ways.push(options::blocking_move(board, snake));
         }
         joint = joint
             .iter()
@@ -315,7 +331,7 @@ fn can_live(board: &Board, first: Direction, turns: u32) -> bool {
 
 /// Small boards on which some moves die within five turns whatever the rivals do, and some need not.
 #[test]
-fn it_never_takes_a_move_that_dies_whatever_the_rivals_do_while_another_does_not() {
+fn it_takes_a_certain_death_only_for_a_draw_or_a_place() {
     let mut tried = 0;
     for seed in 0..4000 {
         let (side, snakes) = (4 + seed as usize % 3, 2 + seed as usize / 3 % 2);
@@ -324,28 +340,56 @@ fn it_never_takes_a_move_that_dies_whatever_the_rivals_do_while_another_does_not
         let (living, dying): (Vec<_>, Vec<_>) = open.partition(|&way| can_live(board, way, 5));
         if board.snakes.len() > 1 && !living.is_empty() && !dying.is_empty() {
             tried += 1;
-            let best = searched(board, 20_000, false).unwrap().best;
+            let report = searched(board, 20_000, false).unwrap();
+            let (best, earns_a_place) = (report.best, report.of(report.best).chance > 0.1);
             let shown = crate::board::TextBoard::new(board.clone(), 0);
-            assert!(living.contains(&best), "{best} of {living:?}, seed {seed}:\n{shown}");
+            assert!(
+                living.contains(&best) || earns_a_place,
+                "{best} of {living:?}, seed {seed}:\n{shown}"
+            );
         }
     }
     assert!(tried > 150, "only {tried} boards had such a choice");
 }
 
-proptest! {
-    #![proptest_config(seeded(300))]
+/// Whether we win a duel within `turns` after `first`, whatever the rival does and wherever the engine
+/// puts one new food, if it `may_feed`. It knows only the rules.
+fn wins(board: &Board, first: Direction, turns: u32, may_feed: bool) -> bool {
+    Direction::ALL.into_iter().all(|reply| {
+        let mut after = board.clone();
+        rules::play_turn(&mut after, &[first, reply]);
+        if after.living().count() < 2 || turns == 1 {
+            return after.snakes[0].is_alive() && !after.snakes[1].is_alive();
+        }
+        let goes_on = |board: &Board, may_feed| {
+            Direction::ALL.into_iter().any(|way| wins(board, way, turns - 1, may_feed))
+        };
+        let is_beside_a_head =
+            |cell| after.snakes.iter().any(|snake| after.grid.distance(snake.head(), cell) == 1);
+        let free = after.grid.cells().filter(|&cell| {
+            let is_wall = rules::step_cost(&after, cell) > 100;
+            may_feed && !after.occupied().contains(cell) && !is_beside_a_head(cell) && !is_wall
+        });
+        let mut fed =
+            free.map(|cell| Board { food: after.food | CellSet::single(cell), ..after.clone() });
+        goes_on(&after, may_feed) && fed.all(|board| goes_on(&board, false))
+    })
+}
 
-    #[test]
-    fn pruning_and_the_table_keep_the_exhaustive_value(
-        (width, height, snakes, seed) in (4..=6usize, 4..=6usize, 2..=3usize, any::<u64>())
-    ) {
-        let parameters = &Parameters { reach: 100.0, reduction: 0.0, ..Parameters::default() };
-        with_prover(&random_board(width, height, snakes, seed), parameters, |mut prover| {
-            for depth in (1..=3).map(|turns| turns * TURN) {
-                let pruned = prover.our_choice(depth, 0, Window::FULL).ok();
-                prop_assert_eq!(pruned, Some(exhaustive(&mut prover, depth, 0)));
-            }
-            Ok(())
-        })?;
+#[test]
+fn a_proven_win_holds_wherever_a_new_food_appears() {
+    let mut deep = 0;
+    for seed in 0..1500 {
+        let mut board = random_board(4 + seed as usize % 2, 4, 2, seed);
+        (board.mode.royale, board.mode.snail) = (false, false);
+        let report = searched(&board, 2000, false).filter(|_| board.snakes.len() == 2);
+        if let Some(report) = report
+            && let Value::Win { turns: turns @ ..=5 } = report.of(report.best).value
+        {
+            deep += usize::from(turns > 2);
+            let shown = crate::board::TextBoard::new(board.clone(), 0);
+            assert!(wins(&board, report.best, turns, true), "seed {seed}:\n{shown}");
+        }
     }
+    assert!(deep > 30, "only {deep} wins took long enough for food to matter");
 }

@@ -11,7 +11,7 @@ use tokio::time::timeout_at;
 use super::Limit;
 use super::difficulty::{Difficulty, Trend};
 use crate::brain::{Brain, Decision, Effort};
-use crate::search::{Interim, SpareThreads, Table};
+use crate::search::{Interim, SpareThreads, TreeCache};
 use crate::wire::Request;
 
 /// To publish a decision runs every priority again, so it waits for at least this many more nodes.
@@ -40,15 +40,14 @@ impl Job {
     }
 
     /// Searches until `stop`, which is told the nodes so far and how hard the move looks, says so.
-    /// The table comes back for the next job, even if a priority panics.
     ///
     /// A busy host may stop this thread at any moment, so the choice is published all along.
     pub fn decide(
         &self,
-        table: Table,
+        cache: TreeCache,
         mut stop: impl FnMut(u64, Difficulty) -> bool + Send,
         spare: Option<SpareThreads>,
-    ) -> Option<Table> {
+    ) {
         let Request { frame, you, wants_thoughts } = &*self.request;
         let publish = |effort: &mut Effort| {
             let _ = self.sender.send(Box::new(self.brain.decide(&frame.board, *you, effort)));
@@ -69,10 +68,9 @@ impl Job {
             stop(nodes, difficulty)
         };
         let interim = Interim { is_due: &is_due, send: &send };
-        let effort = Effort::until(table, stop).helped(spare).with_interim(interim);
+        let effort = Effort::until(cache, stop).helped(spare).with_interim(interim);
         let mut effort = effort.with_thoughts(*wants_thoughts);
         let _ = catch_unwind(AssertUnwindSafe(|| publish(&mut effort)));
-        effort.into_table()
     }
 }
 
@@ -122,7 +120,8 @@ mod tests {
                 }
                 stalled.is_none()
             };
-            let search = std::thread::spawn(move || job.decide(Table::new(1 << 22), stop, None));
+            let search =
+                std::thread::spawn(move || job.decide(TreeCache::new(1 << 22), stop, None));
             has_stalled.await.unwrap();
             let played = decisions.best_by(Instant::now()).await.unwrap();
             let report = played.search.unwrap();

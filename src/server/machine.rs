@@ -4,10 +4,10 @@ use std::path::Path;
 use std::thread::available_parallelism;
 use std::time::Duration;
 
-use crate::search::Table;
+use crate::search::TreeCache;
 
-/// The search threads' tables together never take more.
-const MAX_TABLE_BYTES: usize = 96 << 20;
+/// The trees get no more of a container's memory than one part in so many.
+const MEMORY_DIVISOR: f64 = 4.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Machine {
@@ -17,8 +17,8 @@ pub(crate) struct Machine {
     pub cpu_quota: Option<f64>,
     /// The most unused quota that the host banks for later.
     pub cpu_burst: Option<Duration>,
-    /// For each thread.
-    pub table_bytes: usize,
+    /// For the trees of all the searches together.
+    pub hash_bytes: usize,
 }
 
 impl Machine {
@@ -54,13 +54,12 @@ impl Machine {
             groups().filter_map(|group| quota_v2(&group)).chain(quota_v1()).reduce(f64::min);
         let memory = groups().filter_map(|group| number(&group, "memory.max", 0));
         let memory = memory.chain(number(root, "memory/memory.limit_in_bytes", 0)).reduce(f64::min);
-        let tables =
-            memory.map_or(MAX_TABLE_BYTES, |bytes| (bytes as usize / 8).min(MAX_TABLE_BYTES));
+        let hash_bytes = memory.map_or(usize::MAX, |bytes| (bytes / MEMORY_DIVISOR) as usize);
         Self {
             threads,
             cpu_quota: cpu_quota.or(quota).filter(|&quota| quota <= threads as f64),
             cpu_burst: None,
-            table_bytes: (tables / threads).min(Table::DEFAULT_BYTES),
+            hash_bytes: hash_bytes.min(TreeCache::DEFAULT_BYTES),
         }
     }
 }
@@ -87,7 +86,7 @@ mod tests {
     fn the_tightest_limit_of_a_group_and_its_ancestors_holds() {
         let root = tempfile::tempdir().unwrap();
         let machine = || Machine::within(root.path(), "pod", 2, None);
-        let free = Machine { threads: 2, cpu_quota: None, cpu_burst: None, table_bytes: 12 << 20 };
+        let free = Machine { threads: 2, cpu_quota: None, cpu_burst: None, hash_bytes: 64 << 20 };
         assert_eq!(machine(), free);
         fs::create_dir(root.path().join("pod")).unwrap();
         for (file, text) in [
@@ -97,7 +96,7 @@ mod tests {
         ] {
             fs::write(root.path().join(file), text).unwrap();
         }
-        assert_eq!(machine(), Machine { cpu_quota: Some(0.5), table_bytes: 2 << 20, ..free });
+        assert_eq!(machine(), Machine { cpu_quota: Some(0.5), hash_bytes: 8 << 20, ..free });
     }
 
     #[test]

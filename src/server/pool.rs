@@ -14,7 +14,7 @@ use super::machine::cpu_time;
 use super::schedule::{Schedule, Slot, Step};
 use super::{Limit, Machine};
 use crate::eval::Networks;
-use crate::search::{SpareThreads, Table};
+use crate::search::{SpareThreads, TreeCache};
 
 /// A host may stop a core for this long while all are busy, and the reply's timer may be on it.
 const LONGEST_STALL: Duration = Duration::from_millis(100);
@@ -29,8 +29,7 @@ struct Shared {
     machine: Machine,
     /// One fewer than the threads. There are none under a quota, which they would only use up sooner.
     helpers: Option<ThreadPool>,
-    /// Its copies share their trees.
-    blank_table: Table,
+    cache: TreeCache,
     /// Searches read these two without the lock. One that stalled with it would hold up new requests.
     wanted: AtomicUsize,
     changes: AtomicU64,
@@ -47,8 +46,6 @@ struct Search<'a> {
     job: &'a Job,
     slot: &'a mut Slot,
     grant: Option<Grant>,
-    /// The thread's tables that are not in use.
-    tables: &'a mut Vec<Table>,
     /// The schedule's last word stands until this moment, or until it has had more changes.
     planned: (Instant, u64),
     is_out_of_time: bool,
@@ -68,7 +65,7 @@ impl Pool {
             arrived: Condvar::new(),
             machine: *machine,
             helpers: helpers.transpose().map_err(std::io::Error::other)?,
-            blank_table: Table::for_threads(machine.table_bytes, machine.threads),
+            cache: TreeCache::new(machine.hash_bytes),
             wanted: AtomicUsize::new(0),
             changes: AtomicU64::new(0),
         });
@@ -100,10 +97,9 @@ impl Shared {
     }
 
     fn work(&self) {
-        let mut tables = vec![self.blank_table.clone()];
         loop {
             let (mut slot, job) = self.next_job();
-            self.run(&job, &mut slot, &mut tables);
+            self.run(&job, &mut slot);
             // The reply goes out as soon as the job is gone.
             drop(job);
             self.change(Schedule::finish);
@@ -120,19 +116,18 @@ impl Shared {
         }
     }
 
-    fn run(&self, job: &Job, slot: &mut Slot, tables: &mut Vec<Table>) {
+    fn run(&self, job: &Job, slot: &mut Slot) {
         let cpu_time = self.machine.cpu_burst.and_then(|_| cpu_time()).unwrap_or_default();
-        let (grant, is_crowded) = {
+        let grant = {
             let State { schedule, bank } = &mut *self.lock();
             let grant = |bank: &mut Bank| bank.grant(slot.start, cpu_time, schedule.starters());
-            (bank.as_mut().map(grant), schedule.is_crowded(slot))
+            bank.as_mut().map(grant)
         };
         let planned = (slot.start, 0);
-        let mut search =
-            Search { pool: self, job, slot, grant, tables, planned, is_out_of_time: false };
+        let mut search = Search { pool: self, job, slot, grant, planned, is_out_of_time: false };
         match job.limit {
             _ if search.is_out_of_time(Difficulty::Usual) => {}
-            Limit::Time(_) => search.by_time(is_crowded),
+            Limit::Time(_) => search.by_time(),
             Limit::Nodes(nodes) => search.by_nodes(nodes),
         }
         if matches!(job.limit, Limit::Nodes(_)) && search.is_out_of_time {
@@ -151,21 +146,19 @@ impl Shared {
 }
 
 impl Search<'_> {
-    fn by_time(&mut self, is_crowded: bool) {
+    fn by_time(&mut self) {
         let (pool, job) = (self.pool, self.job);
         let helped_until = helped_until(self.slot.start, self.slot.latest);
         let count = &|| if Instant::now() < helped_until { pool.spare_threads() } else { 0 };
         let spare = pool.helpers.as_ref().map(|pool| SpareThreads { pool, count });
-        let mut table = self.tables.pop().unwrap_or_else(|| pool.blank_table.clone());
-        table.is_crowded = is_crowded;
-        let table = job.decide(table, |_, difficulty| self.is_out_of_time(difficulty), spare);
-        self.tables.extend(table);
+        job.decide(pool.cache.clone(), |_, difficulty| self.is_out_of_time(difficulty), spare);
     }
 
     fn by_nodes(&mut self, nodes: u64) {
         let job = self.job;
+        let cache = TreeCache::for_nodes_within(nodes, self.pool.machine.hash_bytes);
         let stop = |searched, difficulty| searched >= nodes || self.is_out_of_time(difficulty);
-        job.decide(Table::for_nodes(nodes), stop, None);
+        job.decide(cache, stop, None);
     }
 
     /// Before it answers, it lends the thread to any guest that is due.
@@ -194,7 +187,7 @@ impl Search<'_> {
     }
 
     fn lend(&mut self, mut slot: Slot, guest: Job) {
-        self.pool.run(&guest, &mut slot, self.tables);
+        self.pool.run(&guest, &mut slot);
         drop(guest);
         self.pool.change(|schedule| schedule.take_back(self.slot, &slot, Instant::now()));
     }
@@ -219,7 +212,7 @@ mod tests {
     const DAY: Duration = Duration::from_secs(86_400);
 
     fn pool(threads: usize, cpu_quota: Option<f64>) -> Pool {
-        Pool::start(&Machine { threads, cpu_quota, cpu_burst: None, table_bytes: 1024 }).unwrap()
+        Pool::start(&Machine { threads, cpu_quota, cpu_burst: None, hash_bytes: 1024 }).unwrap()
     }
 
     fn submit(pool: &Pool, brain: Brain, limit: Option<Limit>, time_left: Duration) -> Decisions {

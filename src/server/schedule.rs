@@ -10,10 +10,8 @@ use std::time::{Duration, Instant};
 
 /// Past this, a share of the time is too short to be of use, and the classic move goes out.
 const MAX_WAITING: usize = 512;
-/// The paused searches on one thread, each of which holds a table.
+/// The paused searches on one thread, each of which holds a tree.
 const MAX_HOSTS: u32 = 3;
-/// A crowd comes back each turn, so a lull shorter than this is no sign that it has gone.
-const CROWD_LASTS: Duration = Duration::from_secs(2);
 
 pub(super) struct Schedule<Job> {
     threads: usize,
@@ -21,7 +19,6 @@ pub(super) struct Schedule<Job> {
     waiting: VecDeque<(Window, Job)>,
     busy_threads: usize,
     guests: usize,
-    crowded_until: Option<Instant>,
 }
 
 #[derive(Clone, Copy)]
@@ -76,7 +73,7 @@ impl Slot {
 
 impl<Job> Schedule<Job> {
     pub fn new(threads: usize) -> Self {
-        Self { threads, waiting: VecDeque::new(), busy_threads: 0, guests: 0, crowded_until: None }
+        Self { threads, waiting: VecDeque::new(), busy_threads: 0, guests: 0 }
     }
 
     /// A job that does not `give_way` keeps its thread until it is done.
@@ -85,7 +82,6 @@ impl<Job> Schedule<Job> {
         if self.waiting.len() >= self.threads {
             // On a crowded machine, requests are also slower to come in and replies to go out.
             deadline -= length / 4;
-            self.crowded_until = Some(now + CROWD_LASTS);
         }
         if self.waiting.len() < MAX_WAITING {
             self.waiting.push_back((Window { length, deadline, gives_way }, job));
@@ -149,10 +145,6 @@ impl<Job> Schedule<Job> {
     /// The searches that may start along with one that just has, and that one.
     pub fn starters(&self) -> usize {
         self.waiting.len() + 1 + self.threads - self.busy_threads
-    }
-
-    pub fn is_crowded(&self, slot: &Slot) -> bool {
-        slot.hosts > 0 || self.crowded_until.is_some_and(|until| slot.start < until)
     }
 
     /// The waiting jobs with their places, but for those that an idle thread is about to take.

@@ -23,7 +23,7 @@ fn config(host: &str, brain: Brain) -> Config {
         brain,
         preset: STRONGEST,
         clock: Clock::USUAL,
-        machine: Machine { threads: 1, cpu_quota: None, cpu_burst: None, table_bytes: 1024 },
+        machine: Machine { threads: 1, cpu_quota: None, cpu_burst: None, hash_bytes: 1024 },
         recorder: None,
         dev_token: None,
         game_folders: Vec::new(),

@@ -13,11 +13,11 @@ pub(super) fn fingerprint(brain: &Brain, clock: Clock, machine: Machine) -> Stri
     // A user's own priority may panic, which does not stop it from being served.
     let play = catch_unwind(AssertUnwindSafe(signature)).unwrap_or_else(|_| brain.fingerprint());
     let budget = match clock.limit {
-        Limit::Nodes(nodes) => nodes.to_string(),
+        Limit::Nodes(nodes) => format!("{:?}", (nodes, machine.hash_bytes)),
         Limit::Time(think) => {
-            let Machine { threads, cpu_burst, table_bytes, .. } = machine;
+            let Machine { threads, cpu_burst, hash_bytes, .. } = machine;
             let quota = machine.throttling_quota();
-            format!("{:?}", (think, clock.margin, threads, quota, cpu_burst, table_bytes))
+            format!("{:?}", (think, clock.margin, threads, quota, cpu_burst, hash_bytes))
         }
     };
     let checksum = |text: String| format!("{:08x}", crc32fast::hash(text.as_bytes()));

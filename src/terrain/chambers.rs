@@ -3,6 +3,8 @@
 //! A cut cell splits a region into chambers (biconnected components). A walk that passes one cannot
 //! come back, so it fills one chain of chambers at best.
 
+use std::cmp::Reverse;
+
 use arrayvec::ArrayVec;
 
 use crate::board::{Cell, CellSet, Grid, mix_hash};
@@ -51,6 +53,20 @@ impl<const WORDS: usize> Chambers<WORDS> {
             slot.set(hash >> 16 << 16 | moves as u64);
         }
         slot.get() as u16 as usize
+    }
+
+    /// The cells of a long walk from `head` within a `region` that the snake has to itself. Each step
+    /// keeps the most moves in prospect, so it is the longest where the region is small.
+    pub fn walk(&self, mut head: Cell, mut region: CellSet<WORDS>) -> impl Iterator<Item = Cell> {
+        std::iter::from_fn(move || {
+            let inside =
+                |cell| self.grid.neighbours(cell).filter(|&(_, next)| region.contains(next));
+            let prospect = |cell| self.longest_walk(cell, region - CellSet::single(cell), true);
+            let steps = inside(head).map(|(_, cell)| cell);
+            head = steps.max_by_key(|&cell| (prospect(cell), Reverse(inside(cell).count())))?;
+            region.remove(head);
+            Some(head)
+        })
     }
 
     /// Branch and bound. It tries the cells with the fewest ways on first (Warnsdorff's rule).

@@ -168,6 +168,7 @@ fn game_and_mode(raw: &RawGame) -> (GameInfo, Mode, bool) {
         shrink_every: count(number(|at| &at.shrink_every_n_turns)).unwrap_or(usual.shrink_every),
         food_chance: count(number(|at| &at.food_spawn_chance)).unwrap_or(usual.food_chance),
         minimum_food: count(number(|at| &at.minimum_food)).unwrap_or(usual.minimum_food),
+        tournament: game.source.eq_ignore_ascii_case(Mode::TOURNAMENT),
         ..usual
     };
     (game, mode, wrapped)

@@ -97,16 +97,31 @@ fn tuning_moves_only_the_named_weights_and_carries_on_from_its_file() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("tuned.toml");
     let tune = |rounds: &str| {
-        small(&["tune", "lookahead.other", rounds]).arg("-o").arg(&file).assert().success();
+        small(&["tune", "lookahead.other", "--seats=2", rounds])
+            .arg("-o")
+            .arg(&file)
+            .assert()
+            .success();
         fs::read_to_string(&file).unwrap()
     };
     let first = tune("--rounds=3");
     assert_eq!(tune("--rounds=3"), first);
     assert!(tune("--rounds=4").starts_with("# tuned rounds: 4\n"));
-    let defaults = kingsnake::brain::Weights::default().to_toml();
-    let [tuned, defaults] =
-        [first, defaults].map(|text| toml::from_str::<Value>(&text).unwrap()["lookahead"].clone());
-    assert!(tuned["other"] != defaults["other"] && tuned["duel"] == defaults["duel"]);
+    let tuned: toml::Table = first.parse().unwrap();
+    let keys = |table: &toml::Table| Vec::from_iter(table.keys().cloned());
+    assert_eq!(keys(&tuned), ["lookahead"]);
+    assert_eq!(keys(tuned["lookahead"].as_table().unwrap()), ["other"]);
+}
+
+#[test]
+fn tuning_keeps_a_weight_in_its_range() {
+    let folder = tempfile::tempdir().unwrap();
+    let [start, tuned] = ["start.toml", "tuned.toml"].map(|name| folder.path().join(name));
+    fs::write(&start, "[style]\naggression = 1\nappetite = 1\ncentre = -1").unwrap();
+    let mut tune = small(&["tune", "style", "--seats=2", "--rounds=6"]);
+    tune.arg("--weights").arg(&start).arg("-o").arg(&tuned).assert().success();
+    let read = |file| kingsnake::brain::Weights::from_toml(&fs::read_to_string(file).unwrap());
+    assert_ne!(read(&tuned).unwrap(), read(&start).unwrap());
 }
 
 #[test]

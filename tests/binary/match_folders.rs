@@ -104,7 +104,7 @@ fn a_foreign_file_is_refused_and_left_as_it_is() {
 fn every_kept_game_is_a_loss_from_our_seat() {
     for seats in ["--seats=1", "--seats=2"] {
         let scratch = Scratch::new();
-        play(&scratch.path(""), &["--games=4", seats]).assert().success();
+        play(&scratch.path(""), &["--games=8", seats]).assert().success();
         let lost = Vec::from_iter(fs::read_dir(scratch.path("lost")).unwrap().flatten());
         assert!(lost.len() >= 3);
         for file in lost {

@@ -63,7 +63,9 @@ fn a_second_training_leaves_the_firsts_networks() {
 fn a_size_limit_gives_an_error_that_names_the_file_and_leaves_no_draft() {
     let scratch = Scratch::new();
     let limited = |command: &str| {
-        let script = format!("ulimit -f 1; exec \"$0\" {command} -W7 -H7 --nodes=300");
+        // What `tune` writes fits in one block.
+        let blocks = u8::from(!command.starts_with("tune"));
+        let script = format!("ulimit -f {blocks}; exec \"$0\" {command} -W7 -H7 --nodes=300");
         let mut shell = assert_cmd::Command::new("sh");
         shell.env_clear().current_dir(scratch.path(""));
         complaint(shell.args(["-c", &script, env!("CARGO_BIN_EXE_kingsnake")]))

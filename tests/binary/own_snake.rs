@@ -56,7 +56,9 @@ fn it_is_tuned_and_matched() {
     let run = |args: &[&str]| {
         own_snake(folder.path(), &[args, &["--nodes=100", "-W=7", "-H=7"]].concat())
     };
-    assert!(printed(&mut run(&["tune", "--rounds=3"])).starts_with("Tuned priorities"));
+    assert!(
+        printed(&mut run(&["tune", "--rounds=3", "--seats=2"])).starts_with("Tuned priorities")
+    );
     let tuned = std::fs::read_to_string(folder.path().join("tuned.toml")).unwrap();
     let tuned: toml::Table = tuned.parse().unwrap();
     assert_ne!(tuned["priorities"]["centre"]["pull"].as_float().unwrap(), 0.25);

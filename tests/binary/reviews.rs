@@ -142,7 +142,8 @@ fn a_turning_point_says_whose_doing_it_was() {
         frame["Snakes"][0]["Health"] = json!(3 - turn);
         frame["Food"] = [json!({"X": 9, "Y": 8})].into_iter().take(turn).collect();
     }
-    let review = printed_json(&mut replay_of(export, &["--you=Otter"]));
+    let mut replay = kingsnake(&["replay", "-", "--nodes=2000", "--you=Otter"]);
+    let review = printed_json(replay.write_stdin(export.to_string()));
     assert_eq!(
         picked(&review, "/turning_points/0/turn /turning_points/0/kind"),
         json!([0, "food"])

@@ -44,7 +44,7 @@ fn a_weights_file_of_the_first_release_opens_whole_and_takes_effect() {
     for key in ["food", "scary", "networks"] {
         assert_eq!(old[key], new[key], "{key}");
     }
-    for key in ["draw", "trade", "trust", "duel", "other"] {
+    for key in ["learned", "horizon", "duel", "other"] {
         assert_eq!(old["lookahead"][key], new["lookahead"][key], "{key}");
     }
     let board = Simulation::on_ladder(Ladder::Duels, 1).board().clone();

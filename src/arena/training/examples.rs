@@ -3,8 +3,8 @@
 use arrayvec::ArrayVec;
 
 use super::self_play::{Game, Label};
-use crate::board::{Board, CellSet, at_narrowest};
-use crate::eval::{Evaluator, Inputs, Model};
+use crate::board::{Board, CellSet, Mode, at_narrowest};
+use crate::eval::{Evaluator, Inputs, Model, Payoff};
 use crate::rules::{self, Setup, SetupError, Simulation};
 
 /// How much of a position's label comes from later in the game, and not from its own search: the
@@ -22,6 +22,7 @@ pub(super) struct Target {
     pub inputs: Inputs,
     /// Its strength by the weighted terms.
     pub baseline: f32,
+    /// The share of its rivals that it outlasts.
     pub chance: f32,
     /// As in a [`Label`], but by the moves of its own view.
     pub strategy: [u8; 4],
@@ -48,15 +49,21 @@ fn replay<const WORDS: usize>(game: &Game, mut now: Simulation, model: Model) ->
         }
         let (measures, formula) = evaluator.inspect(&board);
         let baselines = formula.baselines(measures);
-        // Shares that did not add up to 1 would push every strength one way without end.
+        // Each pair of snakes shares 1. Labels with another sum would push every strength one way without end.
         let odds = |seat: usize| label.chances[seat] + 1e-4;
         let total: f32 = board.living().map(|(seat, _)| odds(seat)).sum();
+        let scale = board.living().count() as f32 / 2.0 / total;
         let target = |(lane, (seat, _)): (usize, (usize, _))| {
             let (inputs, mut strategy) = (measures.inputs[lane], [0; 4]);
             for (way, odds) in inputs.moves.into_iter().zip(label.strategies[seat]) {
                 strategy[usize::from(way)] = odds;
             }
-            Target { inputs, baseline: baselines[lane], chance: odds(seat) / total, strategy }
+            Target {
+                inputs,
+                baseline: baselines[lane],
+                chance: (odds(seat) * scale).min(1.0),
+                strategy,
+            }
         };
         Example { network: formula.name, snakes: board.living().enumerate().map(target).collect() }
     };
@@ -83,8 +90,15 @@ fn replay<const WORDS: usize>(game: &Game, mut now: Simulation, model: Model) ->
 fn with_hindsight(game: &Game) -> Vec<Label> {
     let mut labels = Vec::from_iter(game.turns.iter().map(|turn| turn.label));
     for turn in (1..labels.len()).rev() {
-        let later = labels[turn].chances;
-        for (chance, later) in labels[turn - 1].chances.iter_mut().zip(later) {
+        let (later, label) = (labels[turn], &mut labels[turn - 1]);
+        let [before, after] =
+            [*label, later].map(|it| it.is_alive.iter().filter(|&&it| it).count());
+        let payoff = Payoff::among(before, &Mode::default());
+        for (seat, chance) in label.chances.iter_mut().enumerate() {
+            let later = match later.is_alive[seat] {
+                true => payoff.alive(after, later.chances[seat]),
+                false => payoff.dead(before, after, 0.5),
+            };
             *chance += HINDSIGHT * (later - *chance);
         }
     }

@@ -36,9 +36,9 @@ impl DataFolder {
     }
 
     /// Whether the folder at `path` has a checkpoint with the weights of this file.
-    pub fn has_checkpoint(path: &Path, weights_file: &str) -> bool {
-        let (folder, wanted) = (Self(path.into()), Weights::from_toml(weights_file));
-        let is_same = |generation| match (folder.checkpoint(generation), &wanted) {
+    pub fn has_checkpoint(path: &Path, weights_file: &str, usual: &Weights) -> bool {
+        let (folder, wanted) = (Self(path.into()), usual.overridden(weights_file));
+        let is_same = |generation| match (folder.checkpoint(generation, usual), &wanted) {
             (Ok(kept), Ok(wanted)) => kept.to_toml() == wanted.to_toml(),
             _ => false,
         };
@@ -60,9 +60,13 @@ impl DataFolder {
     }
 
     /// The latest generation up to `most` that has been fitted, and its weights.
-    pub(super) fn last_checkpoint(&self, most: u32) -> Result<Option<(u32, Weights)>, ArenaError> {
+    pub(super) fn last_checkpoint(
+        &self,
+        most: u32,
+        usual: &Weights,
+    ) -> Result<Option<(u32, Weights)>, ArenaError> {
         let last = self.generations()?.range(..=most).next_back().copied();
-        last.map(|last| Ok((last, self.checkpoint(last)?))).transpose()
+        last.map(|last| Ok((last, self.checkpoint(last, usual)?))).transpose()
     }
 
     fn generations(&self) -> Result<BTreeSet<u32>, ArenaError> {
@@ -74,18 +78,18 @@ impl DataFolder {
         Ok(generations.collect())
     }
 
-    fn checkpoint(&self, generation: u32) -> Result<Weights, ArenaError> {
+    fn checkpoint(&self, generation: u32, usual: &Weights) -> Result<Weights, ArenaError> {
         let name = checkpoint_name(generation);
-        let weights = Weights::from_toml(&decode_text(&self.read(&name)?.unwrap_or_default()));
+        let weights = usual.overridden(&decode_text(&self.read(&name)?.unwrap_or_default()));
         weights.map_err(|cause| ArenaError::file(&self.0.join(name), cause))
     }
 
     pub(super) fn write_checkpoint(
         &self,
         generation: u32,
-        weights: &Weights,
+        weights_file: &str,
     ) -> Result<(), ArenaError> {
-        Ok(files::create(&self.0.join(checkpoint_name(generation)), weights.to_toml())?)
+        Ok(files::create(&self.0.join(checkpoint_name(generation)), weights_file)?)
     }
 
     fn read(&self, name: &str) -> Result<Option<Vec<u8>>, ArenaError> {

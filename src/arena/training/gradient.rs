@@ -5,7 +5,7 @@ use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
 
 use super::examples::Example;
-use crate::eval::{HALF, Inputs, ONE, WIDTH, WINDOW, rows, softmax};
+use crate::eval::{HALF, Inputs, ONE, WIDTH, WINDOW, rows, shares_outlasted, softmax};
 
 /// How much a snake's policy counts beside the position's value.
 const POLICY_WEIGHT: f32 = 0.15;
@@ -99,7 +99,7 @@ pub(super) fn learn<S: Simd>(
         }
         strengths[at] = snake.baseline + second[at].dot(simd, &weights[rows::OUTPUT]);
     }
-    let (chances, mut loss) = (softmax(&strengths[..snakes.len()]), Loss::default());
+    let (chances, mut loss) = (shares_outlasted(&strengths[..snakes.len()]), Loss::default());
     let (mut errors, mut move_errors) = ([0.0; 4], [[0.0; 4]; 4]);
     for (at, snake) in snakes.iter().enumerate() {
         let (mut logits, total) = ([-1e9; 4], snake.strategy.map(f32::from).iter().sum::<f32>());
@@ -107,6 +107,7 @@ pub(super) fn learn<S: Simd>(
             logits[way] = first[at].dot(simd, &weights[rows::POLICY.start + way]);
         }
         let odds = softmax(&logits);
+        // Summed over its pairs, the cross-entropy's gradient needs no label for each pair.
         errors[at] = chances[at] - snake.chance;
         move_errors[at] =
             std::array::from_fn(|way| odds[way] - f32::from(snake.strategy[way]) / total);

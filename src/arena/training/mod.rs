@@ -21,6 +21,7 @@ use super::{ArenaError, Conditions, checksum};
 use crate::brain::Weights;
 use crate::eval::{self, Style};
 use crate::rules::{Setup, Simulation};
+use crate::search::Parameters;
 pub(crate) use folder::DataFolder;
 pub(crate) use generation::Fitted;
 use generation::{MEMORY, Memory};
@@ -33,6 +34,8 @@ pub(crate) struct Training {
     /// Games take these in turn, each with its number of snakes.
     pub setups: Vec<(Setup, usize)>,
     pub weights: Weights,
+    /// What a weights file is read over, so that it need hold only the changes.
+    pub usual: Weights,
     pub nodes: u64,
     /// In each generation.
     pub games: u64,
@@ -112,7 +115,10 @@ impl<'a> Run<'a> {
         generations: u32,
     ) -> Result<Self, ArenaError> {
         let mut run = Self { training, folder, memory: Memory::default(), done: 0 };
-        let checkpoint = folder.map(|it| it.last_checkpoint(generations)).transpose()?.flatten();
+        let checkpoint = folder
+            .map(|it| it.last_checkpoint(generations, &run.training.usual))
+            .transpose()?
+            .flatten();
         if let Some((done, weights)) = checkpoint {
             (run.done, run.training.weights) = (done, weights);
         }
@@ -121,6 +127,10 @@ impl<'a> Run<'a> {
 
     pub fn weights(&self) -> &Weights {
         &self.training.weights
+    }
+
+    pub fn weights_file(&self) -> String {
+        self.training.weights.changes_from(&self.training.usual)
     }
 
     /// Plays this machine's `share` of the next generation's files, and fits nothing.
@@ -160,7 +170,8 @@ impl<'a> Run<'a> {
         let Training { weights, learning_rate, seed, .. } = &mut self.training;
         let seed = seed.wrapping_add(self.done.into());
         let fits = self.memory.fit(&mut weights.networks, *learning_rate, seed);
-        self.folder.map_or(Ok(()), |folder| folder.write_checkpoint(self.done, weights))?;
+        self.folder
+            .map_or(Ok(()), |folder| folder.write_checkpoint(self.done, &self.weights_file()))?;
         Ok(fits)
     }
 
@@ -183,9 +194,10 @@ impl<'a> Run<'a> {
             on_games(stored.len() as u64);
             return Ok(stored);
         }
-        // The label is the chance of winning alone.
-        let model = eval::Model { place: 0.0, style: Style::default(), ..weights.model() };
-        let player = Player { model, parameters: &weights.lookahead, nodes: *nodes };
+        // A label is the result alone, with no seat's tastes in it.
+        let model = eval::Model { style: Style::default(), ..weights.model() };
+        let parameters = &Parameters { contempt: 0.0, ..weights.lookahead.clone() };
+        let player = Player { model, parameters, nodes: *nodes };
         let play = |game: u64| {
             let seed = seed.wrapping_add(game);
             let (setup, snakes) = self.training.setup_of(seed);

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::board::{Board, Direction, at_narrowest};
 use crate::eval::Model;
 use crate::rules::{self, Setup, SetupError, Simulation};
-use crate::search::{Finding, Mcts, Parameters};
+use crate::search::{Finding, Findings, Parameters, TreeCache};
 
 /// How often a position a few random turns off the game gets a search and a label of its own.
 const DETOURS: f64 = 0.08;
@@ -41,17 +41,34 @@ pub(super) type Moves = [Direction; 4];
 /// What a search made of a position, by seat.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Label {
-    /// They add up to less than 1 where the game may be drawn.
+    pub is_alive: [bool; 4],
+    /// The share of the living rivals that it outlasts.
     pub chances: [f32; 4],
     /// How likely each move is, out of 255. It is 0 only for a move that is not open.
     pub strategies: [[u8; 4]; 4],
 }
 
-impl From<&Finding> for Label {
-    fn from(finding: &Finding) -> Self {
-        Self {
-            chances: finding.value,
-            strategies: finding.strategies.map(|it| it.map(|odds| (odds * 254.0).ceil() as u8)),
+/// The seats of a game that live. A search has only those, in this order.
+struct Living(ArrayVec<usize, 4>);
+
+impl Living {
+    fn of(board: &Board) -> Self {
+        Self(board.living().map(|(seat, _)| seat).collect())
+    }
+
+    /// By the game's seats. A dead one has the `usual`.
+    fn seated<T: Copy>(&self, in_search: [T; 4], usual: T) -> [T; 4] {
+        let mut seated = [usual; 4];
+        self.0.iter().zip(in_search).for_each(|(&seat, it)| seated[seat] = it);
+        seated
+    }
+
+    fn label(&self, finding: &Finding) -> Label {
+        let strategies = finding.strategies.map(|it| it.map(|odds| (odds * 254.0).ceil() as u8));
+        Label {
+            is_alive: self.seated(finding.is_dead.map(|is_dead| !is_dead), false),
+            chances: self.seated(finding.chances, 0.0),
+            strategies: self.seated(strategies, [0; 4]),
         }
     }
 }
@@ -73,42 +90,58 @@ impl Player<'_> {
 
 fn play<const WORDS: usize>(player: &Player, mut game: Simulation, seed: u64) -> Vec<Turn> {
     let rng = &mut ChaCha8Rng::seed_from_u64(!seed);
-    let seats: ArrayVec<usize, 4> = (0..game.board().snakes.len()).collect();
-    let start = game.board().reseated::<WORDS>(&seats);
-    let plant = |seed| Mcts::new(start.clone(), player.model, player.parameters, seed);
     // The game's own tree lasts from turn to turn.
-    let (mut on_game, mut off_game) = (plant(rng.random()), plant(rng.random()));
-    let label = |mcts: &mut Mcts<WORDS>, board: &Board| {
-        mcts.move_to(board.reseated(&seats));
-        let mut nodes = 0;
-        while nodes < player.nodes {
-            nodes += mcts.simulate().nodes;
-        }
-        Label::from(&mcts.finding())
+    let (on_game, off_game) =
+        (TreeCache::for_nodes(8 * player.nodes), TreeCache::for_nodes(player.nodes));
+    let search = |board: &Board, cache| {
+        let (living, means) = (Living::of(board), (player.model, player.parameters));
+        let board = board.reseated::<WORDS>(&living.0);
+        (Findings::of(board, means, cache, player.nodes, LEAST_VISITS), living)
     };
     let mut turns = Vec::new();
     while game.board().living().count() > 1 && game.board().turn < MAX_TURNS {
         let board = game.board();
         let detour = rng.random_bool(DETOURS).then(|| detour(board, rng)).flatten();
-        let detour = detour.map(|(moves, end)| (moves, label(&mut off_game, &end)));
-        let label = label(&mut on_game, board);
+        let detour = detour.map(|(moves, end)| {
+            let (findings, living) = search(&end, &off_game);
+            (moves, living.label(&findings.root))
+        });
+        let (findings, living) = search(board, &on_game);
+        let label = living.label(&findings.root);
         // The first moves are looser, so that games with no chance in them differ.
         let power = if board.turn < 6 { 1 } else { 3 };
         let moves = label.strategies.map(|strategy| {
             let odds = |way: &Direction| u32::from(strategy[way.index()]).pow(power);
             *Direction::ALL.choose_weighted(rng, odds).unwrap_or(&Direction::Up)
         });
+        let moves = without_a_draw(board, moves, rng);
         // What lies behind the moves that are played will be searched further.
-        let is_aside =
-            |it: &Finding| board.living().any(|(seat, _)| it.line[0][seat] != moves[seat]);
-        let aside = on_game.findings(LEAST_VISITS).into_iter().filter(is_aside);
+        let line = |it: &Finding| {
+            Vec::from_iter(it.line.iter().map(|&moves| living.seated(moves, Direction::Up)))
+        };
+        let aside = findings.below.iter().filter(|it| line(it)[0] != moves);
         let aside = aside.choose_multiple(rng, MOST_SIDE_LINES).into_iter();
-        let side_lines =
-            aside.map(|it| (it.line.clone(), Label::from(&it))).chain(detour).collect();
+        let side_lines = aside.map(|it| (line(it), living.label(it))).chain(detour).collect();
         game.play_turn(|_, seat| moves[seat]);
         turns.push(Turn { label, side_lines, moves });
     }
     turns
+}
+
+/// Most duels would be drawn at the first food that equal heads race for, and teach nothing of the
+/// rest of the game. So one of the snakes steps aside, if it can.
+fn without_a_draw(board: &Board, moves: Moves, rng: &mut impl Rng) -> Moves {
+    let goes_on = |moves: &Moves| {
+        let mut after = board.clone();
+        rules::play_turn(&mut after, moves);
+        after.living().next().is_some()
+    };
+    let asides = board.living().flat_map(|(seat, snake)| {
+        rules::open_moves(board, snake).map(move |(way, _)| {
+            std::array::from_fn(|other| if other == seat { way } else { moves[other] })
+        })
+    });
+    if goes_on(&moves) { moves } else { asides.filter(goes_on).choose(rng).unwrap_or(moves) }
 }
 
 fn detour(board: &Board, rng: &mut impl Rng) -> Option<(Vec<Moves>, Board)> {

@@ -145,6 +145,10 @@ impl<'a> Sheet<'a> {
         match key {
             "ruleset" => self.ruleset = known(&Mode::RULESETS)?,
             "map" => self.map = known(&Mode::MAPS)?,
+            "source" => {
+                self.numbers.tournament =
+                    known(&[Mode::TOURNAMENT, "arena", "custom"])? == Mode::TOURNAMENT
+            }
             "turn" => self.turn = count()?,
             "shrink" => self.numbers.shrink_every = count()?,
             "food-chance" => self.numbers.food_chance = count()?,

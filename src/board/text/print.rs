@@ -46,6 +46,7 @@ fn write_settings(f: &mut fmt::Formatter<'_>, board: &Board) -> fmt::Result {
     };
     setting("ruleset", &ruleset, ruleset != "standard")?;
     setting("map", &map, map != "standard")?;
+    setting("source", &Mode::TOURNAMENT, mode.tournament)?;
     setting("turn", &board.turn, board.turn != 0)?;
     setting("damage", &mode.hazard_damage, mode.hazard_damage != usual.hazard_damage)?;
     setting("shrink", &mode.shrink_every, mode.shrink_every != usual.shrink_every)?;

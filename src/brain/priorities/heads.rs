@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use crate::brain::weights::Range;
+use crate::brain::weights::ByChance;
 use crate::brain::{Opinion, Situation};
 
 /// Scores each move by how likely a rival whose length compares to ours as `size` is to land there.
@@ -10,7 +10,7 @@ pub fn judge_meetings(
     situation: &Situation,
     opinion: &mut Opinion,
     size: Ordering,
-    points: Range,
+    points: ByChance,
     color: &'static str,
 ) {
     let length = situation.you().length();

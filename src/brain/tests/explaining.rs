@@ -37,8 +37,17 @@ fn leading_reason(board: &Board, nodes: u64, other: Direction) -> (Direction, St
 
 #[test]
 fn space_leads_where_one_way_is_a_small_room() {
-    let corner = [". . . A", ". . . ^", ". . . ^", "> > > ^", "^"];
-    let mut board = board("ruleset: constrictor\nA: length 9\nB: length 9", &corner);
+    let corner = [
+        ". . . . A",
+        ". . . . ^",
+        ". . . . ^",
+        ". . . . ^",
+        "> > > > ^",
+        "^",
+        "^ . . . . . . . C < <",
+    ];
+    let mut board =
+        board("ruleset: constrictor\nA: length 11\nB: length 11\nC: length 11", &corner);
     board.turn = 8;
     let (best, reason, sentence) = leading_reason(&board, 300, Left);
     assert_eq!((best, &*reason), (Right, "space"), "{sentence}");

@@ -190,11 +190,39 @@ fn a_weights_file_overrides_what_it_names_and_refuses_what_it_does_not_know() {
         ("food = 'lots'", "food: must be a number"),
         ("\nfood", "line 2: "),
         ("lookahead.horizon = 1.5", "lookahead.horizon: must be a whole number"),
+        ("lookahead.contempt = 0.5", "lookahead.contempt: must be from -0.45 to 0.45"),
         ("style.centre = 2", "style.centre: must be from -1 to 1"),
     ] {
         let error = Weights::from_toml(toml).unwrap_err().to_string();
         assert!(error.starts_with(message), "{error}");
     }
+}
+
+#[test]
+fn a_file_of_an_earlier_release_is_brought_up_to_date_and_that_is_said() {
+    let read = |toml: &str| Weights::default().read(toml).unwrap();
+    let (pinned, said) = read(
+        "style.aggression = 1.25\n[lookahead]\ndraw = -900.0\nslip = 0.4\nsharpness = 1.2000000476837158\nboldness = 3",
+    );
+    assert_eq!(pinned, weights("style.aggression = 1\nlookahead.boldness = 3"));
+    assert_eq!(
+        said.unwrap(),
+        "[lookahead] has changed: dropped the retired keys slip; \
+         dropped the old defaults of draw, sharpness; aggression = 1.25 is held to 1"
+    );
+    assert_eq!(read("lookahead.draw = -400").0, weights("lookahead.contempt = 0.23"));
+    assert_eq!(read("lookahead.draw = -9000").0, weights("lookahead.contempt = 0.45"));
+    assert_eq!(read("lookahead.horizon = 50").0.lookahead.horizon, 32);
+    let (todays, said) = read("lookahead.sharpness = 1.2");
+    assert_eq!((todays.lookahead.sharpness, said), (1.2, None));
+}
+
+#[test]
+fn a_file_of_changes_has_only_those() {
+    let changed = weights("food = 6\nlookahead.duel.room = 1");
+    let file = changed.changes_from(&Weights::default());
+    assert_eq!(file, "food = 6.0\n\n[lookahead.duel]\nroom = 1.0\n");
+    assert_eq!(Weights::default().changes_from(&Weights::default()), "");
 }
 
 #[test]
@@ -224,7 +252,6 @@ fn a_weight_that_hardly_moves_the_strongest_snake_gets_advice() {
         advice("yummy.certain = 50"),
         "yummy hardly moves the `kingsnake` preset, which looks ahead; try style.aggression"
     );
-    assert!(advice("lookahead.give_way = 0").ends_with("try lookahead.boldness"));
     assert_eq!([advice("style.appetite = 1"), advice("food = 6\ninstinct = 1")], ["", ""]);
 }
 

@@ -18,9 +18,23 @@ use crate::arena::{ArenaError, Contest, Entrant, Match, Seating, SideName, Sprt}
 use crate::rules::Ladder;
 
 /// With the flags for the rules, these are the ones that `--report` has no use for.
-const PLAYING_FLAGS: [&str; 14] = [
-    "sides", "games", "seed", "seats", "one_seat", "ladder", "from", "turn", "you", "timeout",
-    "nodes", "think_ms", "output", "jobs",
+const PLAYING_FLAGS: [&str; 16] = [
+    "sides",
+    "games",
+    "seed",
+    "seats",
+    "one_seat",
+    "ladder",
+    "from",
+    "turn",
+    "you",
+    "timeout",
+    "nodes",
+    "think_ms",
+    "output",
+    "jobs",
+    "hash",
+    "tournament",
 ];
 
 #[derive(clap::Args)]
@@ -72,7 +86,7 @@ pub fn run(args: Args, presets: &Presets) -> Result<()> {
     if !args.report.is_empty() {
         return report::on_folders(&args.report, args.sprt, args.json);
     }
-    let matches = match args.from.position()? {
+    let matches = match args.from.position(&args.game)? {
         Some(position) => vec![args.match_from(presets, position)?],
         None => args.matches(presets)?,
     };

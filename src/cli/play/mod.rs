@@ -78,7 +78,7 @@ fn seed(text: &str) -> Result<i128, &'static str> {
 }
 
 pub fn run(args: Args, presets: &Presets) -> Result<()> {
-    let position = args.from.position()?;
+    let position = args.from.position(&args.game)?;
     let mut seats = [&args.url[..], &args.seats].concat();
     let is_default = seats.is_empty();
     if is_default {

@@ -18,7 +18,7 @@ use super::synopsis::Synopsis;
 use super::{ChoiceError, Game};
 use crate::board::{Direction, TextBoard};
 use crate::brain::{Brain, Effort, Verdict, Why};
-use crate::search::Table;
+use crate::search::TreeCache;
 use crate::wire::Frame;
 
 /// A few hundredths of a second a turn.
@@ -38,7 +38,9 @@ impl Watcher for () {}
 
 /// A budget of `nodes` with a fresh table, which `watcher` may cut short.
 pub(crate) fn watched_effort(nodes: u64, watcher: &dyn Watcher) -> Effort<'_> {
-    Effort::until(Table::for_nodes(nodes), move |searched| searched >= nodes || !watcher.carry_on())
+    Effort::until(TreeCache::for_nodes(nodes), move |searched| {
+        searched >= nodes || !watcher.carry_on()
+    })
 }
 
 /// A snake that runs elsewhere, and so gives moves but no reasons.

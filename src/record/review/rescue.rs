@@ -99,7 +99,7 @@ impl Rescue {
         let proven = matches!(decision.verdict(direction), Verdict::ProvenWin { .. });
         let chance = decision.chance(direction).map(rounded);
         let (depth, line) =
-            decision.search.map_or((0, Vec::new()), |it| (it.proof_depth, it.line().into()));
+            decision.search.map_or((0, Vec::new()), |it| (it.depth, it.line().into()));
         let line = played_out(study, board, seat, line, depth)?;
         let courses = study.game.turns[index].poses.iter().enumerate().map(|(seat, pose)| Course {
             snake: study.game.who(pose.player),

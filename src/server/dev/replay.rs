@@ -108,7 +108,7 @@ pub(super) async fn review(
 
 fn unreadable(error: ReadError) -> Refusal {
     match error {
-        ReadError::TooLarge => {
+        ReadError::TooLarge | ReadError::TurnTooLarge => {
             Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, "game", &error.to_string())
         }
         _ => invalid("game", error),

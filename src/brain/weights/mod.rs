@@ -1,5 +1,8 @@
 //! The brain's numbers, and the TOML file that overrides them.
 
+mod migration;
+mod ranges;
+
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -9,6 +12,8 @@ use toml::{Table, Value};
 use super::PRESETS;
 use crate::eval::{Model, Networks, Style};
 use crate::search::Parameters;
+use migration::{migrate, number};
+pub(crate) use ranges::Range;
 
 /// Every weight of every priority. `docs/brain.md` lists the keys.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -25,9 +30,9 @@ pub struct Weights {
     pub(crate) elbow_room: f32,
     pub(crate) food: f32,
     pub(crate) chase: f32,
-    pub(crate) scary: Range,
-    pub(crate) equal: Range,
-    pub(crate) yummy: Range,
+    pub(crate) scary: ByChance,
+    pub(crate) equal: ByChance,
+    pub(crate) yummy: ByChance,
     #[serde(default)]
     pub(crate) style: Style,
     /// The weights of the priorities that a user has added, by their names.
@@ -42,12 +47,12 @@ pub struct Weights {
 /// The points for a cell that a rival may enter, from where it is unlikely to where it is certain.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Range {
+pub(crate) struct ByChance {
     unlikely: f32,
     certain: f32,
 }
 
-impl Range {
+impl ByChance {
     pub fn at(self, chance: f32) -> f32 {
         self.unlikely + (self.certain - self.unlikely) * chance
     }
@@ -63,9 +68,9 @@ impl Default for Weights {
             elbow_room: 2.0,
             food: 4.0,
             chase: 3.0,
-            scary: Range { unlikely: -5.0, certain: -7.0 },
-            equal: Range { unlikely: -4.0, certain: -6.0 },
-            yummy: Range { unlikely: 1.0, certain: 5.0 },
+            scary: ByChance { unlikely: -5.0, certain: -7.0 },
+            equal: ByChance { unlikely: -4.0, certain: -6.0 },
+            yummy: ByChance { unlikely: 1.0, certain: 5.0 },
             style: Style::default(),
             priorities: BTreeMap::new(),
             lookahead: Parameters::default(),
@@ -79,9 +84,6 @@ impl Default for Weights {
 #[error("{0}")]
 pub struct WeightsError(String);
 
-/// No weight is further from 0, so that no sum of them overflows.
-const LIMIT: f64 = 10_000.0;
-
 impl Weights {
     /// The defaults, with whatever `text` sets instead.
     pub fn from_toml(text: &str) -> Result<Self, WeightsError> {
@@ -90,12 +92,17 @@ impl Weights {
 
     /// These weights, with whatever `text` sets instead.
     pub fn overridden(&self, text: &str) -> Result<Self, WeightsError> {
+        Ok(self.read(text)?.0)
+    }
+
+    /// As [`Self::overridden`], with a line on what had to change in a file of an earlier release.
+    pub(crate) fn read(&self, text: &str) -> Result<(Self, Option<String>), WeightsError> {
         let text = text.trim_start_matches('\u{feff}');
-        let overrides: Table = text.parse().map_err(|error: toml::de::Error| {
+        let mut overrides: Table = text.parse().map_err(|error: toml::de::Error| {
             let line = text[..error.span().map_or(0, |span| span.start)].split('\n').count();
             WeightsError(format!("line {line}: {}", error.message().escape_debug()))
         })?;
-        let mut table = self.to_table();
+        let (migrated, mut table) = (migrate(&mut overrides), self.to_table());
         merge(&mut table, overrides, "")?;
         let weights = Self::from_table(table)?;
         weights.networks.check().map_err(|error| WeightsError(error.to_string()))?;
@@ -107,13 +114,18 @@ impl Weights {
         };
         match weights.off.iter().find(|name| !is_known(name)) {
             Some(name) => Err(WeightsError(format!("off: no priority is named {name:?}"))),
-            None => Ok(weights),
+            None => Ok((weights, migrated)),
         }
     }
 
     /// A weights file that sets every key.
     pub fn to_toml(&self) -> String {
         toml::to_string(self).expect("weights are plain numbers and tables")
+    }
+
+    /// A weights file that sets only the keys in which these differ from `usual`.
+    pub(crate) fn changes_from(&self, usual: &Self) -> String {
+        changes(self.to_table(), &usual.to_table()).to_string()
     }
 
     pub(crate) fn to_table(&self) -> Table {
@@ -142,14 +154,12 @@ impl Weights {
             ("food", self.food != usual.food, "style.appetite"),
             ("yummy", self.yummy != usual.yummy, "style.aggression"),
             ("scary", self.scary != usual.scary, "style.aggression"),
-            ("equal", self.equal != usual.equal, "lookahead.draw"),
+            ("equal", self.equal != usual.equal, "lookahead.contempt"),
         ];
         let is_faint = self.instinct.abs() < 0.05;
         let faint =
             classic.into_iter().filter(|&(key, set, _)| is_faint && (set || self.is_off(key)));
-        let unused = ("lookahead.give_way", true, "lookahead.boldness");
-        let idle = faint.chain(self.lookahead.give_way.map(|_| unused));
-        let (keys, mut remedies): (Vec<_>, Vec<_>) = idle.map(|(key, _, it)| (key, it)).unzip();
+        let (keys, mut remedies): (Vec<_>, Vec<_>) = faint.map(|(key, _, it)| (key, it)).unzip();
         remedies.dedup();
         let verb = if keys.len() == 1 { "moves" } else { "move" };
         (!keys.is_empty()).then(|| {
@@ -165,8 +175,21 @@ impl Weights {
     }
 }
 
-/// Keys that a file may set, and that the defaults do not list.
-const UNLISTED: [&str; 2] = ["networks", "lookahead.give_way"];
+fn changes(table: Table, usual: &Table) -> Table {
+    let changed = |(key, value): (String, Value)| match (value, usual.get(&key)) {
+        (value, Some(usual)) if value == *usual => None,
+        // A network is replaced whole.
+        (Value::Table(mut networks), Some(Value::Table(usual))) if key == "networks" => {
+            networks.retain(|name, network| usual.get(name) != Some(network));
+            Some((key, networks.into()))
+        }
+        (Value::Table(inner), Some(Value::Table(usual))) => {
+            Some((key, changes(inner, usual).into()))
+        }
+        (value, _) => Some((key, value)),
+    };
+    table.into_iter().filter_map(changed).collect()
+}
 
 /// In plain words, what `given` would have to be to stand in for `held`, unless it already is.
 fn kind_wanted(held: &Value, given: &Value) -> Option<&'static str> {
@@ -184,10 +207,9 @@ fn kind_wanted(held: &Value, given: &Value) -> Option<&'static str> {
 fn merge(table: &mut Table, overrides: Table, path: &str) -> Result<(), WeightsError> {
     for (key, value) in overrides {
         let name = format!("{path}{}", key.escape_debug());
-        let number = value.as_float().or(value.as_integer().map(|whole| whole as f64));
-        let limit = if path == "style." { 1.0 } else { LIMIT };
-        if number.is_some_and(|number| !(-limit..=limit).contains(&number)) {
-            return Err(WeightsError(format!("{name}: must be from -{limit} to {limit}")));
+        let range @ Range { least, most, .. } = Range::of(&name, 0.0);
+        if number(&value).is_some_and(|number| !range.contains(number)) {
+            return Err(WeightsError(format!("{name}: must be from {least} to {most}")));
         }
         if let Some(kind) = table.get(&key).and_then(|held| kind_wanted(held, &value)) {
             return Err(WeightsError(format!("{name}: must be {kind}")));
@@ -200,7 +222,7 @@ fn merge(table: &mut Table, overrides: Table, path: &str) -> Result<(), WeightsE
             (Some(Value::Table(inner)), Value::Table(value)) => {
                 merge(inner, value, &format!("{name}."))?
             }
-            (None, _) if !UNLISTED.contains(&&*name) => {
+            (None, _) if name != "networks" => {
                 return Err(WeightsError(format!("unknown key {name}")));
             }
             (_, value) => _ = table.insert(key, value),

@@ -1,0 +1,184 @@
+//! The tree of one search, which any number of threads may grow at once.
+//!
+//! It has one lock. Under that a thread goes down the well-visited nodes and borrows a small branch.
+//! It grows that branch with no lock at all, and then hands it back and backs up the nodes above it.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use smallvec::SmallVec;
+
+use super::cache::{Growing, TreeCache};
+use super::node::{Edge, Joint, Node};
+use super::pruning::Pruning;
+use super::steering::Steering;
+use super::walker::{Batch, Walker};
+use crate::search::bounds::Bounds;
+use crate::search::parameters::Parameters;
+
+/// The most simulations in one loan.
+const MOST_IN_BATCH: u32 = 32;
+/// A node with this many visits is not lent whole.
+const WELL_VISITED: u32 = 256;
+
+pub(in crate::search) struct SharedTree<'a> {
+    tree: Mutex<Tree>,
+    /// Without it, no seat is favoured and no move is left out.
+    steering: Option<&'a Steering>,
+    parameters: &'a Parameters,
+    growing: Growing<'a>,
+}
+
+pub(in crate::search) struct Tree {
+    /// It leads to the root, and always has its child.
+    pub root: Edge,
+    pruning: Pruning,
+}
+
+struct Loan {
+    /// From the root to the node that `edge` is from.
+    path: SmallVec<[Joint; 32]>,
+    edge: Edge,
+    simulations: u32,
+}
+
+impl<'a> SharedTree<'a> {
+    /// For the board of `walker`. It goes on from an earlier turn's tree, if `cache` has one.
+    pub fn new<const WORDS: usize>(
+        walker: &mut Walker<'a, WORDS>,
+        cache: &'a TreeCache,
+        steering: Option<&'a Steering>,
+    ) -> Self {
+        let growing = cache.begin(walker.salt(), walker.board.turn);
+        let mut root = growing.resume(walker.key()).unwrap_or_else(|| walker.plant());
+        // What was proven of it may have needed a move that is now left out.
+        (root.bounds, root.is_closed) = (Bounds::NONE, false);
+        if let (Some(steering), Some(node)) = (steering, &mut root.child) {
+            steering.restrict(node);
+        }
+        let tree = Mutex::new(Tree { root, pruning: Pruning::default() });
+        Self { tree, steering, parameters: walker.parameters, growing }
+    }
+
+    pub fn lock(&self) -> MutexGuard<'_, Tree> {
+        self.tree.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Adds `bounds` to those of the root's edge for `joint`, after which some seats are dead.
+    pub fn prove(&self, joint: Joint, bounds: Bounds, is_dead: [bool; 4]) {
+        let root = &mut self.lock().root;
+        if let Some(edge) = root.child.as_mut().and_then(|node| node.edge(joint)) {
+            edge.prove(bounds, is_dead);
+            root.conclude(self.steering);
+        }
+    }
+
+    /// Leaves the tree in the cache, for the next turn.
+    pub fn keep(self) {
+        self.growing.keep(self.tree.into_inner().unwrap_or_else(PoisonError::into_inner).root);
+    }
+
+    /// Evaluates one more of the root's joint moves, of those with so many of the `sides` that a royale
+    /// may lose. `None` once all have been. No other thread may be at work yet.
+    pub fn widen<const WORDS: usize>(
+        &self,
+        walker: &mut Walker<WORDS>,
+        sides: usize,
+    ) -> Option<Batch> {
+        let root = &mut self.lock().root;
+        let node = root.child.as_mut()?;
+        let index = node.add_untried(root.value, sides)?;
+        let batch = walker.walk(&[], &mut node.edges[index], 1);
+        root.back_up(index, 1, self.parameters, self.steering);
+        Some(batch)
+    }
+
+    /// One batch. `None` once nothing is left to search, and an empty one while other threads have
+    /// all that is.
+    pub fn simulate<const WORDS: usize>(&self, walker: &mut Walker<WORDS>) -> Option<Batch> {
+        let mut path = SmallVec::new();
+        let mut loan = {
+            let Tree { root, pruning } = &mut *self.lock();
+            pruning.step(root, self.growing.room(root.bytes), &walker.free);
+            match root.lend(&mut path, self.parameters) {
+                Some((edge, simulations)) => Loan { path, edge, simulations },
+                None => return root.child.as_ref()?.is_busy().then(Batch::default),
+            }
+        };
+        let batch = walker.walk(&loan.path, &mut loan.edge, loan.simulations);
+        let Loan { path, edge, simulations } = loan;
+        let counts = Counts { promised: simulations, done: batch.simulations.max(1) };
+        self.lock().root.take_back(&path, edge, counts, self.parameters, self.steering);
+        Some(batch)
+    }
+}
+
+impl Tree {
+    pub fn node(&self) -> &Node {
+        self.root.child.as_ref().expect("the root is never lent or pruned")
+    }
+}
+
+impl Node {
+    fn is_busy(&self) -> bool {
+        self.edges.iter().any(|edge| !edge.is_closed)
+    }
+}
+
+/// The simulations of a loan.
+#[derive(Clone, Copy)]
+struct Counts {
+    /// They count on the way down already, so that the next thread goes elsewhere (virtual visits).
+    promised: u32,
+    done: u32,
+}
+
+impl Edge {
+    /// Takes an edge from below this one, with the simulations that it is to get.
+    fn lend(
+        &mut self,
+        path: &mut SmallVec<[Joint; 32]>,
+        parameters: &Parameters,
+    ) -> Option<(Self, u32)> {
+        let node = self.child.as_mut()?;
+        let index = node.select(self.value, parameters)?;
+        let next = &mut node.edges[index];
+        if next.child.as_ref().is_none_or(|child| child.visits < WELL_VISITED) {
+            let loan = (next.take(), next.batch().min(MOST_IN_BATCH));
+            next.is_lent = true;
+            return Some(loan);
+        }
+        path.push(next.joint);
+        let loan = next.lend(path, parameters);
+        next.visits = next.visits.saturating_add(loan.as_ref().map_or(1, |loan| loan.1));
+        loan
+    }
+
+    /// Puts `lent` back at the end of `path`, unless a pruning has cut that since.
+    fn take_back(
+        &mut self,
+        path: &[Joint],
+        lent: Self,
+        counts: Counts,
+        parameters: &Parameters,
+        steering: Option<&Steering>,
+    ) {
+        let joint = path.first().copied().unwrap_or(lent.joint);
+        let Some(node) = &mut self.child else { return };
+        let Some(index) = node.edges.iter().position(|edge| edge.joint == joint) else { return };
+        let (edge, is_dead) = (&mut node.edges[index], node.is_dead);
+        match path {
+            [_, rest @ ..] => {
+                edge.visits =
+                    edge.visits.saturating_sub(counts.promised).saturating_add(counts.done);
+                edge.take_back(rest, lent, counts, parameters, None);
+            }
+            [] if edge.is_lent => {
+                // The solver may have added to the bounds in the meantime.
+                let bounds = std::mem::replace(edge, lent).bounds;
+                edge.prove(bounds, edge.child.as_ref().map_or(is_dead, |child| child.is_dead));
+            }
+            [] => return,
+        }
+        self.back_up(index, counts.done, parameters, steering);
+    }
+}

@@ -1,0 +1,96 @@
+//! What the root knows of our moves that the tree does not: the other priorities' points, and that a
+//! stranger has made no pact to give way.
+
+use arrayvec::ArrayVec;
+
+use super::node::{ByMove, Node};
+use crate::board::{Board, Direction};
+use crate::eval::{ODDS_SCALE, Payoff, Score};
+use crate::search::options::{CHOOSERS, options, solid};
+use crate::search::parameters::Parameters;
+
+pub(in crate::search) struct Steering {
+    /// By [`Direction::index`], a factor for the odds of each of our moves' results. The tree spends its
+    /// time on the move that is best with it. A move that is left out has 0.
+    factors: [f32; 4],
+    /// By our move.
+    meetings: [ArrayVec<Meeting, 3>; 4],
+}
+
+/// A rival that is at least as long as we are may move onto the same cell as we do, and need not.
+struct Meeting {
+    seat: usize,
+    direction: Direction,
+    /// The least chance that it does.
+    floor: f32,
+    /// Ours, if it does.
+    result: f32,
+}
+
+impl Steering {
+    pub fn new<const WORDS: usize>(
+        board: &Board<WORDS>,
+        bias: [Option<Score>; 4],
+        parameters: &Parameters,
+    ) -> Self {
+        let (us, solid, living) = (&board.snakes[0], solid(board), board.living().count());
+        let meetings = |ours: Direction| {
+            let rivals = board.living().take(CHOOSERS).skip(1);
+            let deadly = rivals.filter(|(_, rival)| rival.length() >= us.length());
+            let meetings = deadly.filter_map(|(seat, rival)| {
+                let direction =
+                    board.grid.direction(rival.head(), board.grid.step(us.head(), ours)?)?;
+                let open = options(board, rival, &solid);
+                // A kill needs no boldness, and is taken to be as likely as any other move.
+                let is_equal = rival.length() == us.length();
+                let odds = if is_equal { parameters.boldness } else { 1.0 };
+                let floor = odds / (odds + open.len() as f32 - 1.0);
+                let survivors = living - 1 - usize::from(is_equal);
+                let result = Payoff::of(board).dead(living, survivors, parameters.tie());
+                (open.len() > 1 && open.contains(&direction)).then_some(Meeting {
+                    seat,
+                    direction,
+                    floor,
+                    result,
+                })
+            });
+            meetings.collect()
+        };
+        Self {
+            factors: bias.map(|it| it.map_or(0.0, |bias| libm::expf(bias as f32 / ODDS_SCALE))),
+            meetings: Direction::ALL.map(meetings),
+        }
+    }
+
+    pub fn risks_heads(&self, direction: Direction) -> bool {
+        !self.meetings[direction.index()].is_empty()
+    }
+
+    /// Leaves us the moves that are not left out, and gives each of them a fair hearing.
+    pub(super) fn restrict(&self, node: &mut Node) {
+        let allowed = self.factors.map(|factor| factor > 0.0);
+        for (way, allowed) in allowed.into_iter().map(f32::from).enumerate() {
+            node.prior.0[way][0] = allowed * (node.prior.0[way][0].sqrt() + 0.1);
+            node.strategy.0[way][0] = allowed * (node.strategy.0[way][0] + 0.05);
+        }
+        node.strategy = node.strategy.normalised();
+        node.widths[0] = allowed.into_iter().map(u8::from).sum();
+        node.edges.retain(|edge| allowed[edge.joint.way(0)]);
+    }
+
+    /// The `result` of our move `way`, with the risk to its head. In the tree a rival may learn to
+    /// give way, or that we never come. A stranger comes at least as often as its floor.
+    pub fn priced(&self, way: usize, result: f32, strategy: &ByMove) -> f32 {
+        self.meetings[way].iter().fold(result, |result, meeting| {
+            let expected = strategy.0[meeting.direction.index()][meeting.seat];
+            let missed = (1.0 - meeting.floor) / (1.0 - expected.min(meeting.floor));
+            result.min(meeting.result + missed * (result - meeting.result))
+        })
+    }
+
+    /// What the tree is to make of a priced result.
+    pub(super) fn biased(&self, way: usize, result: f32) -> f32 {
+        let odds = (result.max(0.0) + 1e-4) * self.factors[way];
+        odds / (odds + (1.0 - result).max(0.0) + 1e-4)
+    }
+}

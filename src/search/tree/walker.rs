@@ -1,0 +1,284 @@
+//! One thread's board, and its walks down a branch of the tree and back.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use smallvec::SmallVec;
+
+use super::cache::TreeCache;
+use super::free_list::FreeList;
+use super::node::{ByMove, Edge, Joint, Key, Node, four};
+use crate::board::{Board, Checkpoint, MAX_UNDO};
+use crate::eval::{self, Evaluator, Model, Payoff};
+use crate::rules::{self, Spawner};
+use crate::search::bounds::{Bounds, Exact};
+use crate::search::luck::Luck;
+use crate::search::options::{CHOOSERS, bystanders_moves, options, solid};
+use crate::search::parameters::Parameters;
+use crate::search::{Moves, walks};
+
+/// No line is followed for more turns.
+const MAX_PLY: u32 = MAX_UNDO as u32 - 8;
+/// The power of the network's policy that a node starts from. Below 1, it lets training forget.
+const PRIOR_POWER: f32 = 0.75;
+/// The odds that any open move gets on top of the policy's.
+const LEAST_PRIOR: f32 = 0.005;
+const STEPS_PER_LOGIT: f32 = 8.0;
+
+/// What some simulations came to.
+#[derive(Clone, Copy, Default)]
+pub(in crate::search) struct Batch {
+    pub simulations: u32,
+    /// The turns that were played.
+    pub nodes: u64,
+    /// The sum of the turns that each simulation looked ahead.
+    pub depths: u64,
+}
+
+pub(in crate::search) struct Walker<'a, const WORDS: usize> {
+    /// That of the root, between walks.
+    pub board: Board<WORDS>,
+    pub luck: Luck,
+    pub evaluator: Evaluator<'a, WORDS>,
+    pub(super) parameters: &'a Parameters,
+    pub(super) free: FreeList,
+    model: Model<'a>,
+    payoff: Payoff,
+    first_turn: u32,
+    /// By ply.
+    checkpoints: Vec<Checkpoint<WORDS>>,
+    /// For each side that the next shrink may take: a board with those hazards, and its evaluator.
+    pub(super) shrunk: [Option<Box<(Board<WORDS>, Evaluator<'a, WORDS>)>>; 4],
+    /// The side that the board has lost on this walk.
+    side: Option<usize>,
+    batch: Batch,
+}
+
+impl<'a, const WORDS: usize> Walker<'a, WORDS> {
+    pub fn new(
+        board: Board<WORDS>,
+        model: Model<'a>,
+        parameters: &'a Parameters,
+        cache: &TreeCache,
+    ) -> Self {
+        let mut checkpoints = vec![Checkpoint::default()];
+        board.save(&mut checkpoints[0]);
+        Self {
+            luck: Luck::of(&board),
+            evaluator: Evaluator::new(&board, model),
+            parameters,
+            free: cache.free_list(),
+            model,
+            payoff: Payoff::of(&board),
+            first_turn: board.turn,
+            checkpoints,
+            shrunk: Default::default(),
+            side: None,
+            batch: Batch::default(),
+            board,
+        }
+    }
+
+    /// A hash of all that stays the same throughout a tree, and that its values depend on.
+    pub(super) fn salt(&self) -> u64 {
+        let (mut hasher, tie) = (DefaultHasher::new(), self.parameters.tie().to_bits());
+        (self.board.setting_hash(), self.evaluator.fingerprint(), tie).hash(&mut hasher);
+        hasher.finish()
+    }
+
+    #[inline(always)]
+    pub(super) fn key(&self) -> Key {
+        Key { snakes: self.board.snakes_hash(), food: self.board.food_hash() }
+    }
+
+    /// The turn that `joint` stands for on `board`.
+    #[inline(always)]
+    pub fn moves(board: &Board<WORDS>, joint: Joint) -> Moves {
+        let mut moves = bystanders_moves(board);
+        moves[..CHOOSERS].copy_from_slice(&four(|seat| joint.direction(seat)));
+        moves
+    }
+
+    /// The edge that leads to the root.
+    pub(super) fn plant(&mut self) -> Edge {
+        let mut root = Edge::new(Joint::default(), [0.0; 4]);
+        self.evaluate(&mut root, self.board.living().count());
+        root.child = Some(self.expand(&root));
+        root
+    }
+
+    /// Plays `path` from the root, and then sends up to so many `simulations` down `edge`.
+    pub(super) fn walk(&mut self, path: &[Joint], edge: &mut Edge, simulations: u32) -> Batch {
+        path.iter().for_each(|&joint| self.play(joint));
+        self.visit(edge, simulations);
+        self.take_back(0);
+        std::mem::take(&mut self.batch)
+    }
+
+    /// Returns the simulations that `edge` had room for. The caller takes the turns back.
+    fn visit(&mut self, edge: &mut Edge, wanted: u32) -> u32 {
+        if edge.visits == 0 {
+            let before = self.board.living().count();
+            let moves = Self::moves(&self.board, edge.joint);
+            edge.sure = self.luck.play(&mut self.board, &moves);
+            self.after_turn(edge.joint);
+            self.evaluate(edge, before);
+            self.batch.simulations += 1;
+            self.batch.depths += self.ply() as u64;
+            return 1;
+        }
+        self.play(edge.joint);
+        if edge.child.is_none() {
+            edge.child = Some(self.expand(edge));
+        }
+        let (ply, mut done) = (self.ply(), 0);
+        if wanted > 1 {
+            if self.checkpoints.len() <= ply {
+                self.checkpoints.resize_with(ply + 1, Checkpoint::default);
+            }
+            self.board.save(&mut self.checkpoints[ply]);
+        }
+        while let Some(node) = &mut edge.child
+            && let Some(index) = node.select(edge.value, self.parameters)
+        {
+            let next = &mut node.edges[index];
+            let visits = self.visit(next, next.batch().min(wanted - done));
+            edge.back_up(index, visits, self.parameters, None);
+            done += visits;
+            if done == wanted || edge.is_closed {
+                edge.visits = edge.visits.saturating_add(done);
+                return done;
+            }
+            self.take_back(ply);
+        }
+        // No move that is left has any odds.
+        edge.is_closed = true;
+        done.max(1)
+    }
+
+    #[inline(always)]
+    fn ply(&self) -> usize {
+        (self.board.turn - self.first_turn) as usize
+    }
+
+    #[inline(never)]
+    fn play(&mut self, joint: Joint) {
+        let moves = Self::moves(&self.board, joint);
+        rules::play_turn(&mut self.board, &moves);
+        self.after_turn(joint);
+    }
+
+    #[inline(always)]
+    fn after_turn(&mut self, joint: Joint) {
+        self.batch.nodes += 1;
+        if self.shrinks_at(self.board.turn) {
+            self.trade_hazards(joint.side());
+            self.side = Some(joint.side());
+        }
+    }
+
+    #[inline(always)]
+    fn take_back(&mut self, ply: usize) {
+        self.board.restore(&self.checkpoints[ply]);
+        if let Some(side) = self.side.take_if(|_| self.board.turn < self.luck.next_shrink) {
+            self.trade_hazards(side);
+        }
+    }
+
+    /// A snail's trails are no board to shrink from.
+    #[inline(always)]
+    fn shrinks_at(&self, turn: u32) -> bool {
+        turn == self.luck.next_shrink && !self.board.mode.snail
+    }
+
+    /// Trades hazards with the board on which `side` has shrunk. Twice takes it back.
+    #[cold]
+    fn trade_hazards(&mut self, side: usize) {
+        let shrunk = self.shrunk[side].get_or_insert_with(|| {
+            let mut board = self.board.clone();
+            Spawner::new(&board, true).shrink(&mut board, side);
+            let evaluator = Evaluator::new(&board, self.model);
+            Box::new((board, evaluator))
+        });
+        std::mem::swap(&mut self.board.hazards, &mut shrunk.0.hazards);
+    }
+
+    /// Gives `edge` its first visit, on the present board, where `before` snakes lived a turn ago.
+    #[inline(always)]
+    fn evaluate(&mut self, edge: &mut Edge, before: usize) {
+        let (board, payoff, ply) = (&self.board, self.payoff, self.ply());
+        let shrunk = self.side.and_then(|side| self.shrunk[side].as_mut());
+        let evaluator = shrunk.map_or(&mut self.evaluator, |shrunk| &mut shrunk.1);
+        let (living, is_dead) = (board.living().count(), dead_seats(board));
+        let prospects = if living > 1 { evaluator.prospects(board) } else { Default::default() };
+        edge.value = four(|seat| match is_dead[seat] {
+            true => {
+                payoff.dead(before, living, if seat == 0 { self.parameters.tie() } else { 0.5 })
+            }
+            false => payoff.alive(living, prospects.chances[seat]),
+        });
+        edge.logits =
+            four(|seat| four(|way| (prospects.policies[seat][way] * STEPS_PER_LOGIT) as i8));
+        (edge.visits, edge.is_closed) = (1, ply as u32 >= MAX_PLY);
+        let outlasted = Exact::of(payoff.alive(living, 0.0));
+        let bounds = if is_dead[0] || living == 1 {
+            Bounds::exactly(Exact::of(edge.value[0]), 0)
+        } else if let Some(chambers) = evaluator.chambers().filter(|_| prospects.are_apart)
+            && let Some(verdict) = walks::verdict(board, chambers)
+        {
+            let result = match verdict.winner {
+                Some(0) => Exact::FIRST,
+                Some(_) => outlasted,
+                None => Exact::of(payoff.dead(2, 0, self.parameters.tie())),
+            };
+            Bounds::exactly(result, verdict.turns)
+        } else {
+            Bounds::at_least(outlasted)
+        };
+        edge.prove(bounds, is_dead);
+    }
+
+    /// The node for the present board, which `edge` leads to.
+    fn expand(&mut self, edge: &Edge) -> Box<Node> {
+        let (board, solid) = (&self.board, solid(&self.board));
+        let (mut prior, mut widths) = (ByMove::each(|way, _| f32::from(way == 0)), [1; 4]);
+        for (seat, snake) in board.living().take_while(|&(seat, _)| seat < CHOOSERS) {
+            let (open, mut logits) = (options(board, snake, &solid), [0.0; 4]);
+            for (logit, way) in logits.iter_mut().zip(&open) {
+                *logit =
+                    f32::from(edge.logits[seat][way.index()]) * (PRIOR_POWER / STEPS_PER_LOGIT);
+            }
+            (prior.0[0][seat], widths[seat]) = (0.0, open.len() as u8);
+            for (way, odds) in open.iter().zip(eval::softmax(&logits[..open.len()])) {
+                prior.0[way.index()][seat] = odds + LEAST_PRIOR;
+            }
+        }
+        self.free.boxed(Node {
+            key: self.key(),
+            estimate: edge.value,
+            prior,
+            strategy: prior.normalised(),
+            edges: SmallVec::new(),
+            visits: 0,
+            outlasted: Exact::of(self.payoff.alive(board.living().count(), 0.0)),
+            widths,
+            sides: if self.shrinks_at(board.turn.saturating_add(1)) { 4 } else { 1 },
+            is_dead: dead_seats(board),
+            pruning: 0,
+        })
+    }
+}
+
+impl Edge {
+    /// The simulations to send down it at a time. One more visit changes little where there are many,
+    /// so a batch spares most of the walks from the root.
+    #[inline(always)]
+    pub(super) fn batch(&self) -> u32 {
+        1 + self.visits / 4
+    }
+}
+
+/// A seat that the board lacks counts as dead.
+#[inline(always)]
+pub(in crate::search) fn dead_seats<const WORDS: usize>(board: &Board<WORDS>) -> [bool; 4] {
+    four(|seat| !board.snakes.get(seat).is_some_and(|snake| snake.is_alive()))
+}

@@ -1,0 +1,71 @@
+//! A constrictor duel in which the two snakes are walled apart. The longer walk wins it.
+
+use super::Moves;
+use super::solver::Attack;
+use crate::board::{Board, Cell, CellSet, Direction};
+use crate::terrain::Chambers;
+
+/// How such a duel ends.
+pub(super) struct Verdict {
+    /// `None` for a draw.
+    pub winner: Option<usize>,
+    /// At the most.
+    pub turns: usize,
+}
+
+/// A snake's head, and the empty cells that it can get to.
+type Region<const WORDS: usize> = (Cell, CellSet<WORDS>);
+
+/// `None` unless `board` is such a duel of ours, and the walks that are found decide it.
+pub(super) fn verdict<const WORDS: usize>(
+    board: &Board<WORDS>,
+    chambers: &Chambers<WORDS>,
+) -> Option<Verdict> {
+    let (Attack { defender: rival, .. }, regions) = apart(board)?;
+    let most = regions.map(|(head, cells)| chambers.longest_walk(head, cells, true));
+    let walks = |side: usize, moves: usize| {
+        let (head, cells) = regions[side];
+        most[side] >= moves && chambers.walk(head, cells).take(moves).count() == moves
+    };
+    let winner = match () {
+        () if walks(0, most[1] + 1) => Some(0),
+        () if walks(1, most[0] + 1) => Some(rival),
+        () if walks(0, most[1]) && walks(1, most[0]) => None,
+        () => return None,
+    };
+    Some(Verdict { winner, turns: most[0].min(most[1]) + 1 })
+}
+
+/// The two walks, up to the first death.
+pub(super) fn line<const WORDS: usize>(
+    board: &Board<WORDS>,
+    chambers: &Chambers<WORDS>,
+) -> Option<Vec<Moves>> {
+    let (attack, regions) = apart(board)?;
+    let [ours, theirs] = regions.map(|(head, cells)| {
+        let cells = Vec::from_iter([head].into_iter().chain(chambers.walk(head, cells)));
+        let steps = cells.windows(2).filter_map(|pair| board.grid.direction(pair[0], pair[1]));
+        Vec::from_iter(steps.chain([Direction::Up]))
+    });
+    Some(ours.into_iter().zip(theirs).map(|(way, reply)| attack.turn([way, reply])).collect())
+}
+
+fn apart<const WORDS: usize>(board: &Board<WORDS>) -> Option<(Attack, [Region<WORDS>; 2])> {
+    let [attack, _] = Attack::both(board)?;
+    let snakes = [0, attack.defender].map(|seat| &board.snakes[seat]);
+    let has_hazards = board.mode.royale || board.mode.snail || !board.hazards.cells().is_empty();
+    if has_hazards || snakes.iter().any(|snake| snake.stacked() == 0) {
+        return None;
+    }
+    let occupied = board.occupied();
+    let regions = snakes.map(|snake| {
+        let (mut cells, mut front) = (CellSet::EMPTY, CellSet::single(snake.head()));
+        while !front.is_empty() {
+            let around = front.iter().flat_map(|cell| board.grid.neighbours(cell));
+            front = around.map(|(_, cell)| cell).collect::<CellSet<WORDS>>() - occupied - cells;
+            cells |= front;
+        }
+        (snake.head(), cells)
+    });
+    (regions[0].1 & regions[1].1).is_empty().then_some((attack, regions))
+}
