@@ -154,6 +154,29 @@ fn a_trapped_snake_dies_where_it_still_blocks() {
 }
 
 #[test]
+fn a_certain_draw_that_is_no_proof_is_worth_about_a_half_in_a_tournament_too() {
+    for source in ["arena", "tournament"] {
+        let rows = "> > A . . . . . . . B < <";
+        let report = report(&format!("source: {source}\n{rows}"));
+        assert!((report.of(Right).chance - 0.49).abs() < 0.001, "{source}: {report:?}");
+    }
+}
+
+#[test]
+fn a_kept_tree_proves_what_has_come_too_near_for_food_to_change() {
+    let (mut board, cache) =
+        (text("B: length 4\n> > A . . . . . . . B < <").board, TreeCache::new(1 << 20));
+    let values = [(); 4].map(|()| {
+        let report = with_query(&board, &Parameters::default(), |query| {
+            search_nodes(&Query { explained: false, ..query }, &cache, 500)
+        });
+        rules::play_turn(&mut board, &[Right, Left]);
+        report.unwrap().of(Right).value
+    });
+    assert!(matches!(values, [Value::Estimate(_), .., Value::Loss { turns: 1, .. }]), "{values:?}");
+}
+
+#[test]
 fn walled_apart_in_constrictor_the_longer_walk_is_a_proven_win() {
     let report = searched(
         &text(

@@ -138,3 +138,40 @@ fn training_writes_networks_that_change_the_evaluation() {
         printed_json(explain().write_stdin(board))["scores"]["lookahead"]
     );
 }
+
+#[test]
+fn a_tournament_is_played_for_first_place_however_that_is_asked_for() {
+    let crowd = "> > A . . . .\n. . . . B < <\n. . . . . . .\n> > C . . . .\n. . . . D < <";
+    let best_chance = |file: String, flags: &[&str]| {
+        let mut explain = kingsnake(&["explain", "-", "--nodes=500"]);
+        let why = printed_json(explain.args(flags).write_stdin(file));
+        why["chances"][why["move"].as_str().unwrap()].as_f64().unwrap()
+    };
+    let for_first = best_chance(crowd.into(), &["--tournament"]);
+    assert!(for_first < best_chance(crowd.into(), &[]) - 0.1);
+    assert_eq!(best_chance(format!("source: tournament\n{crowd}"), &[]), for_first);
+
+    let folder = tempfile::tempdir().unwrap();
+    let log = folder.path().join("game.jsonl");
+    let mut play =
+        kingsnake(&["play", "classic", "--ladder=standard", "--tournament", "-r1", "-o"]);
+    play.arg(&log).assert().success();
+    let log = std::fs::read_to_string(log).unwrap();
+    let as_logged = best_chance(log.clone(), &["--turn=0"]);
+    let on_a_ladder = best_chance(log.replace("\"tournament\"", "\"arena\""), &["--turn=0"]);
+    assert!(as_logged < 0.35 && on_a_ladder > 0.4, "{as_logged} {on_a_ladder}");
+}
+
+#[test]
+fn hash_is_a_condition_of_a_match_and_refuses_what_is_no_size() {
+    let folder = tempfile::tempdir().unwrap();
+    let play = |hash: &str| {
+        let mut command = small(&["match", "--games=2", hash]);
+        command.arg("-o").arg(folder.path());
+        command
+    };
+    play("--hash=1").assert().success();
+    assert!(complaint(&mut play("--hash=2")).contains("hash"));
+    let refusal = play("--hash=0").output().unwrap();
+    assert!(String::from_utf8_lossy(&refusal.stderr).contains("whole megabytes"));
+}

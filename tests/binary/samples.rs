@@ -1,4 +1,4 @@
-//! Files that other programs, and the first release, wrote.
+//! Files that other programs, and earlier releases, wrote.
 
 use kingsnake::brain::{Brain, Effort, Weights};
 use kingsnake::rules::{Ladder, Simulation};
@@ -54,4 +54,20 @@ fn a_weights_file_of_the_first_release_opens_whole_and_takes_effect() {
     };
     let without_network = Weights::from_toml(file.split("[networks").next().unwrap()).unwrap();
     assert_ne!(chance(&weights), chance(&without_network));
+}
+
+/// `tune` of a164073 wrote it, with every default pinned beside the two weights that it moved.
+#[test]
+fn a_tuned_file_of_the_second_release_keeps_its_change_and_takes_todays_defaults() {
+    let path = "tests/samples/weights-a164073.toml";
+    let file = std::fs::read_to_string(path).unwrap();
+    let room = &file.parse::<Table>().unwrap()["lookahead"]["duel"]["room"];
+    let changed = Weights::from_toml(&format!("lookahead.duel.room = {room}")).unwrap();
+    assert_ne!(changed, Weights::default());
+    assert_eq!(Weights::from_toml(&file).unwrap(), changed);
+
+    let board = "tests/positions/food-in-a-pocket.txt";
+    let output = kingsnake(&["explain", board, "--nodes=200", "--weights", path]).output().unwrap();
+    let warning = String::from_utf8(output.stderr).unwrap();
+    assert!(output.status.success() && warning.contains("dropped the retired keys"), "{warning}");
 }

@@ -78,7 +78,7 @@ impl<const WORDS: usize> Root<'_, '_, WORDS> {
             let result = self.steering.priced(way, results.0[way][0], &strategy).clamp(0.0, 1.0);
             let death = self.proving.deaths[way].as_ref();
             let result = match death.map(|death| death.fewest_rivals) {
-                Some(left) => result.min(Payoff::of(board).dead(left + 1, left, 0.0)) - ERROR_RATE,
+                Some(left) => result.min(Payoff::of(board).alive(left + 1, 0.0)) - ERROR_RATE,
                 None => result.max(ERROR_RATE * ERROR_RATE),
             };
             let result = result.max(bounds.lower.0.result());

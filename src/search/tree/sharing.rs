@@ -12,7 +12,8 @@ use super::node::{Edge, Joint, Node};
 use super::pruning::Pruning;
 use super::steering::Steering;
 use super::walker::{Batch, Walker};
-use crate::search::bounds::Bounds;
+use crate::search::bounds::{Bounds, Sure};
+use crate::search::options::CHOOSERS;
 use crate::search::parameters::Parameters;
 
 /// The most simulations in one loan.
@@ -52,8 +53,11 @@ impl<'a> SharedTree<'a> {
         let mut root = growing.resume(walker.key()).unwrap_or_else(|| walker.plant());
         // What was proven of it may have needed a move that is now left out.
         (root.bounds, root.is_closed) = (Bounds::NONE, false);
-        if let (Some(steering), Some(node)) = (steering, &mut root.child) {
-            steering.restrict(node);
+        if let Some(node) = &mut root.child {
+            // Luck was a risk to these turns while they lay further ahead.
+            let sure = Sure { for_us: walker.board.snakes.len() <= CHOOSERS, against_us: true };
+            node.edges.iter_mut().for_each(|edge| edge.sure = sure);
+            steering.inspect(|steering| steering.restrict(node));
         }
         let tree = Mutex::new(Tree { root, pruning: Pruning::default() });
         Self { tree, steering, parameters: walker.parameters, growing }
