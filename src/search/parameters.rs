@@ -9,6 +9,7 @@ use crate::eval::{Model, Networks, Style, Terms, TermsByMode};
 #[serde(deny_unknown_fields)]
 pub(crate) struct Parameters {
     /// What we take off the half that a rival counts which dies on the same turn as we do.
+    /// With none, equal heads end most duels in a draw before better play can tell.
     pub contempt: f32,
     /// At least how many times as likely as any other move an equal rival is to take a cell that we may.
     pub boldness: f32,
@@ -34,7 +35,7 @@ pub(crate) struct Parameters {
 impl Default for Parameters {
     fn default() -> Self {
         Self {
-            contempt: 0.0,
+            contempt: 0.2,
             boldness: 2.0,
             sharpness: 0.8,
             exploration: 0.4,

@@ -128,7 +128,7 @@ fn play<const WORDS: usize>(player: &Player, mut game: Simulation, seed: u64) ->
     turns
 }
 
-/// Most duels would be drawn at the first food that equal heads race for, and teach nothing of the
+/// With no contempt, most duels would be drawn at the first food that equal heads race for, and teach nothing of the
 /// rest of the game. So one of the snakes steps aside, if it can.
 fn without_a_draw(board: &Board, moves: Moves, rng: &mut impl Rng) -> Moves {
     let goes_on = |moves: &Moves| {
