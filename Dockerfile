@@ -8,12 +8,12 @@ ARG EXAMPLE
 RUN cargo build --release --locked ${EXAMPLE:+--example "$EXAMPLE"} \
     && cp "target/release/${EXAMPLE:+examples/}${EXAMPLE:-kingsnake}" snake
 # A pattern may match nothing, and an empty file of weights means the defaults.
-COPY Cargo.toml weights.tom[l] ./
-RUN touch weights.toml && chmod 644 weights.toml
+COPY Cargo.toml weights.tom[l] *.network /weights/
+RUN cd /weights && rm Cargo.toml && touch weights.toml && chmod 644 ./*
 
 FROM gcr.io/distroless/cc-debian13:nonroot
 COPY --from=build /src/snake /usr/local/bin/kingsnake
-COPY --from=build /src/weights.toml /weights.toml
+COPY --from=build /weights/ /
 USER 65532:65532
 ENV KINGSNAKE_HOST=0.0.0.0 PORT=8080 KINGSNAKE_WEIGHTS=/weights.toml
 EXPOSE 8080

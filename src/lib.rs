@@ -1,4 +1,4 @@
-//! A strong Battlesnake that a newcomer can read and change.
+//! A strong Battlesnake, and tools for anyone who writes one.
 //!
 //! Play a game, with its food and its shrinking:
 //!
@@ -65,18 +65,27 @@
 //! ```
 
 mod arena;
+mod bench;
 pub mod board;
 pub mod brain;
 pub mod cli;
 mod client;
+mod dev;
 mod eval;
 mod files;
+mod http;
+mod matches;
 pub mod record;
+mod review;
 pub mod rules;
 mod search;
 mod server;
+mod simd;
+mod stats;
+mod table;
 mod terrain;
 mod tour;
+mod training;
 mod url;
 pub mod wire;
 

@@ -120,6 +120,12 @@ impl Url {
         }
     }
 
+    /// Without `ending` at the end of its path, if that is there.
+    pub fn above(&self, ending: &str) -> Self {
+        let path = self.path.trim_end_matches('/');
+        Self { path: path.strip_suffix(ending).unwrap_or(path).into(), ..self.clone() }
+    }
+
     /// Where a `Location` header leads. The login follows only to the same server, or to its HTTPS.
     pub fn redirected(&self, location: &str) -> Result<Self, NotAUrl> {
         let base = format!("{}{}", self.server, self.path);

@@ -3,9 +3,8 @@
 use std::cmp::Ordering;
 
 use super::forecast::Forecast;
-use super::sentence::sentence;
 use super::{Opinion, Situation, Verdict};
-use crate::board::{Board, CellSet, Direction};
+use crate::board::{CellSet, Direction};
 use crate::search::{Outlook, Report};
 use crate::{eval, rules};
 
@@ -35,7 +34,8 @@ impl Decision {
         let search = situation.report.take();
         let explained = search.as_ref().filter(|_| situation.is_explained());
         let forecast = |index: usize| {
-            Some(Box::new(Forecast::of(explained?.outlooks[index].as_ref()?, board, you, model)))
+            Forecast::of(explained?.outlooks[index].as_ref()?, &situation, Direction::ALL[index])
+                .map(Box::new)
         };
         Self {
             direction: choice.unwrap_or_else(|| best_verdict(&situation)),
@@ -64,12 +64,6 @@ impl Decision {
     /// `None` where the move is ruled out or the brain did not look ahead.
     pub fn chance(&self, direction: Direction) -> Option<f32> {
         Some(self.outlook(direction)?.chance)
-    }
-
-    /// The reason for the move in plain words. `board` is the one that it was made on, and a search
-    /// has most to say if it was [explained](super::Effort::explained).
-    pub fn sentence(&self, board: &Board) -> String {
-        sentence(self, board)
     }
 
     pub(crate) fn outlook(&self, direction: Direction) -> Option<&Outlook> {

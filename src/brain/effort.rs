@@ -1,9 +1,26 @@
 //! How much a decision may cost.
 
+use std::fmt;
 use std::time::{Duration, Instant};
 
-use crate::eval::Networks;
 use crate::search::{self, Interim, Query, Report, SpareThreads, TreeCache};
+
+/// How much a snake may think about a move.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Limit {
+    /// Exactly repeatable.
+    Nodes(u64),
+    Time(Duration),
+}
+
+impl fmt::Display for Limit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Nodes(nodes) => write!(f, "nodes={nodes}"),
+            Self::Time(time) => write!(f, "ms={}", time.as_millis()),
+        }
+    }
+}
 
 /// The budget for looking ahead, with what earlier searches on it have learned.
 ///
@@ -26,11 +43,23 @@ pub(super) struct Budget<'a> {
 }
 
 impl Budget<'_> {
-    /// Searches for a decision that began at `start`.
-    pub fn search(&mut self, query: &Query, start: Instant) -> Option<Report> {
+    /// Searches for a decision that began at `start`. With `most_nodes` it uses no earlier tree and no
+    /// other thread, so that a position always gets the same move.
+    pub fn search(
+        &mut self,
+        query: &Query,
+        start: Instant,
+        most_nodes: Option<u64>,
+    ) -> Option<Report> {
         let is_late = |time: Duration| start.elapsed() >= time;
         let mut stop = |nodes| (self.stop)(nodes) || self.time.is_some_and(is_late);
-        search::search(query, &self.cache, &mut stop, self.spare, self.interim)
+        match most_nodes {
+            Some(most) => {
+                let stop = &mut |nodes| nodes >= most || stop(nodes);
+                search::search(query, &TreeCache::for_nodes(most), stop, None, self.interim)
+            }
+            None => search::search(query, &self.cache, &mut stop, self.spare, self.interim),
+        }
     }
 }
 
@@ -42,24 +71,25 @@ impl<'a> Effort<'a> {
 
     /// About this many nodes a decision. The same calls give the same moves on any machine.
     pub fn nodes(nodes: u64) -> Self {
-        Self::nodes_within(nodes, TreeCache::DEFAULT_BYTES)
-    }
-
-    pub(crate) fn nodes_within(nodes: u64, hash_bytes: usize) -> Self {
-        Self::until(TreeCache::for_nodes_within(nodes, hash_bytes), move |searched| {
-            searched >= nodes
-        })
+        Self::limited(Limit::Nodes(nodes), TreeCache::DEFAULT_BYTES)
     }
 
     /// About this long a decision.
     pub fn time(time: Duration) -> Self {
-        Self::time_within(time, TreeCache::DEFAULT_BYTES)
+        Self::limited(Limit::Time(time), TreeCache::DEFAULT_BYTES)
     }
 
-    pub(crate) fn time_within(time: Duration, hash_bytes: usize) -> Self {
-        Networks::unpack_shipped();
-        let endless = Self::until(TreeCache::new(hash_bytes), |_| false);
-        endless.with_budget(|budget| Budget { time: Some(time), ..budget })
+    /// With at most `hash_bytes` for its trees.
+    pub(crate) fn limited(limit: Limit, hash_bytes: usize) -> Self {
+        match limit {
+            Limit::Nodes(nodes) => {
+                Self::until(TreeCache::for_nodes_within(nodes, hash_bytes), move |it| it >= nodes)
+            }
+            Limit::Time(time) => {
+                let endless = Self::until(TreeCache::new(hash_bytes), |_| false);
+                endless.with_budget(|budget| Budget { time: Some(time), ..budget })
+            }
+        }
     }
 
     /// Also collects thoughts and, once the move is chosen, follows each proof to its end. That

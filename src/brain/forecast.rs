@@ -1,8 +1,9 @@
 //! Where a move's expected line ends, and the reasons for its points as they are read there.
 
-use super::UNITS_PER_POINT;
-use crate::board::{Board, Cause, Death};
-use crate::eval::{self, Model, Payoff, Reason, Reasons};
+use super::facts::Facts;
+use super::{Situation, UNITS_PER_POINT};
+use crate::board::{Board, Cause, Death, Direction};
+use crate::eval::{self, Payoff, Reason, Reasons};
 use crate::rules;
 use crate::search::{Outlook, Value};
 
@@ -10,27 +11,17 @@ use crate::search::{Outlook, Value};
 pub(super) struct Forecast {
     /// The board at the end of the line.
     pub end: Board,
-    /// The cells that we get to first there, less those of the rival that has most.
-    pub cell_lead: i32,
-    /// Whether we get to any food first there.
-    pub has_food: bool,
+    pub facts: Facts,
     /// In points, adding up to the move's own. A proof has none.
     pub reasons: Option<Reasons>,
 }
 
 impl Forecast {
-    pub fn of(outlook: &Outlook, board: &Board, you: usize, model: Model) -> Self {
+    pub fn of(outlook: &Outlook, situation: &Situation, direction: Direction) -> Option<Self> {
+        let (board, you, model) = (situation.board(), situation.seat(), situation.model());
         let mut end = board.clone();
         outlook.line.iter().for_each(|turn| rules::play_listed_turn(&mut end, turn));
         let goes_on = end.snakes[you].is_alive() && !rules::is_over(&end);
-        let (mut cell_lead, mut has_food) = (0, false);
-        if goes_on {
-            let mut territory = eval::territory(&end, you, model);
-            let ours = territory.remove(you);
-            let most = territory.iter().map(|cells| cells.len()).max().unwrap_or(0);
-            (cell_lead, has_food) =
-                (ours.len() as i32 - most as i32, !(ours & end.food).is_empty());
-        }
         let reasons = match outlook.value {
             Value::Estimate(units) => {
                 let payoff = Payoff::among(board.living().count(), &board.mode);
@@ -46,7 +37,7 @@ impl Forecast {
             }
             _ => None,
         };
-        Self { end, cell_lead, has_food, reasons }
+        Some(Self { end, facts: Facts::of(situation, direction)?, reasons })
     }
 }
 

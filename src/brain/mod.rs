@@ -17,10 +17,13 @@
 
 mod decision;
 mod effort;
+mod facts;
 mod forecast;
+mod levels;
 mod opinion;
 mod presets;
 mod priorities;
+mod searched;
 mod sentence;
 mod situation;
 mod weights;
@@ -31,8 +34,11 @@ use std::sync::Arc;
 pub use crate::terrain::{Route, Walk};
 pub use decision::Decision;
 pub use effort::Effort;
+pub(crate) use effort::Limit;
+pub(crate) use levels::LEVELS;
 pub use opinion::{Opinion, Verdict};
-pub(crate) use presets::{PRESETS, STRONGEST};
+pub(crate) use presets::{PRESETS, Presets};
+pub(crate) use sentence::percent;
 pub use situation::Situation;
 pub(crate) use weights::Range;
 pub use weights::{Weights, WeightsError};
@@ -42,6 +48,9 @@ use crate::board::Board;
 
 /// The search's units in one point. Four points multiply the odds of winning a duel by e.
 const UNITS_PER_POINT: f32 = 100.0;
+
+/// The budget for one position wherever none is given: a few hundredths of a second.
+pub(crate) const DEFAULT_NODES: u64 = 100_000;
 
 /// One concern of a snake, such as walls or food.
 pub trait Priority: Send + Sync {
@@ -63,6 +72,8 @@ pub trait Priority: Send + Sync {
 pub struct Brain {
     priorities: Vec<(Arc<dyn Priority>, Role)>,
     weights: Arc<Weights>,
+    /// A level looks no further than this, and afresh on each turn, whatever it is allowed.
+    own_nodes: Option<u64>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -98,7 +109,7 @@ impl Brain {
                 own.entry(name.into()).or_insert(default);
             }
         }
-        Self { priorities: self.priorities.clone(), weights: Arc::new(weights) }
+        Self { weights: Arc::new(weights), ..self.clone() }
     }
 
     /// Chooses the move of the snake in seat `you`.
@@ -107,7 +118,7 @@ impl Brain {
     ///
     /// If the board has no such seat.
     pub fn decide(&self, board: &Board, you: usize, effort: &mut Effort<'_>) -> Decision {
-        let mut situation = Situation::new(board, you, &self.weights, effort);
+        let mut situation = Situation::new(board, you, &self.weights, effort, self.own_nodes);
         let mut opinions = Vec::with_capacity(self.priorities.len());
         for (priority, role) in &self.priorities {
             if !self.weights.is_off(priority.name()) {
@@ -133,14 +144,35 @@ impl Brain {
             crc.update(priority.name().as_bytes());
             crc.update(&[*role as u8]);
         }
+        self.own_nodes.inspect(|nodes| crc.update(&nodes.to_le_bytes()));
         crc.update(self.weights.to_toml().as_bytes());
-        crc.update(crate::eval::SHIPPED_TEXT.as_bytes());
+        crate::eval::Networks::shipped_headers().for_each(|header| crc.update(header));
         format!("{:08x}", crc.finalize())
     }
 
     /// One line on the weights that are set and that its look-ahead drowns out, if there are any.
     pub(crate) fn advice(&self) -> Option<String> {
         self.weights.advice().filter(|_| self.looks_ahead())
+    }
+
+    /// The weights, and the tables of them, that hardly move this brain or not at all.
+    pub(crate) fn idle_weights(&self) -> Vec<&'static str> {
+        let counts = |name: &str| {
+            let is_heard =
+                |role: Role| role != Role::Instinct || !self.weights.has_faint_instinct();
+            self.priorities.iter().any(|(it, role)| it.name() == name && is_heard(*role))
+        };
+        let by_priority =
+            [("tunnel", "elbow_room"), ("lookahead", "style"), ("lookahead", "instinct")];
+        let own =
+            ["tunnel", "food", "chase", "scary", "equal", "yummy", "lookahead"].map(|it| (it, it));
+        let keys = by_priority.into_iter().chain(own);
+        keys.filter(|(priority, _)| !counts(priority)).map(|(_, key)| key).collect()
+    }
+
+    /// The budget of a level that has its own.
+    pub(crate) fn own_nodes(&self) -> Option<u64> {
+        self.own_nodes
     }
 
     /// Whether a budget could change this brain's move.

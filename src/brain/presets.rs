@@ -5,11 +5,11 @@ use std::sync::Arc;
 use super::priorities::{
     Alone, Body, Chase, Equal, Food, LookAhead, Scary, Tour, Tunnel, Wall, Yummy,
 };
-use super::{Brain, Priority, Role, Weights};
+use super::{Brain, LEVELS, Priority, Role, Weights};
 use crate::tour::Algorithm;
 
 /// The name of the preset that `/` serves.
-pub(crate) const STRONGEST: &str = "kingsnake";
+const STRONGEST: &str = "kingsnake";
 
 type Build = fn(&Weights) -> Brain;
 
@@ -21,7 +21,45 @@ pub(crate) const PRESETS: &[(&str, Build)] = &[
     ("tour/zigzag", |weights| Brain::touring(Tour::Classic(Algorithm::Zigzag), weights)),
     ("tour/shortcut", |weights| Brain::touring(Tour::Classic(Algorithm::Shortcut), weights)),
     ("tour/safe", |weights| Brain::touring(Tour::Classic(Algorithm::Safe), weights)),
+    (LEVELS[0], |weights| Brain::level(1, weights)),
+    (LEVELS[1], |weights| Brain::level(2, weights)),
+    (LEVELS[2], |weights| Brain::level(3, weights)),
+    (LEVELS[3], |weights| Brain::level(4, weights)),
+    (LEVELS[4], |weights| Brain::level(5, weights)),
+    (LEVELS[5], |weights| Brain::level(6, weights)),
+    (LEVELS[6], |weights| Brain::level(7, weights)),
+    (LEVELS[7], |weights| Brain::level(8, weights)),
+    (LEVELS[8], |weights| Brain::level(9, weights)),
+    (LEVELS[9], |weights| Brain::level(10, weights)),
 ];
+
+/// The snakes that a command or the page can name: the built-in ones, and perhaps a user's own.
+#[derive(Clone)]
+pub(crate) struct Presets {
+    /// The name of the snake that plays where none is named, and its brain.
+    pub first: &'static str,
+    pub brain: Brain,
+}
+
+impl Presets {
+    pub fn built_in() -> Self {
+        Self { first: STRONGEST, brain: Brain::strongest(&Weights::default()) }
+    }
+
+    /// The first comes first.
+    pub fn names(&self) -> Vec<&'static str> {
+        let others = PRESETS.iter().map(|&(name, _)| name).filter(|&name| name != self.first);
+        [self.first].into_iter().chain(others).collect()
+    }
+
+    /// The snake of that name, or else the first, with these weights.
+    pub fn named(&self, name: Option<&str>, weights: &Weights) -> Option<Brain> {
+        match name.filter(|&name| name != self.first) {
+            Some(name) => Brain::preset(name, weights),
+            None => Some(self.brain.with_weights(weights)),
+        }
+    }
+}
 
 impl Brain {
     /// One-move priorities alone: deterministic, with no look-ahead.
@@ -58,10 +96,10 @@ impl Brain {
 
     /// A brain with no priorities, to which you add your own.
     pub fn empty(weights: &Weights) -> Self {
-        Self { priorities: Vec::new(), weights: Arc::new(weights.clone()) }
+        Self { priorities: Vec::new(), weights: Arc::new(weights.clone()), own_nodes: None }
     }
 
-    fn then(mut self, priority: impl Priority + 'static) -> Self {
+    pub(super) fn then(mut self, priority: impl Priority + 'static) -> Self {
         self.priorities.push((Arc::new(priority), Role::BuiltIn));
         self
     }

@@ -1,244 +1,157 @@
-//! The reason for a decision in a sentence or two that a newcomer can follow.
+//! The reason for a decision in a sentence or two. It says only what the figures bear out.
 
 use std::cmp::Ordering;
 
-use super::forecast::Forecast;
+use super::searched::Searched;
 use super::{Decision, Verdict};
-use crate::board::{Board, Cause, Direction, letter};
-use crate::eval::Reason;
-use crate::search::{Outlook, Value};
+use crate::board::{Board, Direction};
+use crate::rules;
 
-/// A reason that gives the move fewer points than this, over the next best, goes unmentioned.
+/// Chances that are closer than this differ by the search's noise.
+const ABOUT_EQUAL: f32 = 0.02;
+/// Beside a search, a priority that gives the move fewer points than this goes unmentioned.
 const WORTH_A_WORD: f32 = 0.05;
-/// A second reason is given if it counts this much of the first.
-const SHARE_OF_FIRST: f32 = 0.3;
 
-pub(super) fn sentence(decision: &Decision, board: &Board) -> String {
-    let best = decision.direction;
-    let others = Direction::ALL.into_iter().filter(|&way| way != best);
-    let open = others.filter(|&way| decision.verdict(way) != Verdict::RuledOut);
-    let next_best = open.max_by(|&a, &b| {
-        decision.verdict(a).partial_cmp(&decision.verdict(b)).unwrap_or(Ordering::Equal)
-    });
-    let searched = |way| Searched::of(decision, board, way);
-    let name = capitalised(best);
-    match (searched(best), next_best) {
-        _ if decision.verdict(best) == Verdict::RuledOut => {
-            format!("{name}, though every move is ruled out.")
+impl Decision {
+    /// The reason for the move in plain words. `board` is the one that it was made on, and a search
+    /// has most to say if it was [explained](super::Effort::explained).
+    pub fn sentence(&self, board: &Board) -> String {
+        self.sentence_about(board, None)
+    }
+
+    /// The same, but about the move that was `played` where that is not the choice.
+    pub(super) fn sentence_about(&self, board: &Board, played: Option<Direction>) -> String {
+        let (best, name) = (self.direction, capitalised(self.direction));
+        if self.verdict(best) == Verdict::RuledOut {
+            return format!("{name}, though every move is ruled out.");
         }
-        (None, None) => format!("{name}: every other move is ruled out."),
-        (None, Some(other)) => match strongest_priority(decision, best, other) {
-            Some((priority, lead)) => {
-                format!("{name}: `{priority}` gives it {lead:.2} points more than {other}.")
-            }
-            None => format!("{name}: level on points with {other}, and no riskier or tighter."),
-        },
-        (Some(ours), other) => compare(decision, &ours, other.and_then(searched)),
-    }
-}
-
-fn compare(decision: &Decision, ours: &Searched, other: Option<Searched>) -> String {
-    let (name, chance) = (capitalised(ours.way), percent(ours.outlook.chance));
-    let lead = match ours.outlook.value {
-        Value::Win { turns } => return format!("{name} wins in {turns}: {}.", ours.ending()),
-        _ if ours.draws() => format!("{name}, {chance}, {}", ours.draw()),
-        _ if ours.dies() && ours.outlook.certain_death && ours.outlook.chance > 0.0 => {
-            let turns = ours.outlook.line.len();
-            format!("{name}, {chance}, plays for a place. It dies in {turns}: {}", ours.ending())
-        }
-        _ if ours.dies() && ours.outlook.certain_death => {
-            let none_better = if other.is_some() { "lasts longer" } else { "is open" };
-            return format!("{}. No other move {none_better}.", ours.loss());
-        }
-        _ if ours.dies() && ours.outlook.chance > 0.0 => {
-            let (turns, ending) = (ours.outlook.line.len(), ours.ending());
-            format!(
-                "{name}, {chance}, is a gamble. If the rivals guess right, it loses in {turns}: {ending}"
-            )
-        }
-        _ => format!("{name}, {chance}"),
-    };
-    let Some(other) = other else { return format!("{lead}. Every other move is ruled out.") };
-    if other.dies()
-        && !other.draws()
-        && (other.is_lost() || other.outlook.chance < ours.outlook.chance / 2.0)
-    {
-        return format!("{lead}. {}.", other.loss());
-    }
-    let against = format!("{} for {}", percent(other.outlook.chance), other.way);
-    if ours.dies() {
-        return format!("{lead}. That beats {against}.");
-    }
-    if other.dies() {
-        let fate = if other.draws() { other.draw() } else { format!("dies: {}", other.ending()) };
-        return format!("{lead} against {against}, which {fate}.");
-    }
-    let because = match strongest_priority(decision, ours.way, other.way) {
-        Some((priority, lead)) if priority != "lookahead" && lead >= WORTH_A_WORD => {
-            format!("`{priority}` gives it {lead:.2} points more")
-        }
-        _ => ours.advantages_over(&other),
-    };
-    format!("{lead} against {against}: {because}.")
-}
-
-/// The priority that gives `best` most points over `other`.
-fn strongest_priority(
-    decision: &Decision,
-    best: Direction,
-    other: Direction,
-) -> Option<(&'static str, f32)> {
-    let leads = decision.opinions.iter().filter_map(|opinion| {
-        match (opinion.verdicts[best.index()], opinion.verdicts[other.index()]) {
-            (Verdict::Points(ours), Verdict::Points(theirs)) => {
-                Some((opinion.priority, ours - theirs))
-            }
-            _ => None,
-        }
-    });
-    leads.filter(|&(_, lead)| lead > 0.0).max_by(|a, b| a.1.total_cmp(&b.1))
-}
-
-/// A move that the search looked at.
-struct Searched<'a> {
-    way: Direction,
-    outlook: &'a Outlook,
-    forecast: &'a Forecast,
-    start: &'a Board,
-    you: usize,
-}
-
-impl<'a> Searched<'a> {
-    fn of(decision: &'a Decision, start: &'a Board, way: Direction) -> Option<Self> {
-        let (outlook, forecast) =
-            (decision.outlook(way)?, decision.forecasts[way.index()].as_deref()?);
-        Some(Self { way, outlook, forecast, start, you: decision.you })
-    }
-
-    fn dies(&self) -> bool {
-        !self.forecast.end.snakes[self.you].is_alive() || self.is_lost()
-    }
-
-    fn is_lost(&self) -> bool {
-        matches!(self.outlook.value, Value::Loss { .. })
-    }
-
-    /// Whether its line leaves nobody alive, and is no slip of a rival that could do better.
-    fn draws(&self) -> bool {
-        self.forecast.end.living().next().is_none() && !self.is_lost() && self.outlook.chance > 0.0
-    }
-
-    fn draw(&self) -> String {
-        format!("heads for a draw in {}: {}", self.outlook.line.len(), self.ending())
-    }
-
-    fn loss(&self) -> String {
-        let (verb, turns) = match self.outlook.value {
-            Value::Loss { turns, .. } => ("loses", turns as usize),
-            _ => ("dies", self.outlook.line.len()),
-        };
-        format!("{} {verb} in {turns}: {}", capitalised(self.way), self.ending())
-    }
-
-    /// How the line ends the game for us.
-    fn ending(&self) -> String {
-        let end = &self.forecast.end;
-        if let Some(death) = end.snakes[self.you].death() {
-            let by = death.by.map(usize::from).filter(|&seat| seat != self.you);
-            return match (death.cause, by) {
-                (Cause::OutOfHealth, _) => "it starves".into(),
-                (Cause::Hazard, _) => "the hazards take its last health".into(),
-                (Cause::HeadCollision, Some(seat)) if end.snakes[seat].is_alive() => {
-                    format!("{}, which is longer, meets it head-on", letter(seat))
+        let searched = |way| Searched::of(self, board, way);
+        if let Some(played) = played.filter(|&played| played != best) {
+            let lead = format!("{}, which was played,", capitalised(played));
+            return match (searched(best), searched(played)) {
+                (Some(ours), Some(other)) => self.against_played(&ours, &other, &lead),
+                (ours, _) if self.verdict(played) == Verdict::RuledOut => {
+                    let better = ours.map_or("is open".into(), |it| worth(&it));
+                    format!("{lead} {}. {name} {better}.", self.ruling(board, played))
                 }
-                (Cause::HeadCollision, Some(seat)) => {
-                    format!("{} meets it head-on and both die", letter(seat))
-                }
-                _ => match self.blocker() {
-                    Some(seat) => format!("{} closes the corridor", letter(seat)),
-                    None => "it runs out of room".into(),
+                _ => match self.by_priority(played, best.name(), 0.0) {
+                    Some(reason) => format!("{lead} is not the choice: {reason}."),
+                    None => format!("{lead} is level on points with {best}."),
                 },
             };
         }
-        let dead =
-            self.start.living().find_map(|(seat, _)| Some((seat, end.snakes[seat].death()?)));
-        match dead.filter(|_| end.living().count() == 1).map(|(seat, it)| (letter(seat), it.cause))
-        {
-            Some((rival, Cause::HeadCollision)) => format!("{rival} cannot escape a longer head"),
-            Some((rival, Cause::OutOfHealth | Cause::Hazard)) => {
-                format!("{rival} runs out of health")
-            }
-            Some((rival, _)) => format!("{rival} runs out of room"),
-            None if matches!(self.outlook.value, Value::Win { .. }) => "no reply escapes".into(),
-            None => "the rivals find their best replies".into(),
+        let open = Direction::ALL
+            .into_iter()
+            .filter(|&way| way != best && self.verdict(way) != Verdict::RuledOut);
+        let next_best = open.max_by(|&a, &b| {
+            self.verdict(a).partial_cmp(&self.verdict(b)).unwrap_or(Ordering::Equal)
+        });
+        match (searched(best), next_best) {
+            (Some(ours), other) => self.against_next_best(&ours, other.and_then(searched)),
+            (None, None) => format!("{name}: every other move is ruled out."),
+            (None, Some(other)) => match self.by_priority(other, "it", 0.0) {
+                Some(reason) => format!("{name}: {reason}."),
+                None => format!("{name}: level on points with {other}, and no riskier or tighter."),
+            },
         }
     }
 
-    /// The rival that has moved in front of our last cell along the line, where we have no way on.
-    fn blocker(&self) -> Option<usize> {
-        let (end, us) = (&self.forecast.end, &self.forecast.end.snakes[self.you]);
-        let left_board = us.death().is_some_and(|death| death.cause == Cause::WallCollision);
-        let last = us.body().nth(usize::from(!left_board))?;
-        let blocks = |&seat: &usize| {
-            let gained = end.snakes[seat].cells() - self.start.snakes[seat].cells();
-            end.grid.neighbours(last).any(|(_, cell)| gained.contains(cell))
+    fn against_next_best(&self, ours: &Searched, other: Option<Searched>) -> String {
+        let (name, chance) = (capitalised(ours.way), percent(ours.outlook.chance));
+        let Some(other) = other.filter(|_| !ours.wins()) else {
+            let only = if ours.wins() { "" } else { " Every other move is ruled out." };
+            return format!("{name} {}.{only}", worth(ours));
         };
-        let rivals = self.start.living().map(|(seat, _)| seat).filter(|&seat| seat != self.you);
-        rivals.filter(|_| !self.outlook.certain_death).find(blocks)
-    }
-
-    /// The one or two reasons that give this move most over `other`.
-    fn advantages_over(&self, other: &Self) -> String {
-        let (Some(ours), Some(theirs)) = (self.forecast.reasons, other.forecast.reasons) else {
-            return "the search found nothing better".into();
+        let fate = |it: &Searched| {
+            it.fate().map_or(String::new(), |fate| format!(" {} {fate}.", capitalised(it.way)))
         };
-        let lead = |reason: Reason| ours[reason as usize] - theirs[reason as usize];
-        let mut reasons = Reason::ALL;
-        reasons.sort_by(|&a, &b| lead(b).total_cmp(&lead(a)));
-        let least = WORTH_A_WORD.max(SHARE_OF_FIRST * lead(reasons[0]));
-        // The remainder says least, so it comes after any reason that is worth a word.
-        reasons.sort_by_key(|&reason| reason == Reason::Other);
-        let worth_a_word = reasons.into_iter().filter(|&reason| lead(reason) >= least);
-        let phrases: Vec<_> = worth_a_word.take(2).map(|it| self.phrase(it, other)).collect();
-        match phrases.is_empty() {
-            true => "there is little between them".into(),
-            false => format!("it {}", phrases.join(" and ")),
+        let (way, other_chance) = (other.way, percent(other.outlook.chance));
+        let fates = fate(ours) + &fate(&other);
+        match self.by_priority(way, "it", WORTH_A_WORD) {
+            _ if ours.is_doomed() && other.is_doomed() && ours.outlook.chance < ABOUT_EQUAL => {
+                format!("{name} and {way} are about equal.{fates}")
+            }
+            Some(reason) => format!("{name}, {chance} against {other_chance} for {way}: {reason}."),
+            None if are_about_equal(ours, &other) => {
+                let fates = if other.is_doomed() { fates } else { String::new() };
+                format!("{name} and {way} are about equal, at {chance} and {other_chance}.{fates}")
+            }
+            None => {
+                let reason = ours.advantages(&other, "it").filter(|_| fates.is_empty());
+                let reason = reason.map_or(String::new(), |reason| format!(": {reason}"));
+                format!("{name}, {chance} against {other_chance} for {way}{reason}.{fates}")
+            }
         }
     }
 
-    fn phrase(&self, reason: Reason, other: &Self) -> String {
-        let (ours, theirs) = (self.forecast, other.forecast);
-        let (snake, otherwise) = (&ours.end.snakes[self.you], &theirs.end.snakes[self.you]);
-        let (cells, longer) =
-            (ours.cell_lead - theirs.cell_lead, snake.length() as i32 - otherwise.length() as i32);
-        let eats =
-            |it: &Forecast| it.end.snakes[self.you].length() > self.start.snakes[self.you].length();
-        match reason {
-            Reason::Space if ours.end.living().count() == 1 => "shuts the last rival in".into(),
-            Reason::Space if cells == 1 => "ends with 1 more cell".into(),
-            Reason::Space if cells > 1 => format!("ends with {cells} more cells"),
-            Reason::Space => "ends with more usable space".into(),
-            Reason::Food if ours.end.living().count() == 1 => "starves the last rival".into(),
-            Reason::Food if (ours.has_food || eats(ours)) && !(theirs.has_food || eats(theirs)) => {
-                "gets to the food first".into()
+    fn against_played(&self, ours: &Searched, played: &Searched, lead: &str) -> String {
+        let (best, [chance, kept]) =
+            (ours.way, [ours, played].map(|it| percent(it.outlook.chance)));
+        let figures = format!("{lead} keeps {kept} against {chance} for {best}");
+        let reason = self.by_priority(played.way, best.name(), WORTH_A_WORD);
+        match (reason, played.fate()) {
+            _ if ours.wins() => {
+                format!("{lead} {}. {} {}.", worth(played), capitalised(best), worth(ours))
             }
-            Reason::Food if snake.health() > otherwise.health() => {
-                format!("has {} more health left", snake.health() - otherwise.health())
+            (Some(reason), None) => format!("{figures}: {reason}."),
+            (_, fate) if are_about_equal(ours, played) => {
+                let fate = fate
+                    .filter(|_| played.is_doomed())
+                    .map_or(String::new(), |it| format!(" It {it}."));
+                format!("{lead} and {best} are about equal, at {kept} and {chance}.{fate}")
             }
-            Reason::Food => "is better placed for food".into(),
-            Reason::Length if longer > 0 => format!("grows {longer} longer"),
-            Reason::Length => "keeps a rival from gaining length".into(),
-            Reason::Heads if other.outlook.risks_heads => {
-                "risks less from a meeting of heads".into()
-            }
-            Reason::Heads => "is better placed against the rivals' heads".into(),
-            Reason::Hazards => "stays clearer of the hazards".into(),
-            Reason::Centre => "is better placed towards the centre".into(),
-            Reason::Rivals if ours.end.living().count() < theirs.end.living().count() => {
-                "leaves fewer rivals".into()
-            }
-            Reason::Rivals | Reason::Other => "holds up better against other replies".into(),
+            (_, Some(fate)) => format!("{figures}. It {fate}."),
+            (None, None) => match ours.advantages(played, "which") {
+                Some(reason) => format!("{figures}, {reason}."),
+                None => format!("{figures}."),
+            },
         }
+    }
+
+    /// What the priority says that gives the choice most over `other`, if that is more than `least`.
+    fn by_priority(&self, other: Direction, subject: &str, least: f32) -> Option<String> {
+        let priorities = self.opinions.iter().filter(|it| it.priority != "lookahead");
+        let leads = priorities.filter_map(|it| {
+            match (it.verdicts[self.direction.index()], it.verdicts[other.index()]) {
+                (Verdict::Points(ours), Verdict::Points(theirs)) => {
+                    Some((it.priority, ours - theirs))
+                }
+                _ => None,
+            }
+        });
+        Some(match leads.filter(|&(_, lead)| lead > least).max_by(|a, b| a.1.total_cmp(&b.1))? {
+            ("alone" | "tour", _) => format!("{subject} follows the tour"),
+            (priority, lead) => format!(
+                "the priority {priority} gives {subject} {lead:.2} points more than {other}"
+            ),
+        })
+    }
+
+    /// Why a move is ruled out.
+    fn ruling(&self, board: &Board, way: Direction) -> &'static str {
+        let you = &board.snakes[self.you];
+        match board.grid.step(you.head(), way) {
+            None => "hits the wall",
+            Some(cell) if rules::health_after(board, you.health(), cell) == 0 => {
+                "takes its last health"
+            }
+            Some(cell) if rules::solid_next_turn(board).contains(cell) => "runs into a body",
+            Some(_) => "is ruled out",
+        }
+    }
+}
+
+fn are_about_equal(ours: &Searched, other: &Searched) -> bool {
+    (ours.outlook.chance - other.outlook.chance).abs() < ABOUT_EQUAL
+}
+
+/// What is proven of a move, or else its chance.
+fn worth(it: &Searched) -> String {
+    let keeps = format!("keeps {}", percent(it.outlook.chance));
+    match it.fate() {
+        Some(fate) if it.wins() || it.outlook.chance < ABOUT_EQUAL => fate,
+        Some(fate) => format!("{keeps}, and {fate}"),
+        None => keeps,
     }
 }
 
@@ -247,10 +160,11 @@ fn capitalised(way: Direction) -> String {
 }
 
 /// Only a sure thing is rounded to 0 or 100.
-pub(super) fn percent(chance: f32) -> String {
+pub(crate) fn percent(chance: f32) -> String {
     match chance * 100.0 {
         low if low > 0.0 && low < 0.5 => "under 1%".into(),
-        high if (99.5..100.0).contains(&high) => "over 99%".into(),
-        percent => format!("{percent:.0}%"),
+        high if (99.45..100.0).contains(&high) => "over 99%".into(),
+        // By way of the three decimals of the JSON, so that the text and the page agree.
+        _ => format!("{}%", ((f64::from(chance) * 1e3).round() / 10.0).round()),
     }
 }

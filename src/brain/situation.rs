@@ -36,10 +36,11 @@ impl<'a> Situation<'a> {
         you: usize,
         weights: &'a Weights,
         effort: &'a mut Effort<'_>,
+        most_nodes: Option<u64>,
     ) -> Self {
         let searcher = effort.budget.as_mut().map(|budget| -> Searcher<'a> {
             let start = Instant::now();
-            Box::new(move |query| budget.search(query, start))
+            Box::new(move |query| budget.search(query, start, most_nodes))
         });
         Self {
             board,

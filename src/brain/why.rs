@@ -119,8 +119,9 @@ impl Decision {
         Rows(rows.collect())
     }
 
-    /// The reasons for this decision, which was made on `board`.
-    pub(crate) fn why(&self, board: &Board) -> Why {
+    /// The reasons for this decision, which was made on `board`. In a game, the sentence is about the
+    /// move that was `played`.
+    pub(crate) fn why(&self, board: &Board, played: Option<Direction>) -> Why {
         let point = |cell: Cell| {
             let (x, y) = board.grid.xy(cell);
             Point { x, y }
@@ -139,7 +140,7 @@ impl Decision {
         let chance = |chance: f32| rounded(chance).max(if chance > 0.0 { 1e-4 } else { 0.0 });
         let notes = self.opinions.iter().filter_map(|it| Some((it.priority, it.note.clone()?)));
         Why {
-            sentence: self.sentence(board),
+            sentence: self.sentence_about(board, played),
             chances: ByMove::of(|way| Some(chance(self.outlook(way)?.chance))),
             reasons: ByMove::of(reasons),
             lines: ByMove::of(|way| Some(self.outlook(way)?.line.clone())),
@@ -171,7 +172,20 @@ impl Why {
     fn table(&self) -> Vec<(String, [String; 4])> {
         let mut table = vec![(String::new(), Direction::ALL.map(|way| way.to_string()))];
         let row = |name: &str, scores: &ByMove<Score>| {
-            (name.into(), scores.0.each_ref().map(Score::to_string))
+            // The tour's points only insist on its move.
+            let follows_tour = |way: usize| {
+                self.scores
+                    .0
+                    .iter()
+                    .any(|(name, it)| *name == "alone" && matches!(it.0[way], Score::Points(1.0..)))
+            };
+            let cell = |way: usize| match &scores.0[way] {
+                Score::Points(_) if ["alone", "total"].contains(&name) && follows_tour(way) => {
+                    "the tour".into()
+                }
+                score => score.to_string(),
+            };
+            (name.into(), [0, 1, 2, 3].map(cell))
         };
         for (name, scores) in self.scores.0.iter().filter(|(name, _)| self.says_something(name)) {
             table.push(row(name, scores));

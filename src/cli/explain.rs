@@ -4,16 +4,13 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::adviser::{AdviserArgs, RunningSnake};
+use super::adviser::AdviserArgs;
 use super::inputs::read_game;
 use super::output::{show, show_json, warn};
-use super::presets::Presets;
 use crate::board::{Mode, TextBoard};
-use crate::brain::{Effort, Why};
-use crate::record::Game;
+use crate::brain::Presets;
+use crate::brain::{DEFAULT_NODES, Effort};
 use crate::wire::MoveReply;
-
-const DEFAULT_NODES: u64 = 1_000_000;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -24,7 +21,7 @@ pub struct Args {
     /// The turn of a log [default: that snake's last]
     #[arg(long, value_name = "N")]
     turn: Option<u32>,
-    /// The budget for looking ahead [default: 1000000]
+    /// The budget for looking ahead [default: 100000]
     #[arg(long, value_name = "N")]
     nodes: Option<u64>,
     /// Play for first place alone, as where the game's source is `tournament`
@@ -35,35 +32,48 @@ pub struct Args {
     json: bool,
 }
 
-fn ask_remote(args: &Args, snake: &RunningSnake, game: &Game, position: &TextBoard) -> Result<()> {
-    let index = game.index(game.player(args.adviser.you.as_deref())?, args.turn)?;
-    let direction = snake.ask(game.frame(index), position.you)?;
-    if args.json {
-        show_json(&MoveReply::<Why> { direction, why: None })
-    } else {
-        show(format_args!("{position}\nmove: {direction}\n"))
-    }
-}
-
 pub fn run(args: Args, presets: &Presets) -> Result<()> {
-    let ((brain, remote), mut game) = (args.adviser.snake(presets)?, read_game(&args.file)?);
+    let (brain, remote) = args.adviser.asked.snake(presets)?;
+    let mut game = read_game(&args.file, args.adviser.game.as_deref())?;
     if args.tournament {
         (game.mode.tournament, game.info.source) = (true, Mode::TOURNAMENT.into());
     }
-    let position = game.position(args.adviser.you.as_deref(), args.turn)?;
+    let you = game.player(args.adviser.you.as_deref())?;
+    let index = game.index(you, args.turn)?;
+    let position = TextBoard {
+        accept: game.accept.clone(),
+        ..TextBoard::new(game.lettered_board(index), you)
+    };
     if args.nodes.is_some() && (remote.is_some() || !brain.looks_ahead()) {
         warn("--nodes has no effect on a snake that is at a URL or does not look ahead");
     }
-    if let Some(snake) = remote {
-        return ask_remote(&args, &snake, &game, &position);
-    }
-    let nodes = args.nodes.unwrap_or(DEFAULT_NODES);
-    let decision =
-        brain.decide(&position.board, position.you, &mut Effort::nodes(nodes).explained());
-    let (direction, why) = (decision.direction, decision.why(&position.board));
+    let reply = match remote {
+        Some(snake) => {
+            let seat = game.turns[index].seat(you).unwrap_or_default();
+            MoveReply { direction: snake.ask(game.frame(index), seat)?, why: None }
+        }
+        None => {
+            let effort = &mut Effort::nodes(args.nodes.unwrap_or(DEFAULT_NODES)).explained();
+            let decision = brain.decide(&position.board, you, effort);
+            let played = game.move_played(index, you, game.eliminations()[you]);
+            MoveReply {
+                direction: decision.direction,
+                why: Some(decision.why(&position.board, played)),
+            }
+        }
+    };
     if args.json {
-        show_json(&MoveReply { direction, why: Some(why) })
-    } else {
-        show(format_args!("{}\n\n{position}\n{why}\nmove: {direction}\n", why.sentence))
+        return show_json(&reply);
     }
+    let (direction, is_test) = (reply.direction, !position.accept.is_empty());
+    let verdict = match position.accept.contains(&direction) {
+        _ if !is_test => "",
+        true => ", which is accepted",
+        false => ", which is not accepted",
+    };
+    match reply.why {
+        Some(why) => show(format_args!("{}\n\n{position}\n{why}\n", why.sentence))?,
+        None => show(format_args!("{position}\n"))?,
+    }
+    show(format_args!("move: {direction}{verdict}\n"))
 }

@@ -8,8 +8,8 @@ use clap::value_parser;
 
 use super::inputs::read_game;
 use super::output::warn;
-use crate::arena::MAX_TURNS;
 use crate::board::Mode;
+use crate::matches::MAX_TURNS;
 use crate::rules::{Ladder, Setup};
 
 /// A ladder and a saved position each settle all of these.
@@ -96,6 +96,9 @@ pub struct FromArgs {
     /// Start from a text board, a /move request or a game, under its own rules
     #[arg(long, value_name = "FILE", conflicts_with_all = RULE_FLAGS, conflicts_with = "ladder")]
     from: Option<PathBuf>,
+    /// Which of its games, by id, where it holds several
+    #[arg(long, value_name = "ID", requires = "from")]
+    game: Option<String>,
     /// The turn of that game [default: its first]
     #[arg(long, value_name = "N", requires = "from")]
     turn: Option<u32>,
@@ -116,7 +119,7 @@ pub struct Position {
 impl FromArgs {
     pub fn position(&self, flags: &GameArgs) -> Result<Option<Position>> {
         let Some(path) = &self.from else { return Ok(None) };
-        let game = read_game(path)?;
+        let game = read_game(path, self.game.as_deref())?;
         let (first, last) = (game.turns[0].number, game.turns[game.turns.len() - 1].number);
         let asked = self.turn.unwrap_or(first);
         let index = game.turns.iter().position(|turn| turn.number == asked);

@@ -1,9 +1,11 @@
 //! Ctrl-C, for a command that has something to say before it stops.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 
 use anyhow::Result;
+use signal_hook::consts::SIGINT;
+use signal_hook::flag;
 
 #[derive(Debug, thiserror::Error)]
 #[error("Interrupted. The games in flight were dropped.")]
@@ -11,15 +13,8 @@ pub struct Interrupted;
 
 /// The first Ctrl-C sets the flag, and the second ends the process.
 pub fn watch() -> Result<Arc<AtomicBool>> {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_io().build()?;
     let flag = Arc::new(AtomicBool::new(false));
-    let seen = flag.clone();
-    std::thread::Builder::new().name("ctrl-c".into()).spawn(move || {
-        while runtime.block_on(tokio::signal::ctrl_c()).is_ok() {
-            if seen.swap(true, Ordering::Relaxed) {
-                std::process::exit(130);
-            }
-        }
-    })?;
+    flag::register_conditional_shutdown(SIGINT, 130, flag.clone())?;
+    flag::register(SIGINT, flag.clone())?;
     Ok(flag)
 }

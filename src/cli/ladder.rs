@@ -6,13 +6,12 @@ use anyhow::{Context, Result};
 use clap::value_parser;
 
 use super::output::{show, show_json};
-use crate::client::ArenaClient;
-use crate::record::standings::Standings;
+use crate::arena::{Entries, Site, Standings, is_plain_id};
 use crate::url::Url;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The snake
+    /// The snake, or the link of one of its entries
     #[arg(value_name = "NAME-OR-ID")]
     snake: String,
     /// Print JSON
@@ -22,10 +21,16 @@ pub struct Args {
     arena: ArenaArgs,
 }
 
-/// Where the public arena is.
+/// Where the public arena is, and which of its ladders are meant.
 #[derive(clap::Args)]
 pub struct ArenaArgs {
-    /// The arena's API
+    /// Only this ladder: a name, or the link of a private one. Repeat it for several
+    #[arg(long, value_name = "NAME-OR-LINK")]
+    pub ladder: Vec<String>,
+    /// The rankings of a past season
+    #[arg(long, value_name = "N", value_parser = season)]
+    pub season: Option<String>,
+    /// The arena's API; its pages are beside that
     #[arg(long, value_name = "URL", default_value = "https://arena.battlesnake.com/api")]
     base_url: String,
     /// How long each request may take
@@ -34,13 +39,19 @@ pub struct ArenaArgs {
 }
 
 impl ArenaArgs {
-    pub fn client(&self, token: Option<&str>) -> Result<ArenaClient> {
+    pub fn site(&self, token: Option<&str>) -> Result<Site> {
         let base_url = Url::parse(&self.base_url).context("--base-url")?;
-        Ok(ArenaClient::new(base_url, Duration::from_millis(self.timeout_ms.into()), token))
+        let timeout = Duration::from_millis(self.timeout_ms.into());
+        Ok(Site::new(base_url, timeout, token, self.season.clone()))
     }
 }
 
+fn season(text: &str) -> Result<String, &'static str> {
+    is_plain_id(text).then(|| text.into()).ok_or("expected the number that the arena gives it")
+}
+
 pub fn run(args: Args) -> Result<()> {
-    let standings = Standings::of(&args.arena.client(None)?, &args.snake)?;
+    let site = args.arena.site(None)?;
+    let standings = Standings::of(&Entries::find(&site, &args.snake, &args.arena.ladder)?)?;
     if args.json { show_json(&standings) } else { show(standings) }
 }

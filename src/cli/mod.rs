@@ -8,6 +8,7 @@ mod bench;
 mod browser;
 mod check_rules;
 mod explain;
+mod fit;
 mod game_args;
 mod hash;
 mod import;
@@ -16,14 +17,18 @@ mod interrupt;
 mod ladder;
 mod logging;
 mod matches;
+mod networks;
 mod official;
 mod output;
 mod play;
 mod presets;
 mod progress;
+mod puzzles;
+mod rate;
 mod replay;
 mod seats;
 mod serve;
+mod test;
 mod train;
 mod tune;
 
@@ -33,12 +38,11 @@ use std::process::ExitCode;
 use clap::error::ErrorKind;
 use clap::{Parser, Subcommand};
 
-use crate::brain::{Brain, PRESETS, STRONGEST, Weights};
+use crate::brain::{Brain, PRESETS, Presets};
 use crate::files;
 use crate::url::Url;
-use presets::{Presets, read_weights};
 
-/// A strong Battlesnake that a newcomer can read and change. With no command, it serves.
+/// A strong Battlesnake, and tools for anyone who writes one. With no command, it serves.
 #[derive(Parser)]
 #[command(name = "kingsnake", version, args_conflicts_with_subcommands = true)]
 struct Cli {
@@ -56,6 +60,12 @@ enum Command {
     Explain(explain::Args),
     /// Review a game, or sum up how a folder of games was lost
     Replay(replay::Args),
+    /// Find a snake's level, by games against the built-in levels
+    Rate(rate::Args),
+    /// Ask a snake about the built-in puzzles, or about your own positions
+    Test(test::Args),
+    /// Mine new puzzles from games, and print them
+    Puzzles(puzzles::Args),
     /// Show where a snake stands on the public arena's ladders
     Ladder(ladder::Args),
     /// Save games from the public arena
@@ -70,6 +80,10 @@ enum Command {
     Tune(tune::Args),
     /// Train the evaluation's networks by self-play
     Train(train::Args),
+    /// Fit the networks to games that `train` has stored
+    Fit(fit::Args),
+    /// List the networks in use, or save them as files
+    Networks(networks::Args),
     /// Measure speed
     Bench(bench::Args),
 }
@@ -91,14 +105,17 @@ pub fn run_with(name: &'static str, brain: Brain) -> ExitCode {
     let is_taken = routes.contains(&name) || PRESETS.iter().any(|(preset, _)| *preset == name);
     assert!(!is_taken, "{name:?} is the name of a built-in preset or route");
     assert!(!name.is_empty() && name.chars().all(is_plain), "{name:?} cannot be part of a URL");
-    run_on(&Presets::with_first(name, brain))
+    run_on(&Presets { first: name, brain })
 }
 
 fn run_on(presets: &Presets) -> ExitCode {
-    with_arguments(|cli: Cli| match cli.command.unwrap_or(Command::Serve(cli.serve)) {
+    with_arguments(|cli| match cli.command.unwrap_or(Command::Serve(cli.serve)) {
         Command::Serve(args) => serve::run(args, presets),
         Command::Explain(args) => explain::run(args, presets),
         Command::Replay(args) => replay::run(args, presets),
+        Command::Rate(args) => rate::run(args, presets),
+        Command::Test(args) => test::run(args, presets),
+        Command::Puzzles(args) => puzzles::run(args),
         Command::Ladder(args) => ladder::run(args),
         Command::Import(args) => import::run(args),
         Command::CheckRules(args) => check_rules::run(args),
@@ -106,24 +123,15 @@ fn run_on(presets: &Presets) -> ExitCode {
         Command::Match(args) => matches::run(args, presets),
         Command::Tune(args) => tune::run(args, presets),
         Command::Train(args) => train::run(args, presets),
+        Command::Fit(args) => fit::run(args, presets),
+        Command::Networks(args) => networks::run(args, presets),
         Command::Bench(args) => bench::run(args),
     })
 }
 
-/// Runs `kingsnake serve` on this process's arguments, with your own brain at `/`.
-/// [`run_with`] gives it every other command too.
-pub fn serve(brain: impl FnOnce(&Weights) -> Brain) -> ExitCode {
-    with_arguments(|args: serve::Args| {
-        // A file with keys of the brain's own priorities can be read only once the brain is built.
-        let weights =
-            read_weights(&Weights::default(), args.weights.as_deref()).unwrap_or_default();
-        serve::run(args, &Presets::with_first(STRONGEST, brain(&weights)))
-    })
-}
-
 /// Exits with 2 for bad arguments, 130 after Ctrl-C and 1 for any other failure, with one line that says why.
-fn with_arguments<Args: Parser>(command: impl FnOnce(Args) -> anyhow::Result<()>) -> ExitCode {
-    let args = match Args::try_parse() {
+fn with_arguments(command: impl FnOnce(Cli) -> anyhow::Result<()>) -> ExitCode {
+    let args = match Cli::try_parse() {
         Ok(args) => args,
         Err(error) if error.use_stderr() => {
             let mut message = error.to_string();

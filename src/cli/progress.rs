@@ -31,6 +31,7 @@ impl Progress {
     pub fn update(&self, done: u64, status: impl FnOnce() -> String) {
         let is_first = self.bar.position() == 0;
         self.bar.set_position(done);
+        self.bar.set_length(self.length.max(done));
         if is_first {
             // Work that an earlier run did says nothing of the pace.
             self.bar.reset_eta();
@@ -45,7 +46,7 @@ impl Progress {
         let status = status();
         let status = if status.is_empty() { status } else { format!(", {status}") };
         if is_piped {
-            remark(format_args!("{done}/{} {}{status}", self.length, self.unit));
+            remark(format_args!("{done}/{} {}{status}", self.length.max(done), self.unit));
             *shown = (Instant::now(), LONGEST_WAIT.min(wait * 2));
         } else {
             self.bar.set_message(status);

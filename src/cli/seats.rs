@@ -1,4 +1,4 @@
-//! The snakes of `play` and `match`, and how much the built-in ones think.
+//! The snakes of `play` and `match`, and how long they may think.
 
 use std::path::Path;
 use std::time::Duration;
@@ -7,12 +7,13 @@ use anyhow::{Context, Result, ensure};
 
 use super::inputs::use_threads;
 use super::output::warn;
-use super::presets::Presets;
-use crate::arena::{Entrant, Limit};
+use super::presets::{load_brain, preset_and_file};
+use crate::brain::Presets;
+use crate::brain::{LEVELS, Limit};
 use crate::client;
+use crate::matches::{Entrant, MatchError};
 use crate::url::Url;
-
-const DEFAULT_NODES: u64 = 20_000;
+use crate::wire::GameInfo;
 
 #[derive(clap::Args)]
 pub struct LimitArgs {
@@ -26,63 +27,118 @@ pub struct LimitArgs {
     /// The memory for the trees of each built-in seat [default: 64]
     #[arg(long, value_name = "MB", value_parser = super::hash::bytes)]
     pub hash: Option<usize>,
+    /// Milliseconds for a reply [default: 500]
+    #[arg(short, long, value_name = "MS", value_parser = clap::value_parser!(u32).range(1..))]
+    pub timeout: Option<u32>,
 }
 
 impl LimitArgs {
+    pub const DEFAULT_NODES: u64 = 20_000;
+
     pub fn limit(&self) -> Limit {
-        self.think_ms.map_or(Limit::Nodes(self.nodes.unwrap_or(DEFAULT_NODES)), milliseconds)
+        self.think_ms.map_or(Limit::Nodes(self.nodes.unwrap_or(Self::DEFAULT_NODES)), milliseconds)
+    }
+
+    pub fn timeout_ms(&self) -> u64 {
+        self.timeout.map_or(GameInfo::DEFAULT_TIMEOUT_MS, u64::from)
     }
 
     /// A snake for each of `seats`, where nobody else has a use for these flags.
-    pub fn entrants(
-        &self,
-        presets: &Presets,
-        seats: &[String],
-        timeout_ms: u32,
-    ) -> Result<Vec<Entrant>> {
-        let entrants = entrants(presets, seats, self, timeout_ms)?;
-        let takes_flags =
-            |seat: &String| !Url::is_meant(seat) && matches!(split_budget(seat), Ok((_, None)));
+    pub fn entrants(&self, presets: &Presets, seats: &[String]) -> Result<Vec<Entrant>> {
+        let entrants = entrants(presets, seats, self)?;
+        self.warn_if_unused(seats, entrants.iter().any(|it| !it.is_external()));
+        Ok(entrants)
+    }
+
+    pub fn warn_if_unused(&self, seats: &[String], has_built_in: bool) {
+        let takes_flags = |seat: &String| {
+            let snake = split_name(seat).1;
+            let is_lesser_level = |snake| {
+                LEVELS[..LEVELS.len() - 1].contains(&preset_and_file(snake).0.unwrap_or(""))
+            };
+            !Url::is_meant(snake)
+                && matches!(split_budget(snake), Ok((snake, None)) if !is_lesser_level(snake))
+        };
         if !seats.iter().any(takes_flags) && (self.nodes.is_some() || self.think_ms.is_some()) {
             warn("--nodes and --think-ms change nothing here: each seat has a budget or a URL");
         }
-        if self.hash.is_some() && entrants.iter().all(Entrant::is_external) {
+        if self.hash.is_some() && !has_built_in {
             warn("--hash changes nothing here: each seat is at a URL");
         }
-        Ok(entrants)
     }
 }
 
 /// A snake for each of `seats`. A built-in one with no budget of its own gets the `usual`.
-pub fn entrants(
-    presets: &Presets,
-    seats: &[String],
-    usual: &LimitArgs,
-    timeout_ms: u32,
-) -> Result<Vec<Entrant>> {
-    let entrant = |((seat, name), number): ((&String, String), usize)| {
+pub fn entrants(presets: &Presets, seats: &[String], usual: &LimitArgs) -> Result<Vec<Entrant>> {
+    Ok(each_seat(presets, seats, usual)?.iter().map(Seat::entrant).collect::<Result<_, _>>()?)
+}
+
+/// A seat as it was read, before anyone is called.
+pub enum Seat {
+    BuiltIn(Entrant),
+    Remote { name: String, url: Url },
+}
+
+impl Seat {
+    pub fn name(&self) -> &str {
+        match self {
+            Self::BuiltIn(Entrant { name, .. }) | Self::Remote { name, .. } => name,
+        }
+    }
+
+    pub fn is_remote(&self) -> bool {
+        matches!(self, Self::Remote { .. })
+    }
+
+    /// Greets a snake at a URL.
+    pub fn entrant(&self) -> Result<Entrant, MatchError> {
+        match self {
+            Self::BuiltIn(entrant) => Ok(entrant.clone()),
+            Self::Remote { name, url } => client::remote_entrant(name, url),
+        }
+    }
+}
+
+pub fn each_seat(presets: &Presets, seats: &[String], usual: &LimitArgs) -> Result<Vec<Seat>> {
+    let entrant = move |((seat, name), number): ((&String, String), usize)| {
         let place = || format!("seat {number}");
-        let (snake, budget) = split_budget(seat).with_context(place)?;
+        let (snake, budget) = split_budget(split_name(seat).1).with_context(place)?;
         if Url::is_meant(snake) {
             ensure!(budget.is_none(), "seat {number}: a snake at a URL sets its own budget");
-            return Ok(client::remote_entrant(&name, &Url::parse(snake).with_context(place)?)?);
+            return Ok(Seat::Remote { name, url: Url::parse(snake).with_context(place)? });
         }
-        let (preset, file) = snake.split_once(':').map_or((snake, None), |(a, b)| (a, Some(b)));
-        let brain = presets.brain(Some(preset), file.map(Path::new))?;
-        let limit = budget.unwrap_or(usual.limit());
-        if matches!(limit, Limit::Time(time) if time.as_millis() >= timeout_ms.into()) {
+        let (preset, file) = preset_and_file(snake);
+        let brain = load_brain(presets, preset, file)?;
+        let limit = budget.or(brain.own_nodes().map(Limit::Nodes)).unwrap_or(usual.limit());
+        if matches!(limit, Limit::Time(time) if time.as_millis() >= usual.timeout_ms().into()) {
             warn(format_args!("{name:?} thinks as long as --timeout or longer, and will be late"));
         }
-        let mut entrant = Entrant::built_in_within(preset, brain, limit, usual.hash);
+        let mut entrant =
+            Entrant::built_in(preset.unwrap_or(presets.first), brain, limit, usual.hash);
         entrant.name = name;
-        Ok(entrant)
+        Ok(Seat::BuiltIn(entrant))
     };
     seats.iter().zip(names_of(seats)).zip(1..).map(entrant).collect()
 }
 
-/// A seat's name is its text, less the secrets of a URL.
+/// A seat's name is the one that it is given, or else its text less the secrets of a URL.
 pub fn names_of(seats: &[String]) -> Vec<String> {
-    Url::names(&Vec::from_iter(seats.iter().map(String::as_str)))
+    let (given, snakes): (Vec<_>, Vec<_>) = seats.iter().map(|seat| split_name(seat)).unzip();
+    given
+        .into_iter()
+        .zip(Url::names(&snakes))
+        .map(|(given, own)| given.map_or(own, String::from))
+        .collect()
+}
+
+/// Takes `NAME=` off a seat. Any other `=` belongs to a budget, a URL or a file's name.
+pub fn split_name(seat: &str) -> (Option<&str>, &str) {
+    match seat.split_once('=') {
+        Some((name, snake)) if !name.trim().is_empty() && !name.contains([':', '/', '@', '?']) => {
+            (Some(name.trim()), snake.trim())
+        }
+        _ => (None, seat),
+    }
 }
 
 /// Plays `jobs` games at once. By default that is one for each core, or just one with a snake at a

@@ -15,14 +15,17 @@ use clap::value_parser;
 
 use super::logging::LogArgs;
 use super::output::{show, warn};
-use super::presets::Presets;
+use super::presets::load_brain;
+use crate::brain::Limit;
+use crate::brain::Presets;
+use crate::dev;
+use crate::record::printable;
 use crate::record::recorder::Recorder;
-use crate::server::{Clock, Config, Limit, Machine, Server};
+use crate::server::{Clock, Config, Machine, Server, Traffic};
 use crate::wire::Customization;
 use greeting::Greeting;
 
-/// Answer a game engine's webhooks
-#[derive(clap::Parser)]
+#[derive(clap::Args)]
 #[group(id = "serve")]
 pub struct Args {
     /// The address to listen on; 0.0.0.0 is public
@@ -40,7 +43,7 @@ pub struct Args {
     path_prefix: Option<String>,
     /// A TOML file that overrides weights
     #[arg(long, env = "KINGSNAKE_WEIGHTS", value_name = "FILE")]
-    pub weights: Option<PathBuf>,
+    weights: Option<PathBuf>,
     /// Kept back from the timeout for the network, up to half of it; a slow link widens it
     #[arg(long, env = "KINGSNAKE_MARGIN_MS", value_name = "MS", default_value_t = 120)]
     margin_ms: u32,
@@ -77,6 +80,9 @@ pub struct Args {
     /// The secret for /dev [default: a new one, printed in its link]
     #[arg(long, env = "KINGSNAKE_DEV_TOKEN", hide_env_values = true, value_name = "TOKEN")]
     dev_token: Option<String>,
+    /// A name for this version, by which recordings and their summaries show it
+    #[arg(long, env = "KINGSNAKE_LABEL", value_name = "NAME", value_parser = label)]
+    label: Option<String>,
     /// Your user name in the arena
     #[arg(long, env = "KINGSNAKE_AUTHOR", default_value = "", hide_default_value = true)]
     author: String,
@@ -94,7 +100,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, presets: &Presets) -> Result<()> {
-    let brain = presets.brain(None, args.weights.as_deref())?;
+    let brain = load_brain(presets, None, args.weights.as_deref())?;
     let mut greeting = Greeting::new(args.path_prefix.as_deref(), stdout().is_terminal())?;
     if args.dev {
         greeting = greeting.with_dev(args.dev_token.as_deref(), args.host)?;
@@ -121,23 +127,25 @@ pub fn run(args: Args, presets: &Presets) -> Result<()> {
         recorder.map(Arc::new).with_context(|| format!("cannot record in {folder:?}"))
     };
     let think = Duration::from_millis(args.think_ms.into());
-    let config = Config {
+    let mut config = Config {
         recorder: args.record.as_ref().map(start_recorder).transpose()?,
-        dev_token: greeting.dev_token.clone(),
-        game_folders: args.games,
+        traffic: Traffic::none(),
+        dev_routes: None,
         address: SocketAddr::new(args.host, args.port),
         path_prefix: greeting.path_prefix.clone(),
         metrics_port: args.metrics_port,
         author: args.author,
+        label: args.label,
         look: Customization { color: args.color, head: args.head, tail: args.tail },
-        preset: presets.first,
-        brain,
+        presets: Presets { first: presets.first, brain },
         clock: Clock {
             margin: Duration::from_millis(args.margin_ms.into()),
             limit: args.nodes.map_or(Limit::Time(think), Limit::Nodes),
         },
         machine,
     };
+    let dev_routes = |token| dev::router(&config, token, &args.games);
+    config.dev_routes = greeting.dev_token.as_ref().map(dev_routes);
     let server = Server::bind(config)?;
     let text = greeting.text(server.address()?, server.metrics_address()?);
     // Games do not need anyone to read this.
@@ -149,6 +157,12 @@ pub fn run(args: Args, presets: &Presets) -> Result<()> {
 fn host(text: &str) -> Result<IpAddr, &'static str> {
     let text = if text == "localhost" { "127.0.0.1" } else { text };
     text.parse().map_err(|_| "expected an IP address, such as 127.0.0.1 or 0.0.0.0")
+}
+
+fn label(text: &str) -> Result<String, &'static str> {
+    let text = text.trim();
+    let fits = (1..=40).contains(&text.chars().count()) && printable(text) == text;
+    fits.then(|| text.into()).ok_or("expected 1 to 40 characters, with no control codes")
 }
 
 fn cpu_quota(text: &str) -> Result<f64, &'static str> {

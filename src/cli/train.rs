@@ -1,19 +1,23 @@
 //! `kingsnake train`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use anyhow::{Result, ensure};
 use clap::value_parser;
 
+use super::fit::{FitArgs, in_words};
 use super::game_args::{GameArgs, RULE_FLAGS};
-use super::inputs::use_threads;
-use super::output::Commentary;
-use super::presets::Presets;
+use super::inputs::read_games;
+use super::output::{Commentary, remark, warn};
 use super::progress::Progress;
-use crate::arena::{DataFolder, Fitted, Run, Share, Training, WeightsOutput};
+use crate::board::Board;
+use crate::brain::Presets;
 use crate::brain::Weights;
+use crate::files::WeightsOutput;
+use crate::review::turning_positions;
 use crate::rules::Setup;
+use crate::training::{DataFolder, Run, Share, Training};
 
 const OPENING: &str = "# Written by `kingsnake train`.";
 /// The side, ruleset and map of each game of `--other-boards`. Short games come more often.
@@ -34,12 +38,6 @@ pub struct Args {
     /// The weights file to write after each generation
     #[arg(short, long, value_name = "FILE", default_value = "trained.toml")]
     output: PathBuf,
-    /// Start from these weights and networks, and not the defaults
-    #[arg(long, value_name = "FILE")]
-    weights: Option<PathBuf>,
-    /// Use no shipped network. One that --weights lacks starts from its `duel` or `standard`, or at random
-    #[arg(long)]
-    from_nothing: bool,
     /// Keep the games and a checkpoint of each generation in this folder; a run resumes from it
     #[arg(long, value_name = "FOLDER")]
     data: Option<PathBuf>,
@@ -58,20 +56,19 @@ pub struct Args {
     /// The nodes searched for each label
     #[arg(long, value_name = "N", default_value_t = 200, value_parser = value_parser!(u32).range(16..))]
     nodes: u32,
-    /// The size of a fit's first steps
-    #[arg(long, value_name = "X", default_value_t = 0.0005, value_parser = learning_rate)]
-    learning_rate: f32,
-    /// The first seed
-    #[arg(short = 'r', long, default_value_t = 2_000_000)]
-    seed: u64,
+    /// Start a quarter of the games at the turning points of the losses in this folder or file
+    #[arg(long, value_name = "GAMES")]
+    from: Option<PathBuf>,
+    /// The snake whose losses those are, by name or id [default: as `replay` has it]
+    #[arg(long, value_name = "NAME", requires = "from")]
+    you: Option<String>,
+    #[command(flatten)]
+    fit: FitArgs,
     #[command(flatten)]
     game: GameArgs,
     /// Play on 7x7, 19x19, wrapped and snail boards in turn
     #[arg(long, conflicts_with_all = RULE_FLAGS, conflicts_with = "ladder")]
     other_boards: bool,
-    /// Games at once [default: one for each core]
-    #[arg(short, long, value_name = "N", value_parser = value_parser!(u16).range(1..=256))]
-    jobs: Option<u16>,
 }
 
 fn share(text: &str) -> Result<Share, &'static str> {
@@ -79,10 +76,6 @@ fn share(text: &str) -> Result<Share, &'static str> {
         Some((Ok(index @ 1..), Ok(of))) if index <= of => Ok(Share { index: index - 1, of }),
         _ => Err("expected K/N, such as 1/4, with K from 1 to N"),
     }
-}
-
-fn learning_rate(text: &str) -> Result<f32, &'static str> {
-    text.parse().ok().filter(|&it| it > 0.0 && it <= 0.1).ok_or("expected more than 0, up to 0.1")
 }
 
 impl Args {
@@ -98,6 +91,23 @@ impl Args {
             self.output
         );
         Ok(output)
+    }
+
+    fn starts(&self, path: &Path) -> Result<Vec<Board>> {
+        let mut collection = read_games(path)?;
+        let starts = turning_positions(&mut collection, self.you.as_deref());
+        for (file, reason) in &collection.skipped {
+            warn(format_args!("skipped {file}: {reason}"));
+        }
+        ensure!(
+            !starts.is_empty(),
+            "{path:?}: no lost game with two to four snakes to start from; --you names the loser"
+        );
+        remark(format_args!(
+            "A quarter of the games start at turning points, of which there are {}.",
+            starts.len()
+        ));
+        Ok(starts)
     }
 
     fn training(&self, presets: &Presets) -> Result<Training> {
@@ -119,30 +129,30 @@ impl Args {
                 setups.extend(counts.into_iter().map(|snakes| (kind.setup.clone(), snakes)));
             }
         }
+        let (fit, weights) = self.fit.prepare(presets)?;
+        let starts = self.from.as_deref().map(|path| self.starts(path)).transpose()?;
         let mut training = Training {
             setups,
-            weights: presets.brain(None, self.weights.as_deref())?.weights().clone(),
-            usual: presets.usual_weights().clone(),
+            starts: starts.unwrap_or_default(),
+            weights,
+            usual: presets.brain.weights().clone(),
             nodes: self.nodes.into(),
             games: u64::from(self.games) * kinds.len() as u64,
-            seed: self.seed,
-            learning_rate: self.learning_rate,
+            fit,
         };
-        if self.from_nothing {
-            training.forget_shipped()?;
-        }
+        training.pin_networks()?;
         Ok(training)
     }
 }
 
 pub fn run(args: Args, presets: &Presets) -> Result<()> {
-    use_threads(args.jobs)?;
     let mut output =
-        args.share.is_none().then(|| args.claim_output(presets.usual_weights())).transpose()?;
+        args.share.is_none().then(|| args.claim_output(presets.brain.weights())).transpose()?;
     let training = args.training(presets)?;
     let open = |path| DataFolder::open(path, &training.conditions());
     let (folder, games) = (args.data.as_deref().map(open).transpose()?, training.games);
-    let mut run = Run::resume(training, folder.as_ref(), args.generations)?;
+    let last = if args.share.is_some() { u32::MAX } else { args.generations };
+    let mut run = Run::resume(training, folder.as_ref(), last)?;
     let mut commentary = Commentary::default();
     let mut save = |run: &Run| {
         let text = run.weights_file();
@@ -152,9 +162,10 @@ pub fn run(args: Args, presets: &Presets) -> Result<()> {
         commentary.show(format_args!("generation {} is in the folder already\n", run.done));
         save(&run)?;
     }
-    for generation in run.done + 1..=args.generations {
+    let last = if args.share.is_some() { run.done + 1 } else { args.generations };
+    for generation in run.done + 1..=last {
         let (progress, done) = (Progress::new(games, "games"), AtomicU64::new(0));
-        let status = || format!("generation {generation} of {}", args.generations);
+        let status = || format!("generation {generation} of {last}");
         let on_games =
             |more| progress.update(done.fetch_add(more, Ordering::Relaxed) + more, status);
         if let Some(share) = args.share {
@@ -166,11 +177,8 @@ pub fn run(args: Args, presets: &Presets) -> Result<()> {
         let fits = run.generation(&on_games)?;
         drop(progress);
         save(&run)?;
-        for Fitted { network, examples, loss } in fits {
-            commentary.show(format_args!(
-                "generation {generation}, {network}: {examples} positions, mean squared error {:.5}, of moves {:.4}\n",
-                loss.value, loss.policy
-            ));
+        for fitted in &fits {
+            commentary.show(format_args!("generation {generation}, {}\n", in_words(fitted)));
         }
     }
     commentary.finish()

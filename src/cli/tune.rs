@@ -7,11 +7,11 @@ use clap::value_parser;
 
 use super::game_args::{GameArgs, Kind};
 use super::output::show;
-use super::presets::Presets;
+use super::presets::load_brain;
 use super::progress::Progress;
 use super::seats::{LimitArgs, entrants, use_threads_for};
-use crate::arena::{Field, Rival, Tuning};
-use crate::wire::GameInfo;
+use crate::brain::Presets;
+use crate::matches::{Field, Rival, Tuning};
 
 /// The rival that is the other version of the tuned snake.
 const ITSELF: &str = "self";
@@ -32,9 +32,6 @@ pub struct Args {
     /// for a field
     #[arg(long, value_name = "SEAT", default_value = ITSELF)]
     against: Vec<String>,
-    /// Milliseconds for a reply, in games against other snakes [default: 500]
-    #[arg(short, long, value_name = "MS", value_parser = value_parser!(u32).range(1..))]
-    timeout: Option<u32>,
     /// Rounds in all, of eight games on each ladder
     #[arg(long, value_name = "N", default_value_t = 500, value_parser = value_parser!(u32).range(1..))]
     rounds: u32,
@@ -55,26 +52,28 @@ pub struct Args {
 
 pub fn run(args: Args, presets: &Presets) -> Result<()> {
     let others = Vec::from_iter(args.against.iter().filter(|&seat| seat != ITSELF).cloned());
-    ensure!(args.timeout.is_none() || !others.is_empty(), "--timeout needs a rival in --against");
-    let timeout = args.timeout.unwrap_or(GameInfo::DEFAULT_TIMEOUT_MS as u32);
-    let others = entrants(presets, &others, &args.limit, timeout)?;
+    ensure!(
+        args.limit.timeout.is_none() || !others.is_empty(),
+        "--timeout needs a rival in --against"
+    );
+    let others = entrants(presets, &others, &args.limit)?;
     use_threads_for(&others, args.jobs)?;
     let mut others = others.into_iter().map(Rival::Other);
     let rival = |seat: &String| if seat == ITSELF { Some(Rival::Itself) } else { others.next() };
     let rivals = args.against.iter().filter_map(rival).collect();
     let kinds = args.game.kinds()?;
     let seats_each = |kind: &Kind| kind.ladder.map_or(args.seats.into(), |it| it.seats() / 2);
-    let brain = presets.brain(None, args.weights.as_deref())?;
+    let brain = load_brain(presets, None, args.weights.as_deref())?;
     let has_own_weights = brain.weights().priorities.values().any(|own| !own.is_empty());
     let keys =
         if args.keys.is_empty() && has_own_weights { vec!["priorities".into()] } else { args.keys };
     let tuning = Tuning {
         games: kinds.iter().map(|kind| (kind.setup.clone(), seats_each(kind))).collect(),
-        field: Field { rivals, timeout_ms: timeout.into() },
+        field: Field { rivals, timeout_ms: args.limit.timeout_ms() },
         limit: args.limit.limit(),
         hash_bytes: args.limit.hash,
         brain,
-        usual: presets.usual_weights().clone(),
+        usual: presets.brain.weights().clone(),
         keys,
         rounds: args.rounds.into(),
         seed: args.seed,

@@ -91,6 +91,7 @@ impl<'a, const WORDS: usize> Evaluator<'a, WORDS> {
 
     /// What is measured of `board`, and the formula that judges it.
     pub fn inspect(&mut self, board: &Board<WORDS>) -> (&Measures, &Formula<'a>) {
+        self.measures.are_complete = true;
         self.measurer.measure(self.level, board, &mut self.measures, None);
         (&self.measures, self.formula())
     }
@@ -111,8 +112,9 @@ impl<'a, const WORDS: usize> Evaluator<'a, WORDS> {
     #[inline(always)]
     fn strengths(&mut self, board: &Board<WORDS>) -> [f32; 4] {
         let Self { level, measurer, formulas, measures, units, .. } = self;
+        let formula = &formulas[usize::from(board.living().count() > 2)];
+        measures.are_complete = formula.network.is_some_and(|network| !network.is_basic);
         measurer.measure(*level, board, measures, None);
-        let formula = &formulas[usize::from(measures.snakes > 2)];
         if let Some(network) = formula.network {
             network.first_layer(*level, &measures.inputs[..measures.snakes], units);
         }
@@ -163,6 +165,34 @@ fn exp(x: f32) -> f32 {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::eval::{Networks, Style};
+    use crate::search::Parameters;
+    use crate::testing::random_board;
+
+    /// What each instruction set that this processor has makes of `board`.
+    fn by_each_level<const WORDS: usize>(board: &Board) -> Vec<([f32; 4], [[f32; 4]; 4])> {
+        let (parameters, networks) = (Parameters::default(), Networks::default());
+        let board = board.reseated::<WORDS>(&Vec::from_iter(0..board.snakes.len()));
+        let mut levels = vec![Level::baseline(), Level::new()];
+        #[cfg(target_arch = "x86_64")]
+        levels.extend(Level::new().as_avx2().map(Level::Avx2));
+        let model = parameters.model(&networks, Style::default());
+        let prospects =
+            |level| Evaluator { level, ..Evaluator::new(&board, model) }.prospects(&board);
+        levels.into_iter().map(prospects).map(|it| (it.chances, it.policies)).collect()
+    }
+
+    #[test]
+    fn every_instruction_set_gives_the_same_prospects() {
+        for seed in 0..200 {
+            let snakes = 2 + seed as usize % 3;
+            let narrow = by_each_level::<2>(&random_board(11, 11, snakes, seed));
+            let wide = by_each_level::<10>(&random_board(19, 19, snakes, seed));
+            for found in [narrow, wide] {
+                assert!(found.iter().all(|it| *it == found[0]), "seed {seed}: {found:?}");
+            }
+        }
+    }
 
     #[test]
     fn softmax_gives_odds_of_e_to_the_difference() {

@@ -3,17 +3,16 @@
 
 use std::hash::{Hash, Hasher};
 
-use arrayvec::ArrayVec;
 use fearless_simd::Level;
 
 use super::Model;
 use super::inputs::is_large;
 use super::measure::Measures;
-use super::network::{Network, Units, rows};
+use super::network::{Network, Units};
 use super::networks::{CONSTRICTOR, LARGE, OTHER, ROYALE, STANDARD, WRAPPED};
 use super::scale::ODDS_SCALE;
 use super::term_network::TermNetwork;
-use super::terms::{TERMS, Terms};
+use super::terms::TERMS;
 use crate::board::Board;
 
 /// The weights and the network for one kind of position.
@@ -25,7 +24,7 @@ pub(crate) struct Formula<'a> {
     weights: [f32; TERMS],
     learned: f32,
     pub(super) network: Option<&'a Network>,
-    /// It gives the strengths in place of `network`, where a weights file has one and no newer.
+    /// It gives the strengths in place of `network`.
     term_network: Option<&'a TermNetwork>,
 }
 
@@ -49,17 +48,13 @@ impl<'a> Formula<'a> {
         } else {
             (OTHER, [terms.other; 2])
         };
-        // The first release judged constrictor by `other` too, off the ladders' board.
-        let term_names = if ladder { names } else { OTHER };
         let networks = Some(model.networks).filter(|_| model.learned != 0.0);
         [0, 1].map(|index| Self {
             name: names[index],
             weights: terms[index].into_array().map(|weight| weight / ODDS_SCALE),
             learned: model.learned,
             network: networks.and_then(|all| all.get(names[index])).map(AsRef::as_ref),
-            term_network: networks
-                .filter(|all| all.own(names[index]).is_none())
-                .and_then(|all| all.of_terms(term_names[index])),
+            term_network: networks.and_then(|all| all.term_network(names, index, ladder)),
         })
     }
 
@@ -81,7 +76,7 @@ impl<'a> Formula<'a> {
     pub(super) fn strengths(&self, level: Level, measures: &Measures, units: &[Units]) -> [f32; 4] {
         let baselines = self.baselines(measures);
         match (self.term_network, self.network) {
-            (Some(network), _) => self.by_terms(network, measures, baselines),
+            (Some(network), _) => network.strengths(measures, baselines, self.learned),
             (None, Some(network)) => {
                 let corrections = network.strengths(level, &units[..measures.snakes]);
                 std::array::from_fn(|lane| baselines[lane] + self.learned * corrections[lane])
@@ -89,42 +84,13 @@ impl<'a> Formula<'a> {
             (None, None) => baselines,
         }
     }
-
-    /// The log-odds that the first of these snakes wins.
-    #[inline(always)]
-    fn our_odds(strengths: &[f32]) -> f32 {
-        match *strengths {
-            [] => 0.0,
-            [ours] => ours,
-            [ours, theirs] => ours - theirs,
-            [ours, ref theirs @ ..] => {
-                let most = theirs.iter().copied().fold(f32::MIN, f32::max);
-                ours - most - libm::logf(theirs.iter().map(|it| libm::expf(it - most)).sum())
-            }
-        }
-    }
-
-    /// Strengths that give us the odds that `network` does: it corrects our terms less the mean of
-    /// the rivals'.
-    #[cold]
-    fn by_terms(&self, network: &TermNetwork, measures: &Measures, mut sums: [f32; 4]) -> [f32; 4] {
-        let (mut snakes, count) = (measures.by_snake(), measures.snakes.max(1));
-        if let [_, rivals @ ..] = &mut snakes[..] {
-            rivals.sort_by(|a, b| b.length.total_cmp(&a.length));
-        }
-        let snakes: ArrayVec<_, 4> = snakes.into_iter().map(Terms::into_array).collect();
-        let theirs = sums[1..count].iter().sum::<f32>() / (count - 1).max(1) as f32;
-        let odds = sums[0] - theirs + self.learned * network.correction(&snakes);
-        sums[0] += odds - Self::our_odds(&sums[..count]);
-        sums
-    }
 }
 
 /// The last layer stands for a whole network, since training changes it along with the rest.
 impl Hash for Formula<'_> {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         self.weights.map(f32::to_bits).hash(hasher);
-        self.network.map(|network| network.weights[rows::OUTPUT]).hash(hasher);
-        self.term_network.map(|network| network.output.map(f32::to_bits)).hash(hasher);
+        self.network.map(Network::output).hash(hasher);
+        self.term_network.hash(hasher);
     }
 }

@@ -7,8 +7,9 @@ use crate::board::{Board, CellSet, Grid, Snake};
 /// A number of 1, for inputs and weights alike.
 pub(crate) const ONE: i32 = 1 << 10;
 pub(crate) const NUMBERS: usize = 32;
-/// Open cells, the snake's own cells, food and hazards.
-pub(crate) const PLANES: usize = 4;
+/// Open cells, the snake's own cells, food and hazards. Then the cells that clear soon and later, the
+/// rivals' cells, and its body. Then, of every other cell: open ones, its own, the rivals' and hazards.
+pub(crate) const PLANES: usize = 12;
 /// The side of the window that is centred on the head.
 pub(crate) const WINDOW: usize = 7;
 
@@ -39,6 +40,29 @@ pub(crate) struct Categories<T> {
     pub rivals: [T; 3],
     /// Where the nearest food is, of that which it gets to first if there is any.
     pub food: T,
+    /// Where the nearest rival's tail is.
+    pub rival_tail: T,
+    /// Where the middle of its body is.
+    pub middle: T,
+    /// How many of its cells are within seven moves.
+    pub within_seven: T,
+    /// The moves to its tail's cell if it gets there first, and whether it has just eaten.
+    pub tail_moves: T,
+    /// The moves to the first of its food, and whether it gets to the nearest rival's tail first.
+    pub food_moves: T,
+    pub health: T,
+    pub length: T,
+    /// How many of its cells are under its own body, and under others.
+    pub bodies: T,
+}
+
+/// What the fill has found of one snake.
+pub(super) struct Reach<const WORDS: usize> {
+    /// Those that it gets to first.
+    pub cells: CellSet<WORDS>,
+    pub within_seven: u64,
+    pub food_moves: u64,
+    pub tail_moves: u64,
 }
 
 /// Offsets are told apart up to this far.
@@ -51,22 +75,77 @@ const TAIL: usize = WALLS + OFFSETS;
 const LEAD: usize = TAIL + OFFSETS;
 const RIVALS: usize = LEAD + 2 * MOST_LEAD as usize + 1;
 const FOOD: usize = RIVALS + 3 * OFFSETS;
-pub(crate) const CATEGORIES: usize = FOOD + OFFSETS;
+const RIVAL_TAIL: usize = FOOD + OFFSETS;
+const MIDDLE: usize = RIVAL_TAIL + OFFSETS;
+/// The last six are counts, each with so many values.
+const COUNTS: usize = MIDDLE + OFFSETS;
+const VALUES: usize = 32;
+pub(crate) const CATEGORIES: usize = COUNTS + 6 * VALUES;
+
+/// The first so many planes, categories and values of categories are the basic inputs. The others cost
+/// time, so they are measured only for a network that has weights for them.
+pub(super) const BASIC_PLANES: usize = 4;
+pub(super) const BASIC_CATEGORIES: usize = 8;
+pub(super) const BASIC_VALUES: usize = RIVAL_TAIL;
 
 impl<T: Copy> Categories<T> {
     #[inline(always)]
-    pub fn into_array(self) -> [T; 8] {
-        let [a, b, c] = self.rivals;
-        [self.board, self.walls, self.tail, self.lead, a, b, c, self.food]
+    pub fn into_array(self) -> [T; 16] {
+        let Self { board, walls, tail, lead, rivals: [a, b, c], food, rival_tail, middle, .. } =
+            self;
+        let Self { within_seven, tail_moves, food_moves, health, length, bodies, .. } = self;
+        [
+            board,
+            walls,
+            tail,
+            lead,
+            a,
+            b,
+            c,
+            food,
+            rival_tail,
+            middle,
+            within_seven,
+            tail_moves,
+            food_moves,
+            health,
+            length,
+            bodies,
+        ]
     }
 
-    pub fn from_array([board, walls, tail, lead, rivals @ .., food]: [T; 8]) -> Self {
-        Self { board, walls, tail, lead, rivals, food }
+    pub fn from_array([board, walls, tail, lead, a, b, c, food, rest @ ..]: [T; 16]) -> Self {
+        let [rival_tail, middle, within_seven, tail_moves, food_moves, health, length, bodies] =
+            rest;
+        Self {
+            board,
+            walls,
+            tail,
+            lead,
+            rivals: [a, b, c],
+            food,
+            rival_tail,
+            middle,
+            within_seven,
+            tail_moves,
+            food_moves,
+            health,
+            length,
+            bodies,
+        }
     }
 }
 
+/// An offset on the board, as one of [`OFFSETS`] in `view`.
+#[inline(always)]
+fn place(view: View, offset: (i64, i64)) -> usize {
+    let (right, ahead) = view.turned(offset);
+    let clipped = |way: i64| way.clamp(-REACH, REACH) + REACH;
+    (clipped(ahead) * (2 * REACH + 1) + clipped(right)) as usize
+}
+
 impl Categories<u16> {
-    /// Those of the snake at `index` among `snakes`, which gets to `cells` first.
+    /// The basic ones of the snake at `index` among `snakes`, which gets to `cells` first.
     #[inline(always)]
     pub(super) fn of<const WORDS: usize>(
         board: &Board<WORDS>,
@@ -76,34 +155,64 @@ impl Categories<u16> {
         cells: CellSet<WORDS>,
     ) -> Self {
         let (grid, snake) = (&board.grid, snakes[index]);
-        let place = |offset| {
-            let (right, ahead) = view.turned(offset);
-            let clipped = |way: i64| way.clamp(-REACH, REACH) + REACH;
-            (clipped(ahead) * (2 * REACH + 1) + clipped(right)) as usize
-        };
         let (mut rivals, mut lead) = ([0; 3], MOST_LEAD);
         for (category, step) in rivals.iter_mut().zip(1..snakes.len()) {
             let other = index + step;
             let rival = snakes[if other < snakes.len() { other } else { other - snakes.len() }];
             let longer_by = snake.length() as i64 - rival.length() as i64;
             let start = RIVALS + (longer_by.signum() + 1) as usize * OFFSETS;
-            *category = (start + place(offset(grid, snake.head(), rival.head()))) as u16;
+            *category = (start + place(view, offset(grid, snake.head(), rival.head()))) as u16;
             lead = lead.min(longer_by);
         }
         let food = if (board.food & cells).is_empty() { board.food } else { board.food & cells };
-        let food = food.iter().map(|cell| offset(grid, snake.head(), cell));
-        let food = food.map(|(x, y)| (x.abs() + y.abs(), FOOD + place((x, y)))).min();
+        let mut nearest = (i64::MAX, 0);
+        for cell in food.iter() {
+            let (x, y) = offset(grid, snake.head(), cell);
+            nearest = nearest.min((x.abs() + y.abs(), FOOD + place(view, (x, y))));
+        }
         let size = usize::from(grid.area() < 100) + 2 * usize::from(is_large(grid));
         let kind = size + 3 * usize::from(grid.is_wrapped()) + 6 * usize::from(board.mode.snail);
         Self {
             // Constrictor's networks know only the ladder's board.
             board: if board.mode.constrictor { 0 } else { kind as u16 },
-            walls: (WALLS + place(from_middle(grid, snake.head()))) as u16,
-            tail: (TAIL + place(offset(grid, snake.head(), snake.tail()))) as u16,
+            walls: (WALLS + place(view, from_middle(grid, snake.head()))) as u16,
+            tail: (TAIL + place(view, offset(grid, snake.head(), snake.tail()))) as u16,
             lead: (LEAD as i64 + MOST_LEAD + lead.max(-MOST_LEAD)) as u16,
             rivals,
-            food: food.map_or(0, |(_, category)| category as u16),
+            food: nearest.1 as u16,
+            ..Self::default()
         }
+    }
+
+    /// Fills in those that are not basic.
+    #[inline(always)]
+    pub(super) fn complete<const WORDS: usize>(
+        &mut self,
+        board: &Board<WORDS>,
+        [snake, rival]: [&Snake<WORDS>; 2],
+        view: View,
+        Reach { cells, within_seven, food_moves, tail_moves }: Reach<WORDS>,
+    ) {
+        let (grid, head, middle) = (&board.grid, snake.head(), snake.segment(snake.span() / 2));
+        self.rival_tail = (RIVAL_TAIL + place(view, offset(grid, head, rival.tail()))) as u16;
+        self.middle = (MIDDLE + place(view, offset(grid, head, middle))) as u16;
+        let count =
+            |nth: usize, value: usize| (COUNTS + nth * VALUES + value.min(VALUES - 1)) as u16;
+        let moves = |moves: u64, are_known: bool, flag: bool| {
+            moves.min(15) as usize * usize::from(are_known) + 16 * usize::from(flag)
+        };
+        let (health, own) = (snake.health().max(0) as usize, snake.cells());
+        let [own, others] = [(cells & own).len(), ((cells & board.occupied()) - own).len()];
+        self.within_seven = count(0, within_seven as usize / 3);
+        self.tail_moves =
+            count(1, moves(tail_moves, cells.contains(snake.tail()), snake.stacked() > 0));
+        self.food_moves = count(
+            2,
+            moves(food_moves, !(board.food & cells).is_empty(), cells.contains(rival.tail())),
+        );
+        self.health = count(3, if health < 32 { health / 2 } else { 16 + (health - 32) / 5 });
+        self.length = count(4, snake.length() / 2);
+        self.bodies = count(5, own.min(14) / 3 * 6 + others.min(17) / 3);
     }
 }
 

@@ -5,20 +5,23 @@ use std::collections::BinaryHeap;
 
 use arrayvec::ArrayVec;
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, f32x4, i32x4, u64x4};
+use fearless_simd::{Level, f32x4, i32x4, u64x4};
 
-use super::inputs::{Categories, Details, Inputs, NUMBERS, ONE, numbers};
+use super::inputs::{Categories, Details, Inputs, NUMBERS, ONE, Reach, numbers};
 use super::terms::{TERMS, Terms};
 use super::view::View;
-use crate::board::{Board, Cell, CellSet, Snake};
+use crate::board::{ANY_SIZE, Board, Cell, CellSet, Snake};
 use crate::rules;
-use crate::terrain::{Chambers, Lanes, Spread, claims};
+use crate::simd::{portable, vectorized};
+use crate::terrain::{Chambers, Claims, Lanes, Spread, claims};
 
 /// What is measured of the first four living snakes, a lane each.
 #[derive(Clone, Default)]
 #[repr(align(64))]
 pub(crate) struct Measures {
     pub snakes: usize,
+    /// Whether to measure the inputs that are not basic.
+    pub(super) are_complete: bool,
     /// By term, then by lane.
     pub(super) terms: [[f32; 4]; TERMS],
     pub inputs: [Inputs; 4],
@@ -100,20 +103,11 @@ impl<const WORDS: usize> Measurer<WORDS> {
         territory: Option<&mut [CellSet; 4]>,
     ) {
         // A copy for wide sets takes longest to build and is seldom run, so they get fewer.
-        #[cfg(target_arch = "x86_64")]
-        if const { WORDS > 2 } {
-            if const { WORDS < crate::board::ANY_SIZE }
-                && let Some(simd) = level.as_avx2()
-            {
-                return simd.vectorize(
-                    #[inline(always)]
-                    || self.measure_with(simd, board, measures, territory),
-                );
-            }
-            let simd = level.as_sse2().expect("every x86-64 processor has it");
-            return self.measure_with(simd, board, measures, territory);
+        if const { WORDS == ANY_SIZE } {
+            portable!(simd => self.measure_with(simd, board, measures, territory))
+        } else {
+            vectorized!(level, WORDS <= 2, simd => self.measure_with(simd, board, measures, territory))
         }
-        dispatch!(level, simd => self.measure_with(simd, board, measures, territory))
     }
 
     #[inline(always)]
@@ -127,39 +121,58 @@ impl<const WORDS: usize> Measurer<WORDS> {
         let snakes: ArrayVec<_, 4> = board.living().map(|(_, snake)| snake).take(4).collect();
         let facts = self.facts(board, &snakes);
         measures.snakes = snakes.len();
-        let cells = self.count(simd, board, &snakes, &facts, measures);
+        let claims = claims(simd, board, &self.spread, self.horizon);
+        let doomed = self.count(simd, board, &snakes, (&facts, &claims), measures);
+        let (cells, [soon, later]) = (claims.cells, claims.clearing);
+        let rivals = cells.of_partner::<1>() | cells.of_partner::<2>() | cells.of_partner::<3>();
+        let soon = soon | doomed;
         let (open, hazards) =
             (self.spread.passable - rules::solid_next_turn(board), harmful(board));
         for (lane, (snake, inputs)) in snakes.iter().zip(&mut measures.inputs).enumerate() {
-            let view = View::of(board, snake, facts.nearest[lane]);
-            let planes = Lanes::of(simd, [&open, &cells.lane(lane), &board.food, &hazards]);
-            let windows = self.spread.windows(&planes, board.grid.xy(snake.head()));
-            inputs.planes = view.turned_windows(windows).to_array();
-            inputs.categories = Categories::of(board, &snakes, lane, view, cells.lane(lane));
+            let rival = snakes[facts.nearest[lane]];
+            let view = View::of(board, snake, rival.head());
+            let (own, head) = (cells.lane(lane), board.grid.xy(snake.head()));
+            let [basic, near, far] = inputs.planes.as_chunks_mut().0 else { unreachable!() };
+            let planes = Lanes::of(simd, [&open, &own, &board.food, &hazards]);
+            *basic = view.turned_windows(self.spread.windows::<S, 1>(&planes, head)).to_array();
+            inputs.categories = Categories::of(board, &snakes, lane, view, own);
             inputs.moves = view.moves();
+            if measures.are_complete {
+                let theirs = rivals.lane(lane);
+                let planes = Lanes::of(simd, [&soon, &later, &theirs, snake.trunk()]);
+                *near = view.turned_windows(self.spread.windows::<S, 1>(&planes, head)).to_array();
+                let planes = Lanes::of(simd, [&open, &own, &theirs, &hazards]);
+                *far = view.turned_windows(self.spread.windows::<S, 2>(&planes, head)).to_array();
+                let reach = Reach {
+                    cells: own,
+                    within_seven: claims.middle[lane],
+                    food_moves: claims.food_moves[lane],
+                    tail_moves: claims.tail_moves[lane],
+                };
+                inputs.categories.complete(board, [snake, rival], view, reach);
+            }
         }
         if let Some(territory) = territory {
             *territory = [0, 1, 2, 3].map(|lane| cells.lane(lane).resized());
         }
     }
 
-    /// Fills in the terms and the inputs' numbers. Returns the cells that each gets to first.
+    /// Fills in the terms and the inputs' numbers. Returns the body that will go first in constrictor.
     #[inline(always)]
     fn count<S: Simd>(
         &self,
         simd: S,
         board: &Board<WORDS>,
         snakes: &[&Snake<WORDS>],
-        facts: &Facts,
+        (facts, claims): (&Facts, &Claims<S, WORDS>),
         measures: &mut Measures,
-    ) -> Lanes<S, WORDS> {
+    ) -> CellSet<WORDS> {
         let [length, health, escape, distance] = [
             f32x4::simd_from(simd, facts.length),
             facts.health.simd_into(simd),
             facts.escape.simd_into(simd),
             facts.distance.simd_into(simd),
         ];
-        let claims = claims(simd, board, &self.spread, self.horizon);
         let (cells, occupied) = (claims.cells, board.occupied());
         let empty = cells - Lanes::splat(simd, &occupied);
         let space = self.space(simd, board, snakes, (cells, empty));
@@ -227,13 +240,13 @@ impl<const WORDS: usize> Measurer<WORDS> {
                 *number = whole[lane] as i16;
             }
         }
-        cells
+        space.doomed
     }
 
     #[inline(always)]
     fn facts(&self, board: &Board<WORDS>, snakes: &[&Snake<WORDS>]) -> Facts {
         let (us, grid) = (&board.snakes[0], &board.grid);
-        let mut facts = Facts { nearest: [us.head(); 4], ..Facts::NONE };
+        let mut facts = Facts::NONE;
         for (lane, snake) in snakes.iter().enumerate().take(4) {
             let place = self.places[snake.head().index()];
             let distance =
@@ -245,8 +258,8 @@ impl<const WORDS: usize> Measurer<WORDS> {
             facts.even[lane] = f32::from((if lane == 0 { us.length() } else { distance }) % 2 == 0);
             for (other, rival) in snakes[..lane].iter().enumerate() {
                 let gap = grid.distance(snake.head(), rival.head()) as i32 as f32;
-                for (lane, head) in [(lane, rival.head()), (other, snake.head())] {
-                    let nearest = if gap < facts.gap[lane] { head } else { facts.nearest[lane] };
+                for (lane, other) in [(lane, other), (other, lane)] {
+                    let nearest = if gap < facts.gap[lane] { other } else { facts.nearest[lane] };
                     (facts.gap[lane], facts.nearest[lane]) = (gap.min(facts.gap[lane]), nearest);
                 }
             }
@@ -277,8 +290,8 @@ struct Facts {
     /// From our head to a rival's, or to our own tail.
     distance: [f32; 4],
     even: [f32; 4],
-    /// The nearest other head, and the moves to it.
-    nearest: [Cell; 4],
+    /// The lane of the nearest other head, and the moves to it.
+    nearest: [usize; 4],
     gap: [f32; 4],
 }
 
@@ -290,7 +303,7 @@ impl Facts {
         off_centre: [0.0; 4],
         distance: [0.0; 4],
         even: [0.0; 4],
-        nearest: [Cell::from_index(0); 4],
+        nearest: [0; 4],
         gap: [1000.0; 4],
     };
 }

@@ -8,20 +8,25 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, i16x32, i32x16};
+use fearless_simd::{Level, i16x32, i32x16};
 
-use super::inputs::{CATEGORIES, Inputs, NUMBERS, ONE, PLANES, WINDOW};
+use super::inputs::{
+    BASIC_CATEGORIES, BASIC_PLANES, BASIC_VALUES, CATEGORIES, Inputs, NUMBERS, ONE, PLANES, WINDOW,
+};
+use crate::simd::vectorized;
 
-/// The units of the first layer. The second has half as many.
-pub(crate) const WIDTH: usize = 128;
-pub(crate) const HALF: usize = WIDTH / 2;
+/// The first layer is made of blocks of so many units, which fit in a processor's registers.
+pub(crate) const BLOCK: usize = 128;
+pub(crate) const MAX_BLOCKS: usize = 4;
+/// The units of the second layer.
+pub(crate) const HALF: usize = BLOCK / 2;
 /// Every weight is a multiple of this, so that most take one byte in a file.
 pub(crate) const STEP: i16 = 4;
 /// The units that one instruction serves, and how many such vectors a row is.
 const LANES: usize = 32;
-const VECTORS: usize = WIDTH / LANES;
+const VECTORS: usize = BLOCK / LANES;
 
-/// All weights are in rows of [`WIDTH`]. These are the rows of each part.
+/// All weights are in rows of [`BLOCK`]. These are the rows of each part of a block.
 pub(crate) mod rows {
     use super::*;
 
@@ -33,70 +38,106 @@ pub(crate) mod rows {
     pub const CELLS: Range<usize> = 0..PLANES * WINDOW * WINDOW;
     pub const CATEGORY: Range<usize> = after(CELLS, CATEGORIES);
     pub const NUMBER: Range<usize> = after(CATEGORY, NUMBERS);
-    /// For each unit of the first layer: what it adds to the snake's own second layer, then to a rival's.
-    pub const MIX: Range<usize> = after(NUMBER, WIDTH);
+    /// For each unit of the block: what it adds to the snake's own second layer, then to a rival's.
+    pub const MIX: Range<usize> = after(NUMBER, BLOCK);
     /// One for each move.
     pub const POLICY: Range<usize> = after(MIX, 4);
-    /// The bias of the first layer.
     pub const BIAS: usize = POLICY.end;
-    /// The bias of the second layer, then its weights in the strength.
-    pub const OUTPUT: usize = BIAS + 1;
-    pub const ALL: usize = OUTPUT + 1;
+    pub const ALL: usize = BIAS + 1;
 }
 
-/// One snake's first layer.
+/// One snake's first layer, block after block.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-pub(super) struct Units(pub [i16; WIDTH]);
+pub(super) struct Units(pub [i16; MAX_BLOCKS * BLOCK]);
 
 impl Units {
-    pub const ZERO: Self = Self([0; WIDTH]);
+    pub const ZERO: Self = Self([0; MAX_BLOCKS * BLOCK]);
 }
 
 pub(crate) struct Network {
-    /// [`rows::ALL`] of them.
-    pub weights: Vec<[i16; WIDTH]>,
+    /// [`rows::ALL`] for each block. One more row has the second layer's bias, then its weights in the strength.
+    pub weights: Vec<[i16; BLOCK]>,
+    /// It has weights for the basic inputs alone.
+    pub(super) is_basic: bool,
     tables: OnceLock<Tables>,
 }
 
-/// The weights, laid out for speed.
-struct Tables {
-    /// For each row of each plane, the sum of the cells of each pattern.
-    patterns: Vec<[Units; 1 << WINDOW]>,
-    categories: Vec<Units>,
-    numbers: Vec<Pair>,
-    mix: Vec<Pair>,
-}
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Row([i16; BLOCK]);
 
 /// Two rows interleaved, so that one instruction multiplies by two inputs.
-type Pair = [Units; 2];
+type Pair = [Row; 2];
+
+/// The weights, laid out for speed.
+struct Tables {
+    /// The planes that have any weights.
+    planes: Vec<usize>,
+    blocks: Vec<Block>,
+}
+
+struct Block {
+    /// For each row of each of those planes, the sum of the cells of each pattern.
+    patterns: Vec<[Row; 1 << WINDOW]>,
+    categories: Vec<Row>,
+    numbers: Vec<Pair>,
+    mix: Vec<Pair>,
+    policy: [Row; 4],
+    bias: Row,
+}
 
 impl Network {
-    pub fn new(weights: Vec<[i16; WIDTH]>) -> Self {
-        assert_eq!(weights.len(), rows::ALL);
-        Self { weights, tables: OnceLock::new() }
+    pub fn new(weights: Vec<[i16; BLOCK]>) -> Self {
+        assert!(weights.len() % rows::ALL == 1 && weights.len() / rows::ALL <= MAX_BLOCKS);
+        let is_basic = weights.chunks_exact(rows::ALL).all(|block| {
+            let cells = &block[rows::CELLS][BASIC_PLANES * WINDOW * WINDOW..];
+            let values = &block[rows::CATEGORY][BASIC_VALUES..];
+            cells.iter().chain(values).all(|row| *row == [0; BLOCK])
+        });
+        Self { weights, is_basic, tables: OnceLock::new() }
+    }
+
+    /// The units of the first layer.
+    pub fn width(&self) -> usize {
+        self.weights.len() / rows::ALL * BLOCK
+    }
+
+    #[inline(always)]
+    pub(super) fn output(&self) -> &[i16; BLOCK] {
+        &self.weights[self.weights.len() - 1]
+    }
+
+    #[inline(always)]
+    fn tables(&self) -> &Tables {
+        self.tables.get_or_init(|| Tables::of(&self.weights))
     }
 
     /// The first layer of each snake, before it is rectified.
     #[inline(never)]
     pub(super) fn first_layer(&self, level: Level, snakes: &[Inputs], units: &mut [Units; 4]) {
-        let tables = self.tables.get_or_init(|| Tables::of(&self.weights));
-        dispatch!(level, simd => {
+        let Tables { planes, blocks } = self.tables();
+        vectorized!(level, true, simd => {
             for (inputs, units) in snakes.iter().zip(units) {
-                let mut sums = multiply(simd, &tables.numbers, &inputs.numbers);
-                add(&mut sums, &self.weights[rows::BIAS]);
-                for category in inputs.categories.into_array() {
-                    add(&mut sums, &tables.categories[usize::from(category)].0);
-                }
-                let planes = tables.patterns.as_chunks::<WINDOW>().0;
-                for (plane, rows) in inputs.planes.into_iter().zip(planes) {
-                    if plane != 0 {
-                        for (row, patterns) in rows.iter().enumerate() {
-                            add(&mut sums, &patterns[(plane >> (8 * row)) as usize & 0x7F].0);
+                for (block, units) in blocks.iter().zip(units.0.as_chunks_mut().0) {
+                    let mut products = [[i32x16::splat(simd, ONE / 2); VECTORS]; 2];
+                    multiply(&mut products, &block.numbers, &inputs.numbers);
+                    let mut sums = narrowed(products);
+                    add(&mut sums, &block.bias.0);
+                    let categories = inputs.categories.into_array();
+                    for &category in if self.is_basic { &categories[..BASIC_CATEGORIES] } else { &categories } {
+                        add(&mut sums, &block.categories[usize::from(category)].0);
+                    }
+                    for (&plane, rows) in planes.iter().zip(block.patterns.as_chunks::<WINDOW>().0) {
+                        let plane = inputs.planes[plane];
+                        if plane != 0 {
+                            for (row, patterns) in rows.iter().enumerate() {
+                                add(&mut sums, &patterns[(plane >> (8 * row)) as usize & 0x7F].0);
+                            }
                         }
                     }
+                    store(sums, units);
                 }
-                store(sums, units);
             }
         })
     }
@@ -104,20 +145,24 @@ impl Network {
     /// Each snake's strength in log-odds, from the first layers.
     #[inline(never)]
     pub(super) fn strengths(&self, level: Level, snakes: &[Units]) -> [f32; 4] {
-        let tables = self.tables.get_or_init(|| Tables::of(&self.weights));
-        dispatch!(level, simd => {
+        let blocks = &self.tables().blocks;
+        vectorized!(level, true, simd => {
             const OWN: usize = VECTORS / 2;
             let zero = i16x32::splat(simd, 0);
             let (mut own, mut all) = ([[zero; OWN]; 4], [zero; OWN]);
             for (units, own) in snakes.iter().zip(&mut own) {
-                let mut rectified = Units::ZERO;
-                store(rectify(simd, units), &mut rectified);
-                let mixed = multiply(simd, &tables.mix, &rectified.0);
+                let mut products = [[i32x16::splat(simd, ONE / 2); VECTORS]; 2];
+                for (block, units) in blocks.iter().zip(units.0.as_chunks().0) {
+                    let mut rectified = Row([0; BLOCK]);
+                    store(rectify(simd, units), &mut rectified.0);
+                    multiply(&mut products, &block.mix, &rectified.0);
+                }
+                let mixed = narrowed(products);
                 for at in 0..OWN {
                     (own[at], all[at]) = (mixed[at] - mixed[OWN + at], all[at] + mixed[OWN + at]);
                 }
             }
-            let (last, mut strengths) = (load(simd, &self.weights[rows::OUTPUT]), [0.0; 4]);
+            let (last, mut strengths) = (load(simd, self.output()), [0.0; 4]);
             let (bias, output) = last.split_at(OWN);
             for (own, strength) in own[..snakes.len()].iter().zip(&mut strengths) {
                 let mut sums = i32x16::splat(simd, 0);
@@ -133,14 +178,20 @@ impl Network {
     /// One snake's logit for each move of its own view, from its first layer.
     #[inline(never)]
     pub(super) fn policy(&self, level: Level, units: &Units) -> [f32; 4] {
-        dispatch!(level, simd => {
-            let (units, mut logits) = (rectify(simd, units), [0.0; 4]);
-            for (logit, row) in logits.iter_mut().zip(&self.weights[rows::POLICY]) {
-                let mut sums = i32x16::splat(simd, 0);
-                for (units, weights) in units.into_iter().zip(load(simd, row)) {
-                    sums += units.pairwise_dot_product(weights);
+        let blocks = &self.tables().blocks;
+        vectorized!(level, true, simd => {
+            let mut sums = [i32x16::splat(simd, 0); 4];
+            for (block, units) in blocks.iter().zip(units.0.as_chunks().0) {
+                let units = rectify(simd, units);
+                for (sum, row) in sums.iter_mut().zip(&block.policy) {
+                    for (units, weights) in units.into_iter().zip(load(simd, &row.0)) {
+                        *sum += units.pairwise_dot_product(weights);
+                    }
                 }
-                *logit = real(sums.reduce_sum());
+            }
+            let mut logits = [0.0; 4];
+            for (logit, sum) in logits.iter_mut().zip(sums) {
+                *logit = real(sum.reduce_sum());
             }
             logits
         })
@@ -148,9 +199,26 @@ impl Network {
 }
 
 impl Tables {
-    fn of(weights: &[[i16; WIDTH]]) -> Self {
-        let patterns = |cells: &[[i16; WIDTH]]| {
-            let mut sums = [Units::ZERO; 1 << WINDOW];
+    fn of(weights: &[[i16; BLOCK]]) -> Self {
+        let blocks = weights.as_chunks::<{ rows::ALL }>().0;
+        let has_weights = |&plane: &usize| {
+            blocks
+                .iter()
+                .any(|block| cells_of(block, plane).as_flattened().iter().any(|&it| it != 0))
+        };
+        let planes = Vec::from_iter((0..PLANES).filter(has_weights));
+        Self { blocks: blocks.iter().map(|block| Block::of(block, &planes)).collect(), planes }
+    }
+}
+
+fn cells_of(block: &[[i16; BLOCK]], plane: usize) -> &[[i16; BLOCK]] {
+    &block[rows::CELLS][plane * WINDOW * WINDOW..][..WINDOW * WINDOW]
+}
+
+impl Block {
+    fn of(weights: &[[i16; BLOCK]], planes: &[usize]) -> Self {
+        let patterns = |cells: &[[i16; BLOCK]]| {
+            let mut sums = [Row([0; BLOCK]); 1 << WINDOW];
             for pattern in 1..sums.len() {
                 let rest = sums[pattern & (pattern - 1)].0;
                 let cell = cells[pattern.trailing_zeros() as usize];
@@ -158,25 +226,31 @@ impl Tables {
             }
             sums
         };
-        let pair = |two: &[[i16; WIDTH]]| {
-            [0, HALF].map(|start| Units(std::array::from_fn(|at| two[at % 2][start + at / 2])))
+        let pair = |two: &[[i16; BLOCK]]| {
+            [0, HALF].map(|start| Row(std::array::from_fn(|at| two[at % 2][start + at / 2])))
         };
+        let mut sums = Vec::with_capacity(planes.len() * WINDOW);
+        sums.extend(
+            planes.iter().flat_map(|&it| cells_of(weights, it).chunks(WINDOW)).map(patterns),
+        );
         Self {
-            patterns: weights[rows::CELLS].chunks(WINDOW).map(patterns).collect(),
-            categories: weights[rows::CATEGORY].iter().copied().map(Units).collect(),
+            patterns: sums,
+            categories: weights[rows::CATEGORY].iter().copied().map(Row).collect(),
             numbers: weights[rows::NUMBER].chunks(2).map(pair).collect(),
             mix: weights[rows::MIX].chunks(2).map(pair).collect(),
+            policy: std::array::from_fn(|way| Row(weights[rows::POLICY.start + way])),
+            bias: Row(weights[rows::BIAS]),
         }
     }
 }
 
 type Vectors<S> = [i16x32<S>; VECTORS];
+type Products<S> = [[i32x16<S>; VECTORS]; 2];
 
-/// The sum of the rows, each times its input. Most units are off, so it skips pairs of zeros.
+/// Adds the rows, each times its input. Most units are off, so it skips pairs of zeros.
 #[inline(always)]
-fn multiply<S: Simd>(simd: S, pairs: &[Pair], inputs: &[i16]) -> Vectors<S> {
-    let mut sums = [[i32x16::splat(simd, ONE / 2); VECTORS]; 2];
-    let mut live = 0;
+fn multiply<S: Simd>(sums: &mut Products<S>, pairs: &[Pair], inputs: &[i16]) {
+    let (simd, mut live) = (sums[0][0].simd, 0);
     for (index, part) in inputs.as_chunks::<LANES>().0.iter().enumerate() {
         let twos: i32x16<S> = i16x32::load_array_ref(simd, part).bitcast();
         live |= (!twos.simd_eq(0)).to_bitmask() << (index * LANES / 2);
@@ -193,7 +267,11 @@ fn multiply<S: Simd>(simd: S, pairs: &[Pair], inputs: &[i16]) -> Vectors<S> {
             }
         }
     }
-    let (mut narrow, by) = ([i16x32::splat(simd, 0); VECTORS], ONE.ilog2());
+}
+
+#[inline(always)]
+fn narrowed<S: Simd>(sums: Products<S>) -> Vectors<S> {
+    let (mut narrow, by) = ([i16x32::splat(sums[0][0].simd, 0); VECTORS], ONE.ilog2());
     for (narrow, &[low, high]) in narrow.iter_mut().zip(sums.as_flattened().as_chunks().0) {
         *narrow = (low >> by).saturating_narrow(high >> by);
     }
@@ -201,7 +279,7 @@ fn multiply<S: Simd>(simd: S, pairs: &[Pair], inputs: &[i16]) -> Vectors<S> {
 }
 
 #[inline(always)]
-fn load<S: Simd>(simd: S, row: &[i16; WIDTH]) -> Vectors<S> {
+fn load<S: Simd>(simd: S, row: &[i16; BLOCK]) -> Vectors<S> {
     let mut vectors = [i16x32::splat(simd, 0); VECTORS];
     for (vector, part) in vectors.iter_mut().zip(row.as_chunks::<LANES>().0) {
         *vector = i16x32::load_array_ref(simd, part);
@@ -210,14 +288,14 @@ fn load<S: Simd>(simd: S, row: &[i16; WIDTH]) -> Vectors<S> {
 }
 
 #[inline(always)]
-fn store<S: Simd>(vectors: Vectors<S>, units: &mut Units) {
-    for (part, vector) in units.0.as_chunks_mut::<LANES>().0.iter_mut().zip(vectors) {
+fn store<S: Simd>(vectors: Vectors<S>, units: &mut [i16; BLOCK]) {
+    for (part, vector) in units.as_chunks_mut::<LANES>().0.iter_mut().zip(vectors) {
         *part = vector.to_array();
     }
 }
 
 #[inline(always)]
-fn add<S: Simd>(sums: &mut Vectors<S>, row: &[i16; WIDTH]) {
+fn add<S: Simd>(sums: &mut Vectors<S>, row: &[i16; BLOCK]) {
     let row = load(sums[0].simd, row);
     for (sum, vector) in sums.iter_mut().zip(row) {
         *sum += vector;
@@ -225,8 +303,8 @@ fn add<S: Simd>(sums: &mut Vectors<S>, row: &[i16; WIDTH]) {
 }
 
 #[inline(always)]
-fn rectify<S: Simd>(simd: S, units: &Units) -> Vectors<S> {
-    let mut vectors = load(simd, &units.0);
+fn rectify<S: Simd>(simd: S, units: &[i16; BLOCK]) -> Vectors<S> {
+    let mut vectors = load(simd, units);
     for vector in &mut vectors {
         *vector = vector.max(0);
     }

@@ -1,50 +1,72 @@
 //! The `[networks]` table of a weights file, and the networks that ship.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::fmt;
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, OnceLock};
 
 use base64::prelude::*;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
-use super::network::{Network, STEP, WIDTH, rows};
-use super::term_network::{HIDDEN, TermNetwork};
-use super::terms::TERMS;
+use super::network::Network;
+use super::network_file::{HEADER, NetworkFileError};
+use super::term_network::TermNetwork;
 
 /// Networks by the kind of position that they judge, such as `royale_duel`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
 pub(crate) struct Networks(BTreeMap<String, Stored>);
 
-#[derive(Clone, Serialize, Deserialize)]
-#[serde(try_from = "Keys", into = "Keys")]
+#[derive(Clone, Deserialize)]
+#[serde(try_from = "Keys")]
 enum Stored {
     Board(Arc<Network>),
     Terms(Arc<TermNetwork>),
 }
 
-/// A network has `packed`. One of the first release has the other three.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Keys {
-    /// The weights row by row, in steps of [`STEP`], as a `postcard` list of varints in base64.
-    packed: Option<String>,
-    bias: Option<[f32; HIDDEN]>,
-    output: Option<[f32; HIDDEN]>,
-    input: Option<Vec<[f32; HIDDEN]>>,
-}
-
+/// A network as a file has it.
 #[derive(Deserialize)]
-struct Shipped {
-    #[serde(default)]
-    networks: Networks,
+struct Keys {
+    /// Its file, in base64.
+    packed: Option<String>,
+    /// Those of a [`TermNetwork`].
+    #[serde(flatten)]
+    others: toml::Table,
 }
 
-pub(crate) const SHIPPED_TEXT: &str = include_str!("networks.toml");
+/// A network in the binary. It is unpacked when a game first needs it, which takes a millisecond.
+struct Shipped {
+    name: &'static str,
+    file: &'static [u8],
+    network: OnceLock<Arc<Network>>,
+}
 
-static SHIPPED: LazyLock<Networks> = LazyLock::new(|| {
-    toml::from_str::<Shipped>(SHIPPED_TEXT).expect("the shipped networks are tested").networks
-});
+macro_rules! shipped {
+    ($($name:literal),*) => {
+        [$(Shipped {
+            name: $name,
+            file: include_bytes!(concat!("networks/", $name, ".network")),
+            network: OnceLock::new(),
+        }),*]
+    };
+}
+
+static SHIPPED: [Shipped; 10] = shipped!(
+    "constrictor",
+    "constrictor_duel",
+    "duel",
+    "large_duel",
+    "other",
+    "other_duel",
+    "royale",
+    "royale_duel",
+    "standard",
+    "wrapped_duel"
+);
+
+fn shipped(name: &str) -> Option<&'static Arc<Network>> {
+    let Shipped { file, network, .. } = SHIPPED.iter().find(|it| it.name == name)?;
+    Some(network.get_or_init(|| Network::from_bytes(file).expect("these are tested").into()))
+}
 
 /// The names of the networks for each kind of board: for two snakes, and for more.
 pub(crate) const STANDARD: [&str; 2] = ["duel", "standard"];
@@ -55,32 +77,44 @@ pub(super) const WRAPPED: [&str; 2] = ["wrapped_duel", OTHER[1]];
 pub(super) const LARGE: [&str; 2] = ["large_duel", OTHER[1]];
 const NAMES: [[&str; 2]; 6] = [STANDARD, ROYALE, CONSTRICTOR, OTHER, WRAPPED, LARGE];
 
-fn names() -> Vec<&'static str> {
-    Vec::from_iter(BTreeSet::from_iter(NAMES.into_iter().flatten()))
-}
-
 /// Why a table of a weights file is not a network.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum NetworkError {
-    #[error("networks.{}: no network has that name; the names are {}", .0.escape_debug(), names().join(", "))]
+    #[error("networks.{}: no network has that name; the names are {}", .0.escape_debug(), Networks::names().join(", "))]
     Name(String),
-    #[error("needs either `packed`, or `bias`, `output` and `input`")]
+    #[error("needs either `packed` or `file`, or `bias`, `output` and `input`")]
     Keys,
-    #[error("`packed` is cut short or damaged; copy it whole from the file that `train` wrote")]
-    Packed,
-    #[error("networks.{name}.input: has {rows} rows, and needs {wanted}")]
-    Rows { name: String, rows: usize, wanted: usize },
-    #[error("networks.{name}.{key}: every number must be from -{LIMIT} to {LIMIT}")]
-    Number { name: String, key: &'static str },
+    #[error("`packed` {0}")]
+    Packed(#[from] NetworkFileError),
+    #[error("{0}")]
+    Terms(String),
 }
 
-/// No weight of a [`TermNetwork`] is further from 0, so that no sum of them overflows.
-const LIMIT: f32 = 10_000.0;
-
 impl Networks {
-    /// Unpacks those that ship, so that no move has to wait for it.
-    pub fn unpack_shipped() {
-        LazyLock::force(&SHIPPED);
+    pub fn names() -> [&'static str; 10] {
+        SHIPPED.each_ref().map(|it| it.name)
+    }
+
+    /// Each ends in the checksum of the rest of its file.
+    pub fn shipped_headers() -> impl Iterator<Item = &'static [u8]> {
+        SHIPPED.iter().map(|it| &it.file[..HEADER])
+    }
+
+    /// Replaces each `file` of a `[networks]` table with the `packed` that `open` finds there.
+    pub fn take_in_files(
+        networks: &mut toml::Table,
+        open: &dyn Fn(&str) -> Result<Vec<u8>, String>,
+    ) -> Result<(), String> {
+        for (name, keys) in networks {
+            let Some(keys) = keys.as_table_mut().filter(|keys| keys.len() == 1) else { continue };
+            let Some(file) = keys.remove("file") else { continue };
+            let fault = |cause: String| format!("networks.{}.file: {cause}", name.escape_debug());
+            let file = file.as_str().ok_or_else(|| fault("must be a name in quotes".into()))?;
+            let bytes = open(file).map_err(|cause| fault(format!("{file:?}: {cause}")))?;
+            Network::from_bytes(&bytes).map_err(|cause| fault(format!("{file:?} {cause}")))?;
+            keys.insert("packed".into(), BASE64_STANDARD.encode(bytes).into());
+        }
+        Ok(())
     }
 
     pub fn check(&self) -> Result<(), NetworkError> {
@@ -89,17 +123,9 @@ impl Networks {
             let Some(index) = NAMES.as_flattened().iter().position(|known| *known == name) else {
                 return Err(NetworkError::Name(name));
             };
-            let Stored::Terms(network) = stored else { continue };
-            let (TermNetwork { bias, output, input }, is_crowd) = (&**network, index % 2 == 1);
-            let (rows, wanted) = (input.len(), if is_crowd { 4 * TERMS } else { 2 * TERMS });
-            // Training on games of three snakes gave a crowd's network rows for three.
-            if rows != wanted && !(is_crowd && rows == 3 * TERMS) {
-                return Err(NetworkError::Rows { name, rows, wanted });
-            }
-            let keys = [("bias", &bias[..]), ("output", output), ("input", input.as_flattened())];
-            let in_range = |number: &f32| (-LIMIT..=LIMIT).contains(number);
-            if let Some(&(key, _)) = keys.iter().find(|(_, all)| !all.iter().all(in_range)) {
-                return Err(NetworkError::Number { name, key });
+            if let Stored::Terms(network) = stored {
+                let fault = |cause| NetworkError::Terms(format!("networks.{name}.{cause}"));
+                network.check(index % 2 == 1).map_err(fault)?;
             }
         }
         Ok(())
@@ -111,7 +137,7 @@ impl Networks {
 
     /// The network of that name, from here or else from those that ship.
     pub fn get(&self, name: &str) -> Option<&Arc<Network>> {
-        self.own(name).or_else(|| SHIPPED.own(name))
+        self.own(name).or_else(|| shipped(name))
     }
 
     /// The network of that name, if it is from here.
@@ -122,8 +148,15 @@ impl Networks {
         }
     }
 
-    pub(super) fn of_terms(&self, name: &str) -> Option<&TermNetwork> {
-        match self.0.get(name)? {
+    /// The one that stands in for `names[index]`. Off the ladders' board, that is always `other`.
+    pub(super) fn term_network(
+        &self,
+        names: [&str; 2],
+        index: usize,
+        is_ladder: bool,
+    ) -> Option<&TermNetwork> {
+        let name = if is_ladder { names[index] } else { OTHER[index] };
+        match self.0.get(name).filter(|_| self.own(names[index]).is_none())? {
             Stored::Terms(network) => Some(network),
             Stored::Board(_) => None,
         }
@@ -139,44 +172,37 @@ impl TryFrom<Keys> for Stored {
 
     fn try_from(keys: Keys) -> Result<Self, NetworkError> {
         match keys {
-            Keys { packed: Some(packed), bias: None, output: None, input: None } => {
-                let bytes = BASE64_STANDARD.decode(packed).map_err(|_| NetworkError::Packed)?;
-                let steps: Vec<i16> = postcard::from_bytes(&bytes).unwrap_or_default();
-                if steps.len() != rows::ALL * WIDTH {
-                    return Err(NetworkError::Packed);
-                }
-                let rows =
-                    steps.as_chunks().0.iter().map(|row| row.map(|it| it.wrapping_mul(STEP)));
-                Ok(Self::Board(Network::new(rows.collect()).into()))
+            Keys { packed: Some(packed), others } if others.is_empty() => {
+                let bytes = BASE64_STANDARD.decode(packed).unwrap_or_default();
+                Ok(Self::Board(Network::from_packed(&bytes)?.into()))
             }
-            Keys { packed: None, bias: Some(bias), output: Some(output), input: Some(input) } => {
-                Ok(Self::Terms(TermNetwork { bias, output, input }.into()))
+            Keys { packed: None, others } if others.len() >= 3 => {
+                let fault = |error: toml::de::Error| NetworkError::Terms(error.message().into());
+                Ok(Self::Terms(Arc::new(others.try_into().map_err(fault)?)))
             }
             _ => Err(NetworkError::Keys),
         }
     }
 }
 
-impl From<Stored> for Keys {
-    fn from(stored: Stored) -> Self {
-        match stored {
-            Stored::Board(network) => {
-                let steps =
-                    Vec::from_iter(network.weights.as_flattened().iter().map(|it| it / STEP));
-                let bytes = postcard::to_stdvec(&steps).expect("these are plain numbers");
-                Self { packed: Some(BASE64_STANDARD.encode(bytes)), ..Self::default() }
+impl Serialize for Stored {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Board(network) => {
+                serializer.collect_map([("packed", BASE64_STANDARD.encode(network.to_bytes()))])
             }
-            Stored::Terms(network) => {
-                let TermNetwork { bias, output, input } = Arc::unwrap_or_clone(network);
-                Self { packed: None, bias: Some(bias), output: Some(output), input: Some(input) }
-            }
+            Self::Terms(network) => network.serialize(serializer),
         }
     }
 }
 
 impl PartialEq for Stored {
     fn eq(&self, other: &Self) -> bool {
-        Keys::from(self.clone()) == Keys::from(other.clone())
+        match (self, other) {
+            (Self::Board(a), Self::Board(b)) => a.weights == b.weights,
+            (Self::Terms(a), Self::Terms(b)) => a == b,
+            _ => false,
+        }
     }
 }
 
@@ -191,15 +217,15 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_network_ships_and_all_fit_in_two_megabytes() {
-        assert!(NAMES.as_flattened().iter().all(|name| SHIPPED.own(name).is_some()));
-        SHIPPED.check().unwrap();
-        assert!(SHIPPED_TEXT.len() < 2_000_000);
+    fn every_network_ships_and_all_fit_in_eight_megabytes() {
+        assert!(NAMES.as_flattened().iter().all(|name| shipped(name).is_some()));
+        assert!(SHIPPED.iter().map(|it| it.file.len()).sum::<usize>() < 8_000_000);
     }
 
     #[test]
     fn a_network_is_read_back_as_it_was_written() {
-        let read: Networks = toml::from_str(&toml::to_string(&*SHIPPED).unwrap()).unwrap();
-        assert_eq!(read.own("duel").unwrap().weights, SHIPPED.own("duel").unwrap().weights);
+        let mut written = Networks::default();
+        written.insert("royale", shipped("duel").unwrap().clone());
+        assert_eq!(toml::from_str(&toml::to_string(&written).unwrap()), Ok(written));
     }
 }

@@ -11,7 +11,7 @@ use super::evaluator::chances_of;
 use super::formula::Formula;
 use super::inputs::{Categories, Details, Inputs, PLANES, numbers};
 use super::measure::Measures;
-use super::network::{Network, Units, WIDTH};
+use super::network::{Network, Units};
 use super::terms::Terms;
 use super::{Evaluator, Model, ODDS_SCALE, Payoff, Style, score_of};
 use crate::board::{Board, at_narrowest};
@@ -96,8 +96,10 @@ const REASON_OF_DETAIL: Details<Reason> = Details {
     over_heirs: Reason::Space,
 };
 
-const REASON_OF_PLANE: [Reason; PLANES] =
-    [Reason::Space, Reason::Space, Reason::Food, Reason::Hazards];
+const REASON_OF_PLANE: [Reason; PLANES] = {
+    use Reason::{Food, Hazards, Space};
+    [Space, Space, Food, Hazards, Space, Space, Space, Space, Space, Space, Space, Hazards]
+};
 
 const REASON_OF_CATEGORY: Categories<Reason> = Categories {
     board: Reason::Space,
@@ -106,6 +108,14 @@ const REASON_OF_CATEGORY: Categories<Reason> = Categories {
     lead: Reason::Length,
     rivals: [Reason::Heads; 3],
     food: Reason::Food,
+    rival_tail: Reason::Space,
+    middle: Reason::Space,
+    within_seven: Reason::Space,
+    tail_moves: Reason::Space,
+    food_moves: Reason::Food,
+    health: Reason::Food,
+    length: Reason::Length,
+    bodies: Reason::Space,
 };
 
 /// Why `board` is worth what it is to the living snake in seat `you`, by the `payoff` of a search
@@ -174,6 +184,7 @@ fn levelled(actual: &Measures) -> Measures {
 /// A network's first layer is a sum, so it comes apart by reason.
 struct Parts {
     snakes: usize,
+    width: usize,
     /// By reason, each snake's units if it had only that reason's inputs.
     alone: [[Units; 4]; MEASURED],
     /// The same with no inputs.
@@ -189,7 +200,12 @@ impl Parts {
             units
         };
         let alone = std::array::from_fn(|index| with(Reason::ALL[index]));
-        Self { snakes: measures.snakes, alone, blank: with(Reason::Other)[0] }
+        Self {
+            snakes: measures.snakes,
+            width: network.width(),
+            alone,
+            blank: with(Reason::Other)[0],
+        }
     }
 
     /// Each snake has its own part for the reasons that are on, and the mean for the others.
@@ -205,7 +221,9 @@ impl Parts {
             };
             (blank + self.alone.iter().enumerate().map(part).sum::<i32>()) as i16
         };
-        std::array::from_fn(|lane| Units(std::array::from_fn::<_, WIDTH, _>(|at| unit(lane, at))))
+        std::array::from_fn(|lane| {
+            Units(std::array::from_fn(|at| if at < self.width { unit(lane, at) } else { 0 }))
+        })
     }
 }
 

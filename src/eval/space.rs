@@ -13,7 +13,7 @@ const AMPLE_SLACK: usize = 10;
 const AMPLE_CELLS: usize = 36;
 
 /// Counts of cells or moves, a lane for each snake.
-pub(super) struct Space<S: Simd> {
+pub(super) struct Space<S: Simd, const WORDS: usize> {
     pub dead_ends: f32x4<S>,
     pub cuts: f32x4<S>,
     pub links: f32x4<S>,
@@ -22,6 +22,8 @@ pub(super) struct Space<S: Simd> {
     pub inherited: f32x4<S>,
     /// -1 to 1.
     pub exit: f32x4<S>,
+    /// In a constrictor crowd, the body of the snake with the shortest walk.
+    pub doomed: CellSet<WORDS>,
 }
 
 impl<const WORDS: usize> Measurer<WORDS> {
@@ -33,7 +35,7 @@ impl<const WORDS: usize> Measurer<WORDS> {
         board: &Board<WORDS>,
         snakes: &[&Snake<WORDS>],
         (cells, empty): (Lanes<S, WORDS>, Lanes<S, WORDS>),
-    ) -> Space<S> {
+    ) -> Space<S, WORDS> {
         let mut open = self.spread.passable - board.occupied();
         for snake in snakes {
             open.insert(snake.head());
@@ -52,6 +54,7 @@ impl<const WORDS: usize> Measurer<WORDS> {
         let others = empty.of_partner::<1>() | empty.of_partner::<2>() | empty.of_partner::<3>();
         let border = (((up | down) | (left | right)) & others).len();
         let (mut walk, mut gained, mut exit) = (cells.len(), u64x4::splat(simd, 0), [1.0; 4]);
+        let mut first_to_go = CellSet::EMPTY;
         if let Some(chambers) = &self.chambers {
             let (mut walks, mut doomed) = ([0; 4], 0);
             for (lane, snake) in snakes.iter().enumerate() {
@@ -61,7 +64,8 @@ impl<const WORDS: usize> Measurer<WORDS> {
             }
             walk = walks.simd_into(simd);
             if snakes.len() > 2 {
-                let freed = (open - others - empty).lane(doomed) | *snakes[doomed].trunk();
+                first_to_go = *snakes[doomed].trunk();
+                let freed = (open - others - empty).lane(doomed) | first_to_go;
                 gained = inherited(&self.spread, cells, &freed, walk.simd_gt(walks[doomed]));
             }
         } else {
@@ -80,6 +84,7 @@ impl<const WORDS: usize> Measurer<WORDS> {
             walk: float(walk),
             inherited: float(gained),
             exit: exit.simd_into(simd),
+            doomed: first_to_go,
         }
     }
 

@@ -45,7 +45,7 @@ fn a_window_shows_what_lies_ahead_of_the_head_with_the_rival_on_the_right() {
         )
         .board,
     );
-    let [open, _, food, hazards] = seen.planes.map(u64::to_le_bytes);
+    let [open, _, food, hazards, ..] = seen.planes.map(u64::to_le_bytes);
     // Rows run from behind the head, and bits from its left.
     assert_eq!(
         open,
@@ -54,6 +54,22 @@ fn a_window_shows_what_lies_ahead_of_the_head_with_the_rival_on_the_right() {
     assert_eq!((food, hazards), ([0, 0, 0, 0, 0, 0b000_1000, 0, 0], [0; 8]));
     let seen_as = |way: Direction| Direction::ALL[usize::from(seen.moves[way.index()])];
     assert_eq!([Direction::Right, Direction::Up].map(seen_as), [Direction::Up, Direction::Right]);
+}
+
+#[test]
+fn a_wide_window_shows_every_other_cell() {
+    let seen = inputs(
+        &text(
+            ". . B < < . . . .
+             . . . . . . . . .
+             > > A . . . ~ . ~",
+        )
+        .board,
+    );
+    let [.., open, _, _, hazards] = seen.planes.map(u64::to_le_bytes);
+    assert_eq!(hazards, [0, 0, 0, 0, 0, 0b000_1000, 0b000_1000, 0]);
+    // Both tails will have moved on.
+    assert_eq!(open, [0, 0, 0b001_1000, 0, 0b001_1000, 0b001_1000, 0b001_1000, 0]);
 }
 
 #[test]

@@ -1,25 +1,16 @@
 //! From the bytes of a file to text.
 
-use std::borrow::Cow;
 use std::io::{ErrorKind, Read};
 
 use flate2::read::MultiGzDecoder;
 
 use super::ReadError;
-use crate::wire::TurnGauge;
-
-/// The largest game that we read, unpacked.
-pub(crate) const MAX_GAME_BYTES: usize = 256 * 1024 * 1024;
+use crate::wire::{MAX_GAME_BYTES, TurnGauge};
 
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 const BLOCK_BYTES: usize = 64 * 1024;
 /// A byte becomes three at most, and the block before may have left part of a character.
 const DECODED_BLOCK_BYTES: usize = 4 * BLOCK_BYTES;
-
-/// `bytes` as UTF-8, or as the UTF-16 that a byte order mark announces. The mark is dropped.
-pub(crate) fn decode_text(bytes: &[u8]) -> Cow<'_, str> {
-    encoding_rs::UTF_8.decode(bytes).0
-}
 
 /// Reads `source` to its end, or until it is clear that it is too large.
 pub(crate) fn read_bounded(source: impl Read) -> Result<Vec<u8>, ReadError> {
@@ -30,7 +21,7 @@ pub(crate) fn read_bounded(source: impl Read) -> Result<Vec<u8>, ReadError> {
 
 /// The text in `source`, unpacked if it is gzip. It is refused as soon as it passes a limit. An
 /// archive that was cut off gives what precedes the cut.
-pub(super) fn read_text(mut source: impl Read) -> Result<String, ReadError> {
+pub(crate) fn read_text(mut source: impl Read) -> Result<String, ReadError> {
     let mut start = Vec::new();
     source.by_ref().take(GZIP_MAGIC.len() as u64).read_to_end(&mut start)?;
     let source = start.as_slice().chain(source);

@@ -22,6 +22,13 @@ pub(crate) struct Elimination {
     pub inferred: bool,
 }
 
+impl Elimination {
+    /// One that the file does not show, at `turn` or before.
+    fn unseen(turn: u32) -> Self {
+        Self { turn, cause: None, by: None, fatal_move: None, inferred: true }
+    }
+}
+
 impl Game {
     /// For each player, how it died, if the file shows that it did. A recording shows nothing of
     /// the turns after its own snake's death.
@@ -35,13 +42,7 @@ impl Game {
             let owners_death = owner.and_then(|owner| deaths[turn.seat(owner)?]);
             let dying = turn.poses.iter().zip(deaths);
             for (pose, death) in dying.filter(|(pose, _)| last_seen[pose.player] == Some(index)) {
-                let skipped = Elimination {
-                    turn: self.turns[index + 1].number,
-                    cause: None,
-                    by: None,
-                    fatal_move: None,
-                    inferred: true,
-                };
+                let skipped = Elimination::unseen(self.turns[index + 1].number);
                 let met_the_owner = |death: &Elimination| {
                     let is_mutual = owners_death.is_some_and(|it| it.by == Some(pose.player));
                     is_mutual && death.by == owner
@@ -54,6 +55,15 @@ impl Game {
                     }
                     None => Some(skipped),
                 };
+            }
+        }
+        if let Some(winner) = self.named_winner {
+            let (index, last) = (self.turns.len() - 1, &self.turns[self.turns.len() - 1]);
+            let all = last.poses.iter().zip(self.deaths_after(index));
+            for (pose, death) in all.filter(|(pose, _)| pose.player != winner) {
+                let death = death.filter(|death| self.is_plausible(pose, death));
+                eliminations[pose.player] =
+                    death.or(Some(Elimination::unseen(last.number.saturating_add(1))));
             }
         }
         eliminations
@@ -76,7 +86,7 @@ impl Game {
                     (death.cause, by, Some(moves[seat]), !is_known)
                 }
             };
-            let turn = turn.number + 1;
+            let turn = turn.number.saturating_add(1);
             Some(Elimination { turn, cause: Some(cause), by, fatal_move, inferred })
         };
         turn.poses.iter().enumerate().map(death).collect()

@@ -98,6 +98,8 @@ impl Game {
     pub(crate) fn outcome(&self, player: usize) -> Outcome {
         if self.aborted {
             return Outcome::Unfinished;
+        } else if let Some(winner) = self.named_winner {
+            return if winner == player { Outcome::Won } else { Outcome::Lost };
         }
         let last = &self.turns[self.turns.len() - 1];
         let seen = self.life(player).next_back().map(|index| LastSeen {

@@ -1,6 +1,5 @@
 //! A folder of games: which files in it may be games.
 
-use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
@@ -8,7 +7,8 @@ use std::time::SystemTime;
 
 use super::fate::Outcome;
 use super::notes::Notes;
-use super::printable;
+use crate::board::Direction;
+use crate::rules::Ladder;
 use crate::wire::log_lines;
 
 /// More than the first or the last line of a recording can take.
@@ -21,11 +21,11 @@ pub(crate) struct GameFile {
     pub modified: SystemTime,
 }
 
-/// The logs in `folder`, newest first. Links are left out, so no entry leads elsewhere.
+/// The files in `folder` that may be games, newest first. Links are left out, so no entry leads elsewhere.
 pub(crate) fn games_in(folder: &Path) -> io::Result<Vec<GameFile>> {
     let game_file = |entry: fs::DirEntry| {
         let name = entry.file_name().into_string().ok()?;
-        let is_log = plain_name(&name).ends_with(".jsonl");
+        let is_log = may_be_game(&name).is_ok();
         let facts = entry.metadata().ok().filter(|facts| is_log && facts.is_file())?;
         Some(GameFile {
             name,
@@ -39,43 +39,34 @@ pub(crate) fn games_in(folder: &Path) -> io::Result<Vec<GameFile>> {
     Ok(files)
 }
 
-/// Everything in `folder` by name, with links followed: a file that may be a game, or why it is
-/// none. The names are safe to print.
-pub(super) fn entries_in(folder: &Path) -> io::Result<Vec<(String, Result<PathBuf, String>)>> {
-    let mut entries = Vec::new();
-    for entry in fs::read_dir(folder)? {
-        let entry = entry?;
-        entries.push((shown_name(&entry.file_name()), possible_game(entry.path())));
-    }
-    entries.sort();
-    Ok(entries)
+/// What `match` writes beside its games.
+pub(crate) const RESULTS_FILE: &str = "results.jsonl";
+
+/// Those in which `match` keeps each of several ladders, or of several first moves.
+pub(crate) fn match_folders() -> impl Iterator<Item = &'static str> {
+    Ladder::ALL.iter().map(|ladder| ladder.name()).chain(Direction::ALL.map(Direction::name))
 }
 
-fn possible_game(path: PathBuf) -> Result<PathBuf, String> {
-    let facts = fs::metadata(&path).map_err(|error| error.to_string())?;
-    let name = plain_name(&path.file_name().unwrap_or_default().to_string_lossy());
-    if facts.is_dir() {
-        Err("a folder; replay it by itself".into())
-    } else if !facts.is_file() {
-        Err("not a plain file".into())
-    } else if name.ends_with(".moves.json") {
-        Err("a list of moves".into())
-    } else if name.ends_with(".jsonl") || name.ends_with(".json") {
-        Ok(path)
-    } else {
-        Err("not named .jsonl or .json".into())
-    }
+/// Whether it is the `lost/` of a match that keeps every game in `games/` too.
+pub(crate) fn holds_copies(folder: &Path) -> bool {
+    let beside = |name| folder.with_file_name(name);
+    let has_all = |entry: io::Result<fs::DirEntry>| {
+        entry.is_ok_and(|it| beside("games").join(it.file_name()).is_file())
+    };
+    folder.ends_with("lost")
+        && beside(RESULTS_FILE).is_file()
+        && fs::read_dir(folder).is_ok_and(|mut all| all.all(has_all))
 }
 
-/// In lower case, and without any `.gz`.
-fn plain_name(name: &str) -> String {
+/// Why a file of this name is no game. The case of a name does not matter.
+pub(super) fn may_be_game(name: &str) -> Result<(), &'static str> {
     let name = name.to_ascii_lowercase();
-    name.strip_suffix(".gz").unwrap_or(&name).into()
-}
-
-/// Bytes that are not UTF-8 are escaped, so that two such names still differ.
-fn shown_name(name: &OsStr) -> String {
-    name.to_str().map_or_else(|| name.as_encoded_bytes().escape_ascii().to_string(), printable)
+    match name.strip_suffix(".gz").unwrap_or(&name) {
+        RESULTS_FILE => Err("the results of a match"),
+        name if name.ends_with(".moves.json") => Err("a list of moves"),
+        name if [".jsonl", ".json", ".log"].iter().any(|it| name.ends_with(it)) => Ok(()),
+        _ => Err("not named .jsonl, .json or .log"),
+    }
 }
 
 impl GameFile {

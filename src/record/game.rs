@@ -1,7 +1,9 @@
 //! A game that was read from a file.
 
+use super::Origin;
 use super::turn::Turn;
-use crate::board::{Board, Direction, Grid, Mode, TextBoard, letter};
+use crate::board::{Board, Cause, Direction, Grid, Mode, letter};
+use crate::rules::Ladder;
 use crate::wire::{Frame, GameInfo, Identity};
 
 const ARENA_MAX_TURNS: u32 = 5000;
@@ -30,6 +32,11 @@ pub struct Game {
     pub(crate) finished: bool,
     /// The engine broke the game off, so it has no result for anyone.
     pub(crate) aborted: bool,
+    /// The player that its last line names as the winner, where its last board still has others.
+    pub(crate) named_winner: Option<usize>,
+    pub(crate) origin: Origin,
+    /// The moves that it accepts, if it is a test.
+    pub(crate) accept: Vec<Direction>,
     pub(crate) warnings: Vec<String>,
 }
 
@@ -70,6 +77,9 @@ impl Game {
             owner,
             finished: false,
             aborted: false,
+            named_winner: None,
+            origin: Origin::default(),
+            accept: Vec::new(),
             warnings: Vec::new(),
         }
     }
@@ -80,6 +90,23 @@ impl Game {
             snake.set_name(&self.roster[pose.player].name);
         }
         board
+    }
+
+    /// The board with each player in the seat of its letter, so that it keeps that when others die.
+    pub(crate) fn lettered_board(&self, index: usize) -> Board {
+        let players = Vec::from_iter(self.turns[index].poses.iter().map(|pose| pose.player));
+        spread_out(&self.board(index), &players)
+    }
+
+    pub(crate) fn ladder(&self) -> Option<Ladder> {
+        self.origin.ladder.or_else(|| self.info.ladder(&self.board(0), self.roster.len()))
+    }
+
+    /// Whether it is a health probe that the arena sent to `player`.
+    pub(crate) fn is_probe(&self, player: usize) -> bool {
+        let rivals = self.roster.iter().enumerate().filter(|&(other, _)| other != player);
+        let last = self.turns[self.turns.len() - 1].number;
+        self.info.is_probe(last, rivals.map(|(_, rival)| &*rival.name))
     }
 
     pub(crate) fn frame(&self, index: usize) -> Frame {
@@ -102,7 +129,7 @@ impl Game {
     }
 
     /// Whether the last board is one on which a game ends: by the rules, or at the arena's limit.
-    pub(super) fn reaches_an_end(&self) -> bool {
+    pub(crate) fn reaches_an_end(&self) -> bool {
         let last = &self.turns[self.turns.len() - 1];
         let has_a_winner = self.roster.len() > 1 && !self.mode.solo;
         last.poses.len() <= usize::from(has_a_winner) || last.number >= ARENA_MAX_TURNS - 1
@@ -132,7 +159,7 @@ impl Game {
         };
         let Some(asked) = asked.map(printable) else {
             let ours = matching(&|_, snake| snake.name.to_lowercase().contains("kingsnake"));
-            let first = (!self.roster.is_empty()).then_some(0);
+            let first = self.turns[0].poses.iter().map(|pose| pose.player).min();
             return self.owner.or(ours.first().copied()).or(first).ok_or(ChoiceError::Deserted);
         };
         let ways = [
@@ -152,16 +179,9 @@ impl Game {
         }
     }
 
-    /// One turn from one seat, chosen as by [`Self::player`] and [`Self::index`].
-    pub(crate) fn position(
-        &self,
-        you: Option<&str>,
-        turn: Option<u32>,
-    ) -> Result<TextBoard, ChoiceError> {
-        let player = self.player(you)?;
-        let index = self.index(player, turn)?;
-        let seat = self.turns[index].seat(player).ok_or(ChoiceError::Deserted)?;
-        Ok(TextBoard::new(self.board(index), seat))
+    /// Whether [`Self::player`] can only guess, where it is given no name.
+    pub(crate) fn seat_is_guess(&self) -> bool {
+        self.owner.is_none() && self.roster.len() > 1
     }
 
     /// The index of turn `asked`, or of the last turn, in the life of `player`.
@@ -175,6 +195,19 @@ impl Game {
             ChoiceError::NoSuchTurn { asked, name, first, last: number(last) }
         })
     }
+}
+
+/// Puts each snake in its place in `seats`, and dead snakes in the others. So the survivors keep
+/// their letters, in sentences and in text boards.
+pub(crate) fn spread_out(living: &Board, seats: &[usize]) -> Board {
+    let mut board = living.clone();
+    let Some(mut absent) = living.snakes.first().cloned() else { return board };
+    absent.kill(Cause::OutOfHealth, None);
+    board.snakes = vec![absent; seats.iter().max().map_or(0, |last| last + 1)];
+    for (&seat, snake) in seats.iter().zip(living.snakes()) {
+        board.snakes[seat] = snake.clone();
+    }
+    board
 }
 
 /// The roster's entry for a snake. One that has no name or id goes by its letter.

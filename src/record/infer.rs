@@ -38,8 +38,8 @@ pub(super) fn mismatches(before: &Turn, played: &Board, after: &Turn) -> Vec<Mis
 }
 
 /// For each seat at `index`, the move that best explains what follows: the next turn or, where
-/// the file skips that, the death of the file's owner.
-pub(super) fn likeliest_moves(game: &Game, index: usize) -> Vec<Direction> {
+/// the file skips that, the deaths that it implies.
+pub(crate) fn likeliest_moves(game: &Game, index: usize) -> Vec<Direction> {
     let turn = &game.turns[index];
     let seen = Vec::from_iter(turn.poses.iter().map(|pose| game.move_seen(index, pose.player)));
     let open = Vec::from_iter((0..seen.len()).filter(|&seat| seen[seat].is_none()));
@@ -76,7 +76,8 @@ pub(super) fn likeliest_moves(game: &Game, index: usize) -> Vec<Direction> {
 struct Trial<'a> {
     before: &'a Turn,
     after: Option<&'a Turn>,
-    owner_seat: Option<usize>,
+    /// Where there is no `after`, the seats that did not live to see it.
+    doomed: Vec<usize>,
     /// For each seat, the move that it made last.
     headings: Vec<Option<Direction>>,
     board: Board,
@@ -88,10 +89,15 @@ impl<'a> Trial<'a> {
         let (before, board) = (&game.turns[index], game.board(index));
         let mut start = Checkpoint::default();
         board.save(&mut start);
+        let winner = game.named_winner.filter(|_| index == game.turns.len() - 1);
+        let is_doomed = |&seat: &usize| match (winner, Some(before.poses[seat].player)) {
+            (None, player) => player == game.owner,
+            (winner, player) => player != winner,
+        };
         Self {
             before,
             after: game.turn_after(index),
-            owner_seat: game.owner.and_then(|owner| before.seat(owner)),
+            doomed: (0..before.poses.len()).filter(is_doomed).collect(),
             headings: before.poses.iter().map(|pose| pose.heading(&game.grid)).collect(),
             board,
             start,
@@ -106,7 +112,7 @@ impl<'a> Trial<'a> {
         let snakes = self.board.snakes();
         let contradictions = match self.after {
             Some(after) => mismatches(self.before, &self.board, after).len(),
-            None => self.owner_seat.is_some_and(|seat| snakes[seat].is_alive()).into(),
+            None => self.doomed.iter().filter(|&&seat| snakes[seat].is_alive()).count(),
         };
         let unsent =
             |&seat: &usize| self.before.poses[seat].sent.is_some_and(|sent| sent != moves[seat]);

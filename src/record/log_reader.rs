@@ -1,54 +1,24 @@
-//! From the JSON objects of a file to a [`Game`].
+//! From the lines of one game, in order, to a [`Game`].
 
 use super::fate::numbers_end_late;
 use super::game::enrolled;
 use super::notes::{FORMAT, Notes};
 use super::turn::Turn;
-use super::{Game, ReadError, printable};
-use crate::board::MAX_SNAKES;
-use crate::wire::{
-    EngineGame, Frame, LogEntry, LogFault, LogLine, MAX_LINES, Notice, Request, Seating, log_lines,
-};
+use super::{Answer, Game, Origin, ReadError, printable};
+use crate::board::{Direction, MAX_SNAKES};
+use crate::wire::{EngineGame, Frame, Listed, LogEntry, LogLine, Notice, Sighting};
 
 const MAX_WARNINGS: usize = 10;
 
-pub(super) const ABORTED: &str = "the arena broke this game off, so it has no result";
+pub(crate) const ABORTED: &str = "the arena broke this game off, so it has no result";
 
-pub(super) fn read_log(text: &str) -> Result<Game, ReadError> {
-    let mut reader = LogReader { text, ..LogReader::default() };
-    let (mut lines, mut cut, mut last_json) = (0, None, "");
-    for line in log_lines(text) {
-        match line {
-            Ok(line) if lines == MAX_LINES => {
-                return Err(reader.fault(line.offset, 0, format!("over {MAX_LINES} lines")));
-            }
-            Ok(line) => {
-                let offset = line.offset;
-                (lines, last_json) = (lines + 1, line.json);
-                reader.take(line).map_err(|cause| reader.fault(offset, 0, cause))?;
-            }
-            Err(LogFault::CutOff { offset }) => cut = Some(offset),
-            Err(LogFault::Invalid { offset, lines_down, error }) => {
-                return Err(reader.fault(offset, lines_down, error.to_string()));
-            }
-        }
-    }
-    // A request by itself says whose move it is, where a line of a log names any snake.
-    if (lines, cut) == (1, None)
-        && let Ok(request) = Request::read(last_json.as_bytes(), Seating::NamedOrFirst)
-    {
-        return Ok(Game::of_frame(&request.frame, Some(request.you)));
-    }
-    if reader.game.is_none() {
-        reader.take_engine_frames()?;
-    }
-    let cut = cut.map(|offset| reader.fault(offset, 0, "cut off in mid-line".into()));
-    reader.finish(cut)
+/// The fault is `lines_down` lines below `offset` in `text`.
+pub(super) fn fault_at(text: &str, offset: usize, lines_down: usize, cause: String) -> ReadError {
+    ReadError::Line { line: text[..offset].matches('\n').count() + 1 + lines_down, cause }
 }
 
 #[derive(Default)]
-struct LogReader<'a> {
-    text: &'a str,
+pub(super) struct LogReader<'a> {
     game: Option<Game>,
     /// The ids in the roster as the file spells them.
     ids: Vec<String>,
@@ -57,6 +27,10 @@ struct LogReader<'a> {
     /// From the header or, with none, the `you` that every request so far has had.
     owner_id: Option<String>,
     has_result: bool,
+    winner_id: Option<String>,
+    origin: Origin,
+    /// Of the last request.
+    sighting: Option<Sighting>,
     aborted: bool,
     warnings: Vec<String>,
     engine_game: EngineGame,
@@ -65,15 +39,36 @@ struct LogReader<'a> {
 }
 
 impl<'a> LogReader<'a> {
-    fn finish(self, cut: Option<ReadError>) -> Result<Game, ReadError> {
-        let Some(mut game) = self.game else { return Err(cut.unwrap_or(ReadError::Empty)) };
-        game.owner = self.ids.iter().position(|id| Some(id) == self.owner_id.as_ref());
+    pub fn has_header(&self) -> bool {
+        self.has_header
+    }
+
+    pub fn awaits_turns(&self) -> bool {
+        self.has_header && self.game.is_none()
+    }
+
+    /// `None` if it has had no turn. `text` is the whole file's.
+    pub fn finish(mut self, text: &str, cut: Option<ReadError>) -> Result<Option<Game>, ReadError> {
+        if self.game.is_none() {
+            self.take_engine_frames(text)?;
+        }
+        let Some(mut game) = self.game else { return Ok(None) };
+        let player = |id: &Option<String>| self.ids.iter().position(|it| Some(it) == id.as_ref());
+        (game.owner, game.origin) = (player(&self.owner_id), self.origin);
         game.aborted = self.aborted;
         game.finished = self.has_result || (!self.has_header && game.reaches_an_end());
         game.warnings = self.warnings;
         let last = &game.turns[game.turns.len() - 1];
         let owner_is_dead = game.owner.is_some_and(|owner| last.seat(owner).is_none());
+        let has_losers = |&winner: &usize| last.poses.len() > 1 && last.seat(winner).is_some();
+        game.named_winner = player(&self.winner_id).filter(|it| self.has_result && has_losers(it));
         let last = last.number;
+        if let Some(winner) = game.named_winner {
+            let name = &game.roster[winner].name;
+            game.warnings.push(format!(
+                "it names {name} as the winner, but ends at turn {last}, before the game did"
+            ));
+        }
         match cut {
             Some(cut) => game.warnings.push(format!("{cut}; read up to turn {last}")),
             None if game.aborted => game.warnings.push(ABORTED.into()),
@@ -81,12 +76,15 @@ impl<'a> LogReader<'a> {
                 || (!self.has_header && (owner_is_dead || game.turns.len() == 1)) => {}
             None => game.warnings.push(format!("cut off after turn {last}, with no result")),
         }
-        Ok(game)
+        Ok(Some(game))
     }
 
-    fn fault(&self, offset: usize, lines_down: usize, cause: String) -> ReadError {
-        let line = self.text[..offset].matches('\n').count() + 1 + lines_down;
-        ReadError::Line { line, cause }
+    /// For a turn that comes after turn `last`, and takes the place of those from its own on.
+    pub fn warn_of_disorder(&mut self, turn: u32, last: u32) {
+        self.warn(match turn == last {
+            true => format!("turn {last} is repeated; kept the later"),
+            false => format!("restarts at turn {turn} after turn {last}; kept the later run"),
+        });
     }
 
     fn warn(&mut self, warning: String) {
@@ -97,7 +95,7 @@ impl<'a> LogReader<'a> {
         }
     }
 
-    fn take(&mut self, line: LogLine<'a>) -> Result<(), String> {
+    pub fn take(&mut self, line: LogLine<'a>) -> Result<(), String> {
         let notes = line
             .ours
             .map(|notes| Notes::parse(&notes).ok_or("kingsnake: not the notes of a recording"));
@@ -108,8 +106,12 @@ impl<'a> LogReader<'a> {
         match line.entry {
             LogEntry::Header => {
                 (self.has_header, self.owner_id, self.aborted) = (true, notes.you, notes.aborted);
+                let version = notes.origin.version.as_deref().map(printable);
+                self.origin = Origin { version, ..notes.origin };
             }
-            LogEntry::Result => self.has_result = true,
+            LogEntry::Result(winner) => (self.has_result, self.winner_id) = (true, winner),
+            LogEntry::Reply(direction) => self.take_reply(direction),
+            LogEntry::Other => return Err("board: missing".into()),
             LogEntry::Turn(request) => self.take_request(*request, notes)?,
             LogEntry::EngineGame(game) => self.engine_game = *game,
             LogEntry::EngineFrame => self.engine_frames.push((line.offset, line.json)),
@@ -117,19 +119,30 @@ impl<'a> LogReader<'a> {
         Ok(())
     }
 
-    fn take_engine_frames(&mut self) -> Result<(), ReadError> {
+    /// The answer to the last request, of the snake that it was for.
+    pub fn take_reply(&mut self, direction: Direction) {
+        let owner = self.ids.iter().position(|id| Some(id) == self.owner_id.as_ref());
+        let Some(turn) = self.game.as_mut().and_then(|game| game.turns.last_mut()) else { return };
+        if let Some(pose) = turn.poses.iter_mut().find(|pose| Some(pose.player) == owner) {
+            (pose.sent, turn.answer) = (Some(direction), Some(Answer::bare(direction)));
+        }
+    }
+
+    fn take_engine_frames(&mut self, text: &str) -> Result<(), ReadError> {
         let frames = std::mem::take(&mut self.engine_frames);
         self.warnings = self.engine_game.assume_the_rest(frames.iter().map(|&(_, json)| json));
         self.aborted = self.engine_game.is_aborted();
         for (offset, json) in frames {
             let frame = self.engine_game.frame(json).map_err(|error| error.to_string());
             let taken = frame.and_then(|frame| self.take_turn(&frame, Notes::default()));
-            taken.map_err(|cause| self.fault(offset, 0, cause))?;
+            taken.map_err(|cause| fault_at(text, offset, 0, cause))?;
         }
         Ok(())
     }
 
-    fn take_request(&mut self, mut request: Notice, mut notes: Notes) -> Result<(), String> {
+    fn take_request(&mut self, listed: Listed<Notice>, mut notes: Notes) -> Result<(), String> {
+        let (mut request, sighting) = listed.living(self.sighting.as_ref());
+        self.sighting = Some(sighting);
         if self.has_header {
             request.last_moves.retain(|last| Some(&last.id) != request.you_id.as_ref());
             request.last_moves.extend(notes.last_move.take());
@@ -149,18 +162,9 @@ impl<'a> LogReader<'a> {
         self.has_result = false;
         let (frame, number) = (&notice.frame, notice.frame.board.turn());
         let mut game = self.game_so_far(frame)?;
-        // `/start` brings turn 0, and so does the first `/move`.
-        let may_repeat = notes.end || (number == 0 && !self.has_header);
-        match game.turns.last().map(|turn| turn.number) {
-            Some(last) if number == last && !may_repeat => {
-                self.warn(format!("turn {last} is repeated; kept the later"))
-            }
-            Some(last) if number < last => {
-                self.warn(format!(
-                    "restarts at turn {number} after turn {last}; kept the later run"
-                ));
-            }
-            _ => {}
+        let last = game.turns.last().map(|turn| turn.number);
+        if let Some(last) = last.filter(|&last| number < last || (number == last && !notes.end)) {
+            self.warn_of_disorder(number, last);
         }
         game.turns.truncate(game.turns.partition_point(|turn| turn.number < number));
         if let Some(before) = game.turns.last_mut() {
@@ -195,9 +199,6 @@ impl<'a> LogReader<'a> {
     fn game_so_far(&mut self, frame: &Frame) -> Result<Game, String> {
         let grid = frame.board.grid();
         match self.game.take() {
-            Some(game) if game.info.id != printable(&frame.game.id) => {
-                Err("a second game starts here; give each game its own file".into())
-            }
             Some(game) if game.grid != *grid => {
                 Err(format!("the board was {:?}, and is now {grid:?}", game.grid))
             }

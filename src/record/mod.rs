@@ -1,31 +1,35 @@
-//! Games on file: reading them in every form, recording, importing and reviewing them.
+//! Games on file: reading them in every form, and recording them.
 //!
 //! `docs/formats.md` describes the files and `docs/replay.md` their use.
 
-pub(crate) mod arena_api;
+mod answer;
 pub(crate) mod check;
+pub(crate) mod collection;
 mod decode;
-mod elimination;
+pub(crate) mod elimination;
 pub(crate) mod fate;
 pub(crate) mod folder;
 mod game;
-pub(crate) mod import;
-mod infer;
+pub(crate) mod infer;
+mod log;
 mod log_reader;
 mod notes;
+mod origin;
 mod read;
+mod read_error;
 pub(crate) mod recorder;
-pub(crate) mod review;
-pub(crate) mod standings;
 pub(crate) mod synopsis;
 mod timeline;
-mod turn;
+pub(crate) mod turn;
 
-pub(crate) use decode::{MAX_GAME_BYTES, decode_text, read_bounded};
+pub(crate) use answer::Answer;
+pub(crate) use decode::{read_bounded, read_text};
 pub use game::Game;
-pub(crate) use game::{ChoiceError, printable};
-pub(crate) use notes::{Answer, Notes};
-pub use read::ReadError;
+pub(crate) use game::{ChoiceError, printable, spread_out};
+pub(crate) use log_reader::ABORTED;
+pub(crate) use notes::Notes;
+pub(crate) use origin::Origin;
+pub use read_error::ReadError;
 
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;

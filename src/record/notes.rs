@@ -1,7 +1,6 @@
 //! What our recordings add to the official log, under the `kingsnake` key of a line.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
@@ -9,9 +8,9 @@ use serde_json::{Value, json};
 
 use super::fate::Outcome;
 use super::turn::Turn;
+use super::{Answer, Origin};
 use crate::board::{Cell, Direction};
-use crate::brain::Decision;
-use crate::wire::{LastMove, Miss, StatedDeath, count};
+use crate::wire::{LastMove, Miss, StatedDeath};
 
 /// Goes up only when an older reader would misread a newer file. New keys do not count.
 pub(super) const FORMAT: u32 = 1;
@@ -31,6 +30,11 @@ pub(crate) struct Notes {
     /// needs that. Under any other name it is the user's.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub names: Option<[String; 2]>,
+    #[serde(flatten)]
+    pub origin: Origin,
+    /// What the arena listed below an imported game, so that the next import need not ask again.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub earlier: Option<Value>,
     /// The engine broke the game off.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub aborted: bool,
@@ -58,35 +62,8 @@ pub(crate) struct Notes {
     pub outcome: Option<Outcome>,
 }
 
-/// What the server answered to a `/move`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Answer {
-    #[serde(rename = "move")]
-    pub direction: Direction,
-    /// Written for other tools. A review asks the brain again, so it does not keep them.
-    #[serde(skip_deserializing, skip_serializing_if = "Value::is_null")]
-    pub scores: Value,
-    /// 0 where there was no search.
-    #[serde(default, deserialize_with = "count")]
-    pub depth: u32,
-    /// From the request's arrival to the answer.
-    #[serde(default, deserialize_with = "count")]
-    pub ms: u64,
-}
-
-impl Answer {
-    pub fn of(decision: &Decision, took: Duration) -> Self {
-        Self {
-            direction: decision.direction,
-            scores: json!(decision.scores()),
-            depth: decision.search.as_ref().map_or(0, |search| search.depth),
-            ms: took.as_millis() as u64,
-        }
-    }
-}
-
 impl Notes {
-    pub(super) fn parse(json: &RawValue) -> Option<Self> {
+    pub fn parse(json: &RawValue) -> Option<Self> {
         let json = Some(json.get()).filter(|json| json.len() <= MAX_NOTES_BYTES)?;
         serde_json::from_str(json).ok()
     }

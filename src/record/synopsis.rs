@@ -2,13 +2,16 @@
 
 use std::collections::BTreeSet;
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
+use serde_json::json;
 
-use super::Game;
 use super::elimination::Elimination;
 use super::fate::Outcome;
+use super::turn::Turn;
+use super::{Game, Origin};
 use crate::board::letter;
 use crate::rules::Ladder;
+use crate::stats::mean;
 use crate::wire::Miss;
 
 #[derive(Clone, Debug, Serialize)]
@@ -16,9 +19,13 @@ pub(crate) struct Synopsis {
     pub you: Who,
     pub rivals: Vec<Rival>,
     pub ladder: Option<Ladder>,
+    #[serde(flatten, serialize_with = "date_and_version")]
+    pub origin: Origin,
     pub outcome: Outcome,
     /// Deaths on one turn share a place: 1, 2, 2, 4. `None` where the file does not show it.
     pub place: Option<usize>,
+    /// The share of its rivals that it outlasted, where it has a place.
+    pub outlasted: Option<f64>,
     /// The turns whose requests it answered too late.
     pub late_turns: BTreeSet<u32>,
     /// Those that it answered with an error, or with no move.
@@ -40,6 +47,13 @@ pub(crate) struct Rival {
     pub who: Who,
     /// It outlived the snake in question.
     pub ahead: bool,
+    /// 1 if that snake outlived it, a half if neither did, else 0.
+    #[serde(skip)]
+    pub score: f64,
+}
+
+fn date_and_version<S: Serializer>(origin: &Origin, serializer: S) -> Result<S::Ok, S::Error> {
+    json!({"date": origin.date, "version": origin.version}).serialize(serializer)
 }
 
 impl Game {
@@ -50,7 +64,15 @@ impl Game {
             let outlived =
                 |ours: Elimination| eliminations[other].is_none_or(|it| it.turn > ours.turn);
             let ahead = outcome == Outcome::Lost && elimination.is_some_and(outlived);
-            Rival { who: self.who(other), ahead }
+            let is_level = match outcome {
+                Outcome::Drawn => self.outcome(other) == Outcome::Drawn,
+                _ => eliminations[other].zip(elimination).is_some_and(|(a, b)| a.turn == b.turn),
+            };
+            Rival {
+                who: self.who(other),
+                ahead,
+                score: f64::from(!ahead) - f64::from(is_level) / 2.0,
+            }
         };
         let rivals = Vec::from_iter((0..self.roster.len()).filter(|&it| it != player).map(rival));
         let place = match outcome {
@@ -58,21 +80,19 @@ impl Game {
             Outcome::Lost => elimination.map(|_| 1 + rivals.iter().filter(|it| it.ahead).count()),
             Outcome::Unfinished | Outcome::Ended => None,
         };
-        let missed = |miss: Miss| {
-            let noted = self
-                .turns
-                .iter()
-                .filter(move |turn| turn.pose(player).is_some_and(|pose| pose.miss == Some(miss)));
-            noted.map(|turn| turn.number)
-        };
         Synopsis {
             you: self.who(player),
+            outlasted: place.and(mean(rivals.iter().map(|rival| rival.score))),
             rivals,
-            ladder: Ladder::of(&self.board(0), self.roster.len()),
+            ladder: self.ladder(),
+            origin: Origin {
+                version: self.origin.version.clone().filter(|_| self.owner == Some(player)),
+                ..self.origin.clone()
+            },
             outcome,
             place,
-            late_turns: missed(Miss::Late).chain(self.seen_late(player, elimination)).collect(),
-            failed_turns: missed(Miss::Failed).collect(),
+            late_turns: self.late_turns(player, elimination),
+            failed_turns: self.noted(player, Miss::Failed).collect(),
             elimination,
         }
     }
@@ -82,9 +102,20 @@ impl Game {
         Who { id: snake.id.clone(), name: snake.name.clone(), letter: letter(player) }
     }
 
-    /// The turns on which a latency, or a recorded answer, shows a late reply.
-    fn seen_late(&self, player: usize, elimination: Option<Elimination>) -> Vec<u32> {
-        let (mut late, timeout) = (Vec::new(), self.info.timeout_ms);
+    fn noted(&self, player: usize, miss: Miss) -> impl Iterator<Item = u32> {
+        let is_noted =
+            move |turn: &&Turn| turn.pose(player).is_some_and(|it| it.miss == Some(miss));
+        self.turns.iter().filter(is_noted).map(|turn| turn.number)
+    }
+
+    /// The turns on which a note, a latency or a recorded answer shows a late reply.
+    pub(crate) fn late_turns(
+        &self,
+        player: usize,
+        elimination: Option<Elimination>,
+    ) -> BTreeSet<u32> {
+        let (mut late, timeout) =
+            (BTreeSet::from_iter(self.noted(player, Miss::Late)), self.info.timeout_ms);
         for (index, turn) in self.turns.iter().enumerate() {
             let Some(pose) = turn.pose(player) else { continue };
             // A turn brings the latency of the reply to the one before.

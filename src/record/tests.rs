@@ -30,7 +30,7 @@ fn log_of(boards: &[Board]) -> Vec<Value> {
 }
 
 /// The boards that `drawn` goes through, with a word for each turn and a letter for each move.
-pub(super) fn played(drawn: &str, turns: &str) -> Vec<Board> {
+pub(crate) fn played(drawn: &str, turns: &str) -> Vec<Board> {
     let mut boards = vec![text(drawn).board];
     for turn in turns.split(' ') {
         let direction = |letter| Direction::ALL["udlr".find(letter).unwrap()];
@@ -41,7 +41,7 @@ pub(super) fn played(drawn: &str, turns: &str) -> Vec<Board> {
     boards
 }
 
-pub(super) fn game_of(boards: &[Board]) -> Game {
+pub(crate) fn game_of(boards: &[Board]) -> Game {
     parse(&log_of(boards))
 }
 
@@ -147,7 +147,7 @@ fn a_fault_names_its_line_and_cause() {
     };
     assert!(with("/board/width", json!(51)).starts_with("line 4: board.width: must be"));
     assert!(with("/board/snakes/0/body", json!(7)).starts_with("line 4: board.snakes[0].body:"));
-    assert!(with("/game/id", json!("other")).starts_with("line 4: a second game"));
+    assert!(with("/game/id", json!("other")).contains("2 games"));
     assert!(with("/board/width", json!(8)).starts_with("line 4: the board was 7x7"));
     assert!(with("", json!([1])).starts_with("line 4: log: expected a JSON object"));
     let newer = r#"{"ruleset": {}, "kingsnake": {"format": 2}}"#;
@@ -223,7 +223,7 @@ fn record(recorder: &Recorder, id: &str, boards: &[Board]) {
         json["game"]["id"] = json!(id);
         let request = Request::parse(json.to_string().as_bytes()).unwrap();
         let answer = Answer { direction: Direction::Right, scores: json!({}), depth: 3, ms: 7 };
-        recorder.record_move(&request, answer);
+        recorder.record_move(&request, answer, Origin::default());
     }
     recorder.flush(Duration::from_secs(60));
 }
@@ -284,21 +284,6 @@ fn a_folder_that_fails_in_mid_game_costs_only_the_turns_it_missed() {
     std::fs::remove_file(&folder).unwrap();
     record(&recorder, "game", &boards[1..]);
     assert_eq!(Game::open(&games_in(&folder).unwrap()[0].path).unwrap().turns.len(), 2);
-}
-
-#[test]
-fn an_id_is_found_in_any_link_and_is_never_a_path() {
-    for link in [
-        "a-1",
-        "https://x.test/game/a-1?turn=3",
-        "x.test/api/games/a-1/frames",
-        "http://x.test/?engine=e&game=a-1#top",
-    ] {
-        assert_eq!(import::Wanted::linked(link).unwrap().id, "a-1");
-    }
-    for link in ["", "..", "https://x.test/", "https://x.test/game/..", "?game=a%2Fb"] {
-        assert!(import::Wanted::linked(link).is_err(), "{link}");
-    }
 }
 
 proptest! {

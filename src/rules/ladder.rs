@@ -80,6 +80,15 @@ impl Ladder {
     }
 }
 
+impl Setup {
+    /// The ladder whose exact seats and settings these are.
+    pub fn ladder(&self, seats: usize) -> Option<Ladder> {
+        let mut rules = self.clone();
+        rules.mode.tournament = false;
+        Ladder::ALL.iter().copied().find(|it| it.seats() == seats && it.setup() == rules)
+    }
+}
+
 impl fmt::Display for Ladder {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.name())

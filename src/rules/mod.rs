@@ -2,12 +2,14 @@
 
 pub(crate) mod classic;
 mod ladder;
+mod referee;
 mod setup;
 mod simulation;
 mod spawn;
 mod turn;
 
 pub use ladder::Ladder;
+pub(crate) use referee::Referee;
 pub(crate) use setup::Setup;
 pub use setup::SetupError;
 pub use simulation::Simulation;

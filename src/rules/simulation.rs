@@ -1,17 +1,13 @@
 //! A whole game on our own rules, with its food and its shrinking.
 
-use rand::SeedableRng;
-use rand_chacha::ChaCha8Rng;
-
-use super::{Ladder, Setup, SetupError, Spawner, is_over, play_turn};
+use super::{Ladder, Referee, Setup, SetupError, is_over};
 use crate::board::{Board, Direction};
 
 /// A game that you make the moves of. The same seed and moves give the same game.
 #[derive(Clone, Debug)]
 pub struct Simulation {
     board: Board,
-    spawner: Spawner,
-    rng: ChaCha8Rng,
+    referee: Referee,
 }
 
 impl Simulation {
@@ -33,14 +29,12 @@ impl Simulation {
 
     /// A game that carries on from `board`, under its own rules.
     pub fn from_board(board: Board, seed: u64) -> Self {
-        let spawner = Spawner::new(&board, board.mode.constrictor);
-        Self { board, spawner, rng: ChaCha8Rng::seed_from_u64(seed) }
+        Self { referee: Referee::taking_over(&board, seed), board }
     }
 
     pub(crate) fn start(setup: &Setup, snakes: usize, seed: u64) -> Result<Self, SetupError> {
-        let mut rng = ChaCha8Rng::seed_from_u64(seed);
-        let (board, spawner) = setup.start(snakes, &mut rng)?;
-        Ok(Self { board, spawner, rng })
+        let (referee, board) = Referee::start(setup, snakes, seed)?;
+        Ok(Self { board, referee })
     }
 
     /// The position.
@@ -58,7 +52,6 @@ impl Simulation {
     pub fn play_turn(&mut self, mut choose: impl FnMut(&Board, usize) -> Direction) {
         let mut moves = vec![Direction::Up; self.board.snakes.len()];
         self.board.living().for_each(|(seat, _)| moves[seat] = choose(&self.board, seat));
-        play_turn(&mut self.board, &moves);
-        self.spawner.after_turn(&mut self.board, &mut self.rng);
+        self.referee.play_turn(&mut self.board, &moves);
     }
 }

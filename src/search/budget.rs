@@ -18,7 +18,7 @@ pub(super) struct Budget<'a> {
 
 impl<'a> Budget<'a> {
     pub fn new(stop: &'a mut dyn FnMut(u64) -> bool, nodes_per_poll: u64) -> Self {
-        let (next_poll, pause) = (nodes_per_poll, u64::MAX);
+        let (next_poll, pause) = (1, u64::MAX);
         Self { nodes: 0, is_spent: false, stop, start: 0, next_poll, nodes_per_poll, pause }
     }
 
@@ -33,7 +33,8 @@ impl<'a> Budget<'a> {
         if self.nodes >= self.next_poll {
             self.is_spent = (self.stop)(self.nodes - self.start);
             if !self.is_spent {
-                self.next_poll = self.nodes + self.nodes_per_poll;
+                // Often at first, so that a small budget is not overrun by much.
+                self.next_poll = self.nodes + (self.nodes / 32).clamp(1, self.nodes_per_poll);
             }
         }
         if self.is_spent || self.nodes >= self.pause { Err(Stopped) } else { Ok(()) }

@@ -31,8 +31,10 @@ pub(crate) struct Outlook {
     /// chance of first place.
     pub chance: f32,
     pub line: Line,
-    /// We die within the line whatever the rivals do, unless food appears.
-    pub certain_death: bool,
+    /// The turns within which we die whatever the rivals do, unless food appears.
+    pub dead_by: Option<u32>,
+    /// The turns within which a rival that guesses this move can leave us in last place.
+    pub lost_in: Option<usize>,
     /// The value holds the price of heads that may meet, where the line has them miss.
     pub risks_heads: bool,
 }

@@ -80,7 +80,7 @@ fn contested_food_beats_starving_for_certain() {
              . ^ . . . . . . .
              . ^ . . . . . . ."
         ));
-        assert!(report.best == Right || !report.of(report.best).certain_death, "{report:?}");
+        assert!(report.best == Right || report.of(report.best).dead_by.is_none(), "{report:?}");
         assert!(report.of(report.best).chance > 0.0);
         assert_eq!(report.of(Left).value == Value::Loss { turns: 2, punished: 1.0 }, is_proof);
     }
@@ -98,7 +98,7 @@ fn an_exit_that_the_rival_must_guess_beats_a_dead_end_that_lasts_longer() {
          . . > A . . .",
     );
     assert_eq!(report.best, Up);
-    assert!(report.of(Up).chance > 0.0 && !report.of(Up).certain_death);
+    assert!(report.of(Up).chance > 0.0 && report.of(Up).dead_by.is_none());
     assert_eq!(report.of(Right).value, Value::Loss { turns: 4, punished: 1.0 });
     assert_eq!((report.of(Right).line.len(), report.of(Right).chance), (4, 0.0));
 }

@@ -2,20 +2,13 @@
 
 use std::time::Duration;
 
+use crate::brain::Limit;
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Clock {
     /// The least that is kept back from the timeout for the network.
     pub margin: Duration,
     pub limit: Limit,
-}
-
-/// What ends a search before its deadline.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Limit {
-    /// This long, or its fair share of the threads and the CPU quota.
-    Time(Duration),
-    /// This many nodes on a fresh table, so that a position always gets the same move.
-    Nodes(u64),
 }
 
 /// What is known of one move's way back to the engine.

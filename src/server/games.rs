@@ -6,10 +6,12 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::clock::Delivery;
+use super::finish::{Finish, Rivals};
 use super::link::{Link, Memory};
 use crate::board::Direction;
 use crate::record::fate::{LastSeen, Outcome};
-use crate::wire::{Frame, Notice, Request};
+use crate::rules::Ladder;
+use crate::wire::{Frame, GameInfo, Listed, Notice, Request, Sighting};
 
 /// A dead snake's seat stays until its `/end`, which may never come. Then the stalest makes way.
 const MAX_SEATS: usize = 4096;
@@ -34,24 +36,37 @@ struct Seat {
     has_moved: bool,
     seen: LastSeen,
     link: Link,
+    sighting: Option<Sighting>,
+    rivals: Rivals,
+    /// Known only where the game was seen from its start.
+    ladder: Option<Ladder>,
+    is_probe: bool,
 }
 
 impl Games {
     pub fn start(&self, start: &Notice, now: Instant) {
-        let key = self.key(&start.frame, start.you_id.as_deref().unwrap_or_default());
-        self.lock().put(key, Seat::new(&start.frame, now));
+        let you = start.you_id.as_deref().unwrap_or_default();
+        self.lock().put(self.key(&start.frame, you), Seat::new(&start.frame, you, now));
+    }
+
+    /// The request without the dead that its game's last one gives away, and what [`Self::asked`] needs.
+    pub fn living(&self, listed: Listed<Request>) -> (Request, Sighting) {
+        let key = self.key_of(&listed.as_sent);
+        let earlier = self.lock().seats.get(&key).and_then(|seat| seat.sighting.clone());
+        listed.living(earlier.as_ref())
     }
 
     /// Notes a request for a move, and says what its reply must allow for.
-    pub fn asked(&self, request: &Request, now: Instant) -> Delivery {
+    pub fn asked(&self, request: &Request, sighting: Sighting, now: Instant) -> Delivery {
         let (key, frame) = (self.key_of(request), &request.frame);
+        let (you, rivals) = (&frame.snakes[request.you].id, Rivals::on(frame, request.you));
         let mut state = self.lock();
         // An earlier turn is from a new game with the same id.
         let known = state.seats.remove(&key).filter(|seat| seat.seen.turn <= frame.board.turn());
-        let Seat { seen, mut link, .. } = known.unwrap_or_else(|| Seat::new(frame, now));
-        let delivery = link.hear(request, key, &mut state.memory, now);
-        let seen = LastSeen::on(frame, Some(seen));
-        state.put(key, Seat { heard: now, has_moved: true, seen, link });
+        let mut seat = known.unwrap_or_else(|| Seat::new(frame, you, now));
+        let delivery = seat.link.hear(request, key, &mut state.memory, now);
+        let (seen, sighting) = (LastSeen::on(frame, Some(seat.seen)), Some(sighting));
+        state.put(key, Seat { heard: now, has_moved: true, seen, sighting, rivals, ..seat });
         delivery
     }
 
@@ -61,9 +76,25 @@ impl Games {
         }
     }
 
-    pub fn end(&self, end: &Notice) -> Outcome {
-        let key = self.key(&end.frame, end.you_id.as_deref().unwrap_or_default());
-        Outcome::at_end(self.lock().seats.remove(&key).map(|seat| seat.seen), end)
+    /// `/end` without its dead, and how the game went. A health probe has no result.
+    pub fn end(&self, listed: Listed<Notice>) -> (Notice, Option<Finish>) {
+        let Notice { frame, you_id, .. } = &listed.as_sent;
+        let seat =
+            self.lock().seats.remove(&self.key(frame, you_id.as_deref().unwrap_or_default()));
+        let (end, sighting) = listed.living(seat.as_ref().and_then(|seat| seat.sighting.as_ref()));
+        let is_short = end.frame.board.turn() <= GameInfo::PROBE_TURNS;
+        if is_short && seat.as_ref().is_some_and(|seat| seat.is_probe) {
+            return (end, None);
+        }
+        let outcome = Outcome::at_end(seat.as_ref().map(|seat| seat.seen), &end);
+        let place = match outcome {
+            Outcome::Won | Outcome::Drawn => Some(1),
+            Outcome::Lost => {
+                seat.as_ref().and_then(|it| it.rivals.place_after_loss(&end, &sighting))
+            }
+            Outcome::Unfinished | Outcome::Ended => None,
+        };
+        (end, Some(Finish { outcome, ladder: seat.and_then(|seat| seat.ladder), place }))
     }
 
     /// The number of seats that have moved lately.
@@ -100,12 +131,19 @@ impl State {
 }
 
 impl Seat {
-    fn new(frame: &Frame, now: Instant) -> Self {
+    fn new(frame: &Frame, you: &str, now: Instant) -> Self {
+        // Later on, two snakes may be what is left of four.
+        let is_whole = frame.board.turn() == 0 || frame.snakes.len() > 2;
+        let ladder = frame.game.ladder(&frame.board, frame.snakes.len()).filter(|_| is_whole);
         Self {
             heard: now,
             has_moved: false,
             seen: LastSeen::on(frame, None),
             link: Link::default(),
+            sighting: None,
+            rivals: Rivals::default(),
+            ladder,
+            is_probe: frame.is_probe(you),
         }
     }
 }

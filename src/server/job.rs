@@ -8,9 +8,8 @@ use std::time::Instant;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use tokio::time::timeout_at;
 
-use super::Limit;
 use super::difficulty::{Difficulty, Trend};
-use crate::brain::{Brain, Decision, Effort};
+use crate::brain::{Brain, Decision, Effort, Limit};
 use crate::search::{Interim, SpareThreads, TreeCache};
 use crate::wire::Request;
 

@@ -21,7 +21,8 @@ pub(super) struct Metrics {
     pub late: Counter,
     reported_late: Counter,
     pub fallbacks: Counter,
-    pub results: Labelled<2>,
+    pub results: Labelled<3>,
+    pub places: Family<[(&'static str, String); 2], Counter>,
     running: Gauge,
 }
 
@@ -65,7 +66,12 @@ impl Metrics {
                 "Classic moves that stood in for a search",
                 Counter::default()
             ),
-            results: metric!("games", "Games ended, by mode and result", Labelled::default()),
+            results: metric!(
+                "games",
+                "Games ended, by ladder, mode and result",
+                Labelled::default()
+            ),
+            places: metric!("places", "Finishing places, where they are known", Family::default()),
             running: metric!(
                 "games_running",
                 "Seats that have moved in the last 30 seconds",

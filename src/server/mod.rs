@@ -3,13 +3,14 @@
 mod bank;
 mod clock;
 mod connections;
-mod dev;
 mod difficulty;
 mod endpoint;
+mod finish;
 mod games;
 mod intake;
 mod job;
 mod link;
+mod local_page;
 mod machine;
 mod metrics;
 mod moves;
@@ -19,6 +20,7 @@ mod routes;
 mod schedule;
 mod secret;
 mod signals;
+mod traffic;
 mod version;
 mod viewer;
 
@@ -32,12 +34,14 @@ use tokio::net::TcpListener;
 use tokio::runtime::Runtime;
 use tokio::sync::Semaphore;
 
-pub(crate) use clock::{Clock, Limit};
+pub(crate) use clock::Clock;
 pub(crate) use machine::Machine;
+pub(crate) use refusal::Refusal;
 pub(crate) use secret::Secret;
+pub(crate) use traffic::Traffic;
 pub(crate) use viewer::Viewer;
 
-use crate::brain::{Brain, Weights};
+use crate::brain::{Brain, Presets, Weights};
 use crate::record::recorder::Recorder;
 use crate::wire::Customization;
 
@@ -59,23 +63,22 @@ pub(crate) struct Config {
     pub metrics_port: Option<u16>,
     pub path_prefix: Option<Secret>,
     pub author: String,
+    /// A name for this version that a person remembers.
+    pub label: Option<String>,
     pub look: Customization,
-    /// The snake at `/`. The other presets are served with its weights.
-    pub brain: Brain,
-    /// Its name.
-    pub preset: &'static str,
+    /// The first is the snake at `/`. The others are served with its weights.
+    pub presets: Presets,
     pub clock: Clock,
     pub machine: Machine,
     pub recorder: Option<Arc<Recorder>>,
-    /// What opens the dev routes, if they are on.
-    pub dev_token: Option<Secret>,
-    /// What the page lists beside the recordings.
-    pub game_folders: Vec<std::path::PathBuf>,
+    pub traffic: Traffic,
+    /// Served beside the webhooks. With them, a page on this machine may also ask for moves.
+    pub dev_routes: Option<axum::Router>,
 }
 
 impl Config {
     /// Empty, or a path such as `/secret`.
-    fn route_prefix(&self) -> &str {
+    pub fn route_prefix(&self) -> &str {
         self.path_prefix.as_ref().map_or("", Secret::expose)
     }
 }
@@ -88,8 +91,8 @@ struct App {
     metrics: metrics::Metrics,
     pool: pool::Pool,
     recorder: Option<Arc<Recorder>>,
-    last_move: dev::LastMove,
-    is_dev: bool,
+    traffic: Traffic,
+    welcomes_local_pages: bool,
     /// Moves for a brain that panics or stalls, as one with a user's own priority may.
     stand_in: Brain,
     /// The blocking threads that brains may hold, so that stalled ones leave some for parsing.
@@ -105,8 +108,8 @@ impl App {
             metrics: metrics::Metrics::new(),
             pool: pool::Pool::start(&config.machine)?,
             recorder: config.recorder.clone(),
-            last_move: dev::LastMove::never(),
-            is_dev: config.dev_token.is_some(),
+            traffic: config.traffic.clone(),
+            welcomes_local_pages: config.dev_routes.is_some(),
             stand_in: Brain::classic(&Weights::default()),
             brain_threads: Arc::new(Semaphore::new(config.machine.threads + 1)),
         }))

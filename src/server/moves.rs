@@ -2,27 +2,29 @@
 //!
 //! The brain runs only on other threads, and a timer ends each wait for one.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
 use axum::body::Body;
 use axum::extract::State;
 use axum::http::HeaderMap;
 use axum::{Extension, Json};
+use jiff::Timestamp;
 use tokio::task::spawn_blocking;
 use tokio::time::timeout_at;
 
 use super::clock::Allowance;
 use super::connections::Activity;
-use super::dev::sent_by_local_page;
 use super::endpoint::Endpoint;
 use super::job::Job;
 use super::link::timeout;
+use super::local_page::sent_by_local_page;
 use super::refusal::Refusal;
+use super::version::Version;
 use crate::brain::{Brain, Decision, Effort, Why};
-use crate::record::Answer;
+use crate::record::{Answer, Origin};
 use crate::search::OVERTIME_DIVISOR;
-use crate::wire::{MoveReply, Request, Seating};
+use crate::wire::{Listed, MoveReply, Request, Seating};
 
 /// An engine comes back to its connection for the next turn, so for this long it is not idle.
 const NEXT_TURN: Duration = Duration::from_secs(2);
@@ -36,19 +38,22 @@ pub(super) async fn answer_move(
     body: Body,
 ) -> Result<Json<MoveReply<Why>>, Refusal> {
     let arrival = Instant::now();
-    let stand_in = snake.app.stand_in.clone();
+    let endpoint = snake.clone();
     // A forked board wants thoughts without asking, and may not say whose move it is.
-    let from_board = snake.app.is_dev && sent_by_local_page(&headers);
+    let from_board = snake.app.welcomes_local_pages && sent_by_local_page(&headers);
     let seating = if from_board { Seating::NamedOrFirst } else { Seating::Named };
     let prepare = move |json: &[u8]| {
-        let mut request = Request::read(json, seating)?;
+        let (mut request, sighting) = endpoint.app.games.living(Listed::request(json, seating)?);
         request.wants_thoughts |= from_board;
-        let decision = without_search(&stand_in, &request);
-        Ok((Arc::new(request), decision))
+        let decision = without_search(&endpoint.app.stand_in, &request);
+        if endpoint.app.recorder.is_some() {
+            LazyLock::force(&endpoint.version);
+        }
+        Ok((Arc::new(request), sighting, decision))
     };
-    let (request, classic) = snake.app.intake.digest(body, prepare).await?;
-    snake.app.last_move.was_at(arrival);
-    let delivery = snake.app.games.asked(&request, arrival);
+    let (request, sighting, classic) = snake.app.intake.digest(body, prepare).await?;
+    snake.app.traffic.move_came_at(arrival);
+    let delivery = snake.app.games.asked(&request, sighting, arrival);
     let allowance = snake.app.clock.allowance(timeout(&request), delivery);
     // Thoughts are worked out after the choice, which giving up on them would throw away.
     let overtime = allowance.search / OVERTIME_DIVISOR * u32::from(request.wants_thoughts);
@@ -56,10 +61,14 @@ pub(super) async fn answer_move(
     connection.lasts_until(arrival + allowance.reply + NEXT_TURN);
     let (decision, source) =
         decide(&snake, &request, arrival, allowance).await.unwrap_or((classic, "fallback"));
-    let why = request.wants_thoughts.then(|| decision.why(request.board()));
+    let why = request.wants_thoughts.then(|| decision.why(request.board(), None));
     observe(&snake, &request, &decision, source, arrival.elapsed());
-    if let Some(recorder) = snake.app.recorder.as_ref().filter(|_| !from_board) {
-        recorder.record_move(&request, Answer::of(&decision, arrival.elapsed()));
+    let is_game = !from_board && !request.frame.is_probe(&request.frame.snakes[request.you].id);
+    if let Some(recorder) = snake.app.recorder.as_ref().filter(|_| is_game) {
+        let Version { text, brain } = snake.version.clone();
+        let date = Timestamp::from_second(Timestamp::now().as_second()).ok();
+        let origin = Origin { date, version: Some(text), brain: Some(brain), ladder: None };
+        recorder.record_move(&request, Answer::of(&decision, arrival.elapsed()), origin);
     }
     snake.app.games.answered(&request, decision.direction, arrival.elapsed());
     Ok(Json(MoveReply { direction: decision.direction, why }))

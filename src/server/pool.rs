@@ -7,13 +7,13 @@ use std::time::{Duration, Instant};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use super::Machine;
 use super::bank::{Bank, Grant};
 use super::difficulty::Difficulty;
 use super::job::Job;
 use super::machine::cpu_time;
 use super::schedule::{Schedule, Slot, Step};
-use super::{Limit, Machine};
-use crate::eval::Networks;
+use crate::brain::Limit;
 use crate::search::{SpareThreads, TreeCache};
 
 /// A host may stop a core for this long while all are busy, and the reply's timer may be on it.
@@ -53,7 +53,6 @@ struct Search<'a> {
 
 impl Pool {
     pub fn start(machine: &Machine) -> std::io::Result<Self> {
-        Networks::unpack_shipped();
         let bank = |quota| Bank::new(quota, machine.cpu_burst, Instant::now());
         let bank = machine.throttling_quota().map(bank);
         let helpers = (machine.threads > 1 && bank.is_none()).then(|| {

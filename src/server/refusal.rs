@@ -9,7 +9,7 @@ use crate::wire::WireError;
 
 /// Sent as `{"error": MESSAGE, "field": PATH}`.
 #[derive(Debug)]
-pub(super) struct Refusal {
+pub(crate) struct Refusal {
     status: StatusCode,
     field: String,
     message: String,

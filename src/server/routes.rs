@@ -14,24 +14,28 @@ use tokio::task::spawn_blocking;
 use tower_http::catch_panic::CatchPanicLayer;
 
 use super::endpoint::Endpoint;
+use super::finish::Finish;
 use super::moves::answer_move;
 use super::refusal::Refusal;
-use super::{App, Config, dev, version};
+use super::{App, Config, local_page, version};
 use crate::board::Board;
-use crate::brain::{Brain, PRESETS, STRONGEST};
-use crate::wire::{Info, Miss, Notice};
+use crate::brain::Brain;
+use crate::rules::Ladder;
+use crate::wire::{Info, Listed, Miss, Notice};
 
 pub(super) fn router(app: &Arc<App>, config: &Config) -> Router {
     let prefix = config.route_prefix();
     let endpoint = |preset, brain: Brain| {
         let (author, look, probed) = (config.author.clone(), config.look.clone(), brain.clone());
         let Config { clock, machine, .. } = *config;
-        let info = move || Info::new(author, look, &version::fingerprint(&probed, clock, machine));
-        Arc::new(Endpoint { app: app.clone(), preset, brain, info: LazyLock::new(Box::new(info)) })
+        let label = config.label.clone();
+        let version = move || version::of(&probed, label.as_deref(), clock, machine);
+        let version = LazyLock::new(Box::new(version) as Box<_>);
+        Arc::new(Endpoint { app: app.clone(), preset, brain, author, look, version })
     };
     let webhooks = |path: &str, snake: Arc<Endpoint>| {
-        let moves = if app.is_dev {
-            post(answer_move).options(()).layer(dev::local_cors())
+        let moves = if app.welcomes_local_pages {
+            post(answer_move).options(()).layer(local_page::local_cors())
         } else {
             post(answer_move)
         };
@@ -42,20 +46,18 @@ pub(super) fn router(app: &Arc<App>, config: &Config) -> Router {
             .route(&format!("{path}/end"), post(end))
             .with_state(snake)
     };
-    let first = endpoint(config.preset, config.brain.clone());
-    // An engine's timeout also holds for `GET /`.
-    LazyLock::force(&first.info);
-    let mut router = webhooks(prefix, first.clone());
-    if config.preset != STRONGEST {
-        router = router.merge(webhooks(&format!("{prefix}/{}", config.preset), first));
-    }
-    for (name, build) in PRESETS {
-        let snake = endpoint(name, build(config.brain.weights()));
+    let (presets, mut router) = (&config.presets, Router::new());
+    for name in presets.names() {
+        let Some(brain) = presets.named(Some(name), presets.brain.weights()) else { continue };
+        let snake = endpoint(name, brain);
+        if name == presets.first {
+            // An engine's timeout also holds for `GET /`.
+            LazyLock::force(&snake.version);
+            router = router.merge(webhooks(prefix, snake.clone()));
+        }
         router = router.merge(webhooks(&format!("{prefix}/{name}"), snake));
     }
-    if let Some(token) = &config.dev_token {
-        router = router.merge(dev::router(app, config, token));
-    }
+    router = router.merge(config.dev_routes.clone().unwrap_or_default());
     if config.path_prefix.is_some() || config.address.ip().is_loopback() {
         router = router.merge(metrics_router(app, prefix));
     } else {
@@ -78,7 +80,9 @@ pub(super) fn metrics_router(app: &Arc<App>, prefix: &str) -> Router {
 }
 
 async fn describe(State(snake): State<Arc<Endpoint>>) -> Result<Json<Info>, StatusCode> {
-    let info = spawn_blocking(move || Json(snake.info.clone()));
+    let info = spawn_blocking(move || {
+        Json(Info::new(snake.author.clone(), snake.look.clone(), snake.version.text.clone()))
+    });
     info.await.map_err(|_| StatusCode::INTERNAL_SERVER_ERROR)
 }
 
@@ -106,20 +110,36 @@ async fn start(State(snake): State<Arc<Endpoint>>, body: Body) -> Result<Json<Va
 
 async fn end(State(snake): State<Arc<Endpoint>>, body: Body) -> Result<Json<Value>, Refusal> {
     let app = &snake.app;
-    let notice = app.intake.digest(body, |json| Ok(Notice::parse(json)?)).await?;
+    let listed = app.intake.digest(body, |json| Ok(Listed::notice(json)?)).await?;
+    let (notice, Some(Finish { outcome, ladder, place })) = app.games.end(listed) else {
+        tracing::info!("health probe ended");
+        return Ok(Json(json!({})));
+    };
     if let Some(recorder) = &app.recorder {
         recorder.record_end(&notice);
     }
     let (game, board) = (&notice.frame.game.id, &notice.frame.board);
-    let (mode, result) = (mode_label(board), app.games.end(&notice).name());
-    app.metrics.results.get_or_create(&[("mode", mode), ("result", result)]).inc();
+    let (mode, result) = (mode_label(board), outcome.name());
+    let ladder = ladder.map_or("other", Ladder::name);
+    app.metrics
+        .results
+        .get_or_create(&[("ladder", ladder), ("mode", mode), ("result", result)])
+        .inc();
+    if let Some(place) = place {
+        app.metrics
+            .places
+            .get_or_create(&[("ladder", ladder.into()), ("place", place.to_string())])
+            .inc();
+    }
     let late = app.metrics.note_latency(last_latency_ms(&notice), notice.frame.game.timeout_ms);
     tracing::info!(
         game,
         you = notice.you_id,
         preset = snake.preset,
         mode,
+        ladder,
         result,
+        place,
         turns = board.turn,
         last_move_late = late,
         "game ended"

@@ -11,7 +11,7 @@ use serde_json::json;
 
 use super::*;
 use crate::board::Direction;
-use crate::brain::{Opinion, Priority, STRONGEST, Situation, Weights};
+use crate::brain::{Opinion, Priority, Situation, Weights};
 
 fn config(host: &str, brain: Brain) -> Config {
     Config {
@@ -19,14 +19,14 @@ fn config(host: &str, brain: Brain) -> Config {
         metrics_port: None,
         path_prefix: None,
         author: String::new(),
+        label: None,
         look: Customization::default(),
-        brain,
-        preset: STRONGEST,
+        presets: Presets { brain, ..Presets::built_in() },
         clock: Clock::USUAL,
         machine: Machine { threads: 1, cpu_quota: None, cpu_burst: None, hash_bytes: 1024 },
         recorder: None,
-        dev_token: None,
-        game_folders: Vec::new(),
+        traffic: Traffic::none(),
+        dev_routes: None,
     }
 }
 

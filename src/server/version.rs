@@ -1,17 +1,20 @@
-//! The end of a snake's `version`, which differs between servers that play differently. A match
-//! goes by it, so that it never pools their results.
+//! A snake's `version`, which differs between servers that play differently. A match goes by it, so
+//! that it never pools their results, and so does the summary of a folder of games.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use super::{Clock, Machine};
+use crate::brain::{Brain, Limit};
+use crate::files::checksum;
+use crate::matches::brain_checksum;
 
-use super::{Clock, Limit, Machine};
-use crate::arena::{self, Entrant};
-use crate::brain::Brain;
+#[derive(Clone)]
+pub(super) struct Version {
+    pub text: String,
+    /// The part of it that stands for the brain.
+    pub brain: String,
+}
 
 /// A checksum of the brain and, if it looks ahead, another of its budget. It plays some sample moves.
-pub(super) fn fingerprint(brain: &Brain, clock: Clock, machine: Machine) -> String {
-    let signature = || Entrant::built_in("", brain.clone(), arena::Limit::Nodes(0)).signature();
-    // A user's own priority may panic, which does not stop it from being served.
-    let play = catch_unwind(AssertUnwindSafe(signature)).unwrap_or_else(|_| brain.fingerprint());
+pub(super) fn of(brain: &Brain, label: Option<&str>, clock: Clock, machine: Machine) -> Version {
     let budget = match clock.limit {
         Limit::Nodes(nodes) => format!("{:?}", (nodes, machine.hash_bytes)),
         Limit::Time(think) => {
@@ -20,9 +23,9 @@ pub(super) fn fingerprint(brain: &Brain, clock: Clock, machine: Machine) -> Stri
             format!("{:?}", (think, clock.margin, threads, quota, cpu_burst, hash_bytes))
         }
     };
-    let checksum = |text: String| format!("{:08x}", crc32fast::hash(text.as_bytes()));
-    match brain.looks_ahead() {
-        true => format!("{}.{}", checksum(play), checksum(budget)),
-        false => checksum(play),
-    }
+    let budget =
+        if brain.looks_ahead() { format!(".{}", checksum(&budget)) } else { String::new() };
+    let brain = brain_checksum(brain);
+    let build = format!("{}+{brain}{budget}", env!("CARGO_PKG_VERSION"));
+    Version { text: label.map_or(build.clone(), |label| format!("{label} ({build})")), brain }
 }

@@ -14,7 +14,7 @@ pub(crate) use fill::{Room, room_after, sure_room_after};
 pub use routes::Route;
 pub(crate) use routes::{Measure, route_to_food, routes_to_food};
 pub(crate) use tail::way_to_tail;
-pub(crate) use territory::{Deadlines, Lanes, Spread, claims, inherited, nearest_first};
+pub(crate) use territory::{Claims, Deadlines, Lanes, Spread, claims, inherited, nearest_first};
 pub use walk::Walk;
 pub(crate) use walk::walk_out;
 

@@ -1,4 +1,5 @@
-use fearless_simd::{Level, dispatch};
+use crate::simd::vectorized;
+use fearless_simd::Level;
 use proptest::prelude::*;
 
 use super::*;
@@ -44,7 +45,7 @@ fn the_two_grids_trade_turns_for_health() {
 fn a_contested_cell_goes_to_the_longer_snake() {
     let sizes = |drawn: &str| {
         let board: Board<2> = text(drawn).board.reseated(&[0, 1]);
-        let [ours, theirs] = dispatch!(Level::new(), simd => {
+        let [ours, theirs] = vectorized!(Level::new(), true, simd => {
         let cells = claims(simd, &board, &Spread::new(&board), 0).cells;
         [cells.lane(0), cells.lane(1)]
         });
@@ -64,7 +65,7 @@ proptest! {
         let cells = board.occupied();
         let beside = cells.iter().flat_map(|cell| board.grid.neighbours(cell));
         let expected: CellSet = beside.map(|(_, cell)| cell).collect();
-        let around = dispatch!(Level::new(), simd => Spread::new(&board).around(Lanes::splat(simd, &cells)).lane(3));
+        let around = vectorized!(Level::new(), true, simd => Spread::new(&board).around(Lanes::splat(simd, &cells)).lane(3));
         let around = around & board.grid.cells().collect();
         prop_assert_eq!(around, expected);
     }
@@ -76,7 +77,7 @@ proptest! {
         prop_assume!(board.grid.distance(heads[0], heads[1]) > 2);
         board.snakes.extend(heads.map(|head| Snake::new(&board.grid, &[head], 1, 100)));
         let is_ours = |&cell: &Cell| board.grid.distance(heads[0], cell) <= board.grid.distance(heads[1], cell);
-        let ours = dispatch!(Level::new(), simd => claims(simd, &board, &Spread::new(&board), 0).cells.lane(0));
+        let ours = vectorized!(Level::new(), true, simd => claims(simd, &board, &Spread::new(&board), 0).cells.lane(0));
         prop_assert_eq!(ours, CellSet::from_iter(board.grid.cells().filter(is_ours)));
     }
 }

@@ -7,7 +7,8 @@ use super::limits::{AtMost, MAX_LINES};
 use super::loose::Loose;
 use super::shape::{RawBoard, RawGame, RawRequest, RawSnake};
 use super::twins::from_json;
-use super::{Notice, WireError};
+use super::{GameInfo, Listed, Notice, WireError};
+use crate::board::Mode;
 
 /// The sides of the official boards.
 const USUAL_SIDES: [i64; 4] = [7, 11, 19, 25];
@@ -55,6 +56,10 @@ impl EngineGame {
         Ok(page.frames.into_iter().flat_map(|frames| frames.0).map(RawValue::get).collect())
     }
 
+    pub fn id(&self) -> Option<String> {
+        self.game.id.text()
+    }
+
     /// Older arenas do not say which rules a game had.
     pub fn names_its_rules(&self) -> bool {
         self.game.named_ruleset().is_some()
@@ -66,6 +71,20 @@ impl EngineGame {
 
     pub fn set_map(&mut self, map: &str) {
         self.game.map = Loose::Text(map.into());
+    }
+
+    /// The food, damage and shrinking of `mode`, for a game that names no rules.
+    pub fn set_settings(&mut self, mode: &Mode) {
+        let settings = self.game.ruleset.get_or_insert_default();
+        settings.food_spawn_chance = Loose::Number(mode.food_chance.into());
+        settings.minimum_food = Loose::Number(mode.minimum_food.into());
+        settings.hazard_damage_per_turn = Loose::Number(mode.hazard_damage.into());
+        settings.shrink_every_n_turns = Loose::Number(mode.shrink_every.into());
+    }
+
+    /// Unless the engine names one.
+    pub fn suggest_source(&mut self, source: &str) {
+        self.game.source = Loose::Text(self.game.source.text().as_deref().unwrap_or(source).into());
     }
 
     pub fn is_running(&self) -> bool {
@@ -106,12 +125,14 @@ impl EngineGame {
         if board.width.number().is_none() {
             (board.width, board.height) = (self.game.width.clone(), self.game.height.clone());
         }
-        Notice::from_raw(&RawRequest {
-            game: Some(RawGame { source: Loose::Text("arena".into()), ..self.game.clone() }),
+        let source = self.game.source.text().unwrap_or(GameInfo::ARENA.into());
+        let raw = RawRequest {
+            game: Some(RawGame { source: Loose::Text(source.into()), ..self.game.clone() }),
             turn: board.turn.clone(),
             board: Some(board),
             ..RawRequest::default()
-        })
+        };
+        Ok(Listed::from_raw(&raw)?.living(None).0)
     }
 }
 

@@ -3,7 +3,6 @@
 use serde::{Deserialize, Serialize};
 
 use super::Frame;
-use super::read::{cell, latency_ms};
 use super::shape::{RawPoint, RawSnake};
 use crate::board::{Cause, Direction, Grid};
 
@@ -39,18 +38,16 @@ pub(crate) struct LastMove {
 }
 
 impl LastMove {
+    /// As if it were dead.
     pub(super) fn of(raw: &RawSnake, frame: &Frame) -> Option<Self> {
         let id = raw.id();
-        let is_dead = frame.snakes.iter().all(|snake| snake.id != id);
-        let is_late = latency_ms(raw, &frame.game) >= Some(frame.game.timeout_ms);
+        let timeout = frame.game.timeout_ms;
+        let is_late = raw.latency_ms(timeout) >= Some(timeout);
         let miss = if is_late { Some(Miss::Late) } else { raw.error.text().map(|_| Miss::Failed) };
-        if !is_dead && miss != Some(Miss::Failed) {
-            return None;
-        }
         let ([head, neck], grid) = (raw.body().first_chunk()?, frame.board.grid());
-        let fatal = step(neck, head, grid).filter(|_| is_dead);
+        let fatal = step(neck, head, grid);
         Some(Self {
-            from: cell(neck, grid)?.index(),
+            from: neck.cell(grid)?.index(),
             fatal,
             death: stated_death(raw, &id),
             miss,
@@ -63,7 +60,7 @@ impl LastMove {
 fn step(neck: &RawPoint, head: &RawPoint, grid: &Grid) -> Option<Direction> {
     let offset = (i64::from(head.x) - i64::from(neck.x), i64::from(head.y) - i64::from(neck.y));
     let plain = Direction::ALL.into_iter().find(|direction| direction.offset() == offset);
-    plain.or_else(|| grid.direction(cell(neck, grid)?, cell(head, grid)?))
+    plain.or_else(|| grid.direction(neck.cell(grid)?, head.cell(grid)?))
 }
 
 fn stated_death(raw: &RawSnake, id: &str) -> Option<StatedDeath> {

@@ -9,6 +9,8 @@ use serde::de::{Deserialize, Deserializer, Error, SeqAccess, Visitor};
 pub(crate) const MAX_REQUEST_BYTES: usize = 2 << 20;
 /// The largest turn in a file: room for any request, as our recorder spells it out.
 pub(crate) const MAX_TURN_BYTES: usize = 8 << 20;
+/// The largest game that we read, unpacked.
+pub(crate) const MAX_GAME_BYTES: usize = 256 * 1024 * 1024;
 /// The most JSON objects in a file: forty times the arena's longest game. A tiny one can describe
 /// a wide board, so the size of a file does not bound the time that it takes.
 pub(crate) const MAX_LINES: usize = 200_000;
@@ -17,8 +19,9 @@ pub(super) const MAX_FOOD: usize = 10_000;
 /// Ids and names end up in logs and tables, so they are cut to this length.
 pub(super) const MAX_TEXT_CHARS: usize = 256;
 
-/// Every turn has this key, in one case or another.
-const KEY_OF_A_TURN: &[u8] = b"\"snakes\"";
+/// Every turn has this key, in one case or another. In a request that is held as a string, a
+/// backslash follows it.
+const KEY_OF_A_TURN: &[u8] = b"\"snakes";
 
 /// Finds a turn that is too large while a file is still arriving, with no parsing. A whole game
 /// may be one JSON object, so it goes by the distance from each turn to the next.

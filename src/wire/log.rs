@@ -6,7 +6,8 @@ use super::limits::MAX_TURN_BYTES;
 use super::saved::{Part, parts};
 use super::shape::{RawGame, RawRequest};
 use super::twins::from_json;
-use super::{EngineGame, Notice, WireError};
+use super::{EngineGame, Listed, Notice, WireError};
+use crate::board::Direction;
 
 /// One JSON object of a log. Pretty printing may spread it over many lines.
 pub(crate) struct LogLine<'a> {
@@ -20,8 +21,13 @@ pub(crate) struct LogLine<'a> {
 
 pub(crate) enum LogEntry {
     Header,
-    Turn(Box<Notice>),
-    Result,
+    Turn(Box<Listed<Notice>>),
+    /// With the winner's id.
+    Result(Option<String>),
+    /// What a snake answered to the request before it.
+    Reply(Direction),
+    /// An object that holds no part of a game, such as another record of a server's log.
+    Other,
     EngineGame(Box<EngineGame>),
     /// It is read by [`EngineGame::frame`], since it gives neither size nor rules.
     EngineFrame,
@@ -45,6 +51,12 @@ pub(crate) fn log_lines(text: &str) -> impl Iterator<Item = Result<LogLine<'_>, 
         }
         Some(line)
     })
+}
+
+/// Reads the `json` of a turn's line again.
+pub(crate) fn reread_turn(json: &str) -> Option<LogLine<'_>> {
+    let part = if json.starts_with('"') { Part::QuotedRequest } else { Part::Request };
+    Lines { text: json, rest: "", waiting: Vec::new().into_iter() }.part(part, json).ok()
 }
 
 /// The game's id in the first line of a log.
@@ -81,14 +93,21 @@ impl<'a> Lines<'a> {
                     self.check_size(json)?;
                     return self.line(raw, json).map(Some);
                 }
-                Ok(_) => self.invalid(json, WireError::new("board", "missing")),
-                Err(error) => self.unreadable(json, &error),
+                Ok(_) => None,
+                Err(error) => Some(self.unreadable(json, &error)),
             };
             let mut stream = serde_json::Deserializer::from_str(json).into_iter::<&RawValue>();
-            let Some(found) = stream.next().and_then(|object| parts(object.ok()?)) else {
-                return Err(fault);
-            };
-            (self.rest, self.waiting) = (&json[stream.byte_offset()..], found.into_iter());
+            let found = stream.next().and_then(|object| parts(object.ok()?));
+            let (json, rest) = json.split_at(stream.byte_offset());
+            self.rest = rest;
+            match (found, fault) {
+                (Some(found), _) => self.waiting = found.into_iter(),
+                (None, Some(fault)) => return Err(fault),
+                (None, None) => {
+                    let (offset, entry) = (self.offset(json), LogEntry::Other);
+                    return Ok(Some(LogLine { offset, json, entry, ours: None }));
+                }
+            }
         }
     }
 
@@ -98,6 +117,12 @@ impl<'a> Lines<'a> {
             Part::Request => {
                 let raw = from_json(json.as_bytes()).map_err(|it| self.unreadable(json, &it))?;
                 return self.line(raw, json);
+            }
+            Part::QuotedRequest => {
+                let unquoted: String = serde_json::from_str(json).unwrap_or_default();
+                let fault =
+                    |cause| self.invalid(json, RawRequest::fault(unquoted.as_bytes(), cause));
+                return self.line(from_json(unquoted.as_bytes()).map_err(fault)?, json);
             }
             Part::EngineGame => {
                 let game = EngineGame::bare(json).map_err(|error| self.invalid(json, error))?;
@@ -111,9 +136,12 @@ impl<'a> Lines<'a> {
     fn line(&self, raw: RawRequest, json: &'a str) -> Result<LogLine<'a>, LogFault> {
         let entry = match &raw {
             RawRequest { board: None, ruleset: Some(_), .. } => LogEntry::Header,
-            RawRequest { board: None, .. } => LogEntry::Result,
+            RawRequest { board: None, .. } => match raw.reply() {
+                Some(direction) => LogEntry::Reply(direction),
+                None => LogEntry::Result(raw.winner_id.text()),
+            },
             _ => {
-                LogEntry::Turn(Notice::from_raw(&raw).map_err(|it| self.invalid(json, it))?.into())
+                LogEntry::Turn(Listed::from_raw(&raw).map_err(|it| self.invalid(json, it))?.into())
             }
         };
         Ok(LogLine { offset: self.offset(json), json, entry, ours: raw.kingsnake })
@@ -152,6 +180,13 @@ impl<'a> Lines<'a> {
 impl RawRequest {
     fn is_line_of_log(&self) -> bool {
         let is_header = self.ruleset.is_some() && self.frames.is_none();
-        self.board.is_some() || is_header || self.is_draw != Default::default()
+        self.board.is_some()
+            || is_header
+            || self.is_draw != Default::default()
+            || self.reply().is_some()
+    }
+
+    fn reply(&self) -> Option<Direction> {
+        Direction::named(&self.direction.text()?)
     }
 }

@@ -3,15 +3,17 @@
 //! Reading is liberal, because a refusal in a live game repeats our last move: wherever there is
 //! a board to play, there is a [`Request`].
 
-pub(crate) mod arena;
 mod engine;
 mod last_move;
 mod limits;
+mod listed;
 mod log;
 mod loose;
 mod read;
+mod reply;
 mod saved;
 mod shape;
+mod sighting;
 mod twins;
 mod viewer;
 mod walk;
@@ -19,14 +21,19 @@ mod write;
 
 pub(crate) use engine::EngineGame;
 pub(crate) use last_move::{LastMove, Miss, StatedDeath};
-pub(crate) use limits::{AtMost, MAX_LINES, MAX_REQUEST_BYTES, MAX_TURN_BYTES, TurnGauge};
-pub(crate) use log::{LogEntry, LogFault, LogLine, game_id_in_header, log_lines};
+pub(crate) use limits::{
+    AtMost, MAX_GAME_BYTES, MAX_LINES, MAX_REQUEST_BYTES, MAX_TURN_BYTES, TurnGauge,
+};
+pub(crate) use listed::{Listed, Notice, Seating};
+pub(crate) use log::{LogEntry, LogFault, LogLine, game_id_in_header, log_lines, reread_turn};
 pub(crate) use loose::count;
-pub(crate) use read::{Notice, Seating};
+pub(crate) use reply::{look_in_info, move_in_reply, version_in_info};
+pub(crate) use sighting::Sighting;
 pub(crate) use viewer::ViewerFeed;
-pub(crate) use write::{Customization, Info, MoveReply, move_in_reply, version_in_info};
+pub(crate) use write::{Customization, Info, MoveReply};
 
 use crate::board::{Board, letter};
+use crate::rules::Ladder;
 
 /// A `/move` request: a board, and the seat that is asked to move on it.
 #[derive(Clone, Debug, PartialEq)]
@@ -77,6 +84,12 @@ impl Frame {
         let snakes = names.map(|name| Identity { id: name.clone(), name, ..Identity::default() });
         Self { game, snakes: snakes.collect(), board }
     }
+
+    /// As [`GameInfo::is_probe`], for the snake with this id.
+    pub fn is_probe(&self, you: &str) -> bool {
+        let rivals = self.snakes.iter().filter(|snake| snake.id != you);
+        self.game.is_probe(self.board.turn, rivals.map(|snake| &*snake.name))
+    }
 }
 
 /// What the API says of a game beyond its rules.
@@ -91,6 +104,28 @@ pub(crate) struct GameInfo {
 
 impl GameInfo {
     pub const DEFAULT_TIMEOUT_MS: u64 = 500;
+    /// The `source` of a ladder's games.
+    pub const ARENA: &str = "arena";
+
+    /// That of a game which `seats` snakes started, from any of its boards. A ladder with too few
+    /// entrants plays short-handed.
+    pub fn ladder(&self, board: &Board, seats: usize) -> Option<Ladder> {
+        let is_short_handed = self.source == Self::ARENA && (2..4).contains(&seats);
+        Ladder::of(board, seats).or_else(|| Ladder::of(board, 4).filter(|_| is_short_handed))
+    }
+
+    /// Whether this may be one of the arena's health probes: a game of two turns against stand-ins.
+    pub fn is_probe<'a>(&self, turn: u32, rivals: impl Iterator<Item = &'a str>) -> bool {
+        let is_stand_in =
+            |name: &str| name.strip_prefix("Opponent ").is_some_and(|it| it.parse::<u8>().is_ok());
+        let mut rivals = rivals.peekable();
+        self.source == Self::ARENA
+            && turn <= Self::PROBE_TURNS
+            && rivals.peek().is_some()
+            && rivals.all(is_stand_in)
+    }
+
+    pub const PROBE_TURNS: u32 = 2;
 }
 
 /// What the API says of a snake beyond its body and health.

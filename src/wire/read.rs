@@ -1,73 +1,20 @@
 //! From what was posted to a valid board.
 
 use super::loose::Loose;
-use super::shape::{RawBoard, RawGame, RawPoint, RawRequest, RawSettings, RawSnake};
-use super::{Customization, Frame, GameInfo, Identity, LastMove, Request, WireError};
+use super::shape::{RawBoard, RawGame, RawRequest, RawSettings, RawSnake};
+use super::{Customization, Frame, GameInfo, Identity, WireError};
 use crate::board::{Board, Cell, FULL_HEALTH, Grid, MAX_SIDE, MAX_SNAKES, Mode, Snake};
-
-/// Whose move a request asks for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Seating {
-    /// The snake in `you`, which must be there.
-    Named,
-    /// The same, or the first living snake where `you` is absent or dead.
-    NamedOrFirst,
-}
-
-impl Request {
-    pub(crate) fn read(json: &[u8], seating: Seating) -> Result<Self, WireError> {
-        let mut raw = RawRequest::parse(json)?;
-        let (you, wants_thoughts) = (raw.you.take(), raw.thoughts.is_true());
-        let mut frame = Frame::as_listed(&raw)?;
-        let playable = |you: &RawSnake| living_snake(you, &frame.board.grid).is_some();
-        let you = match (you, seating) {
-            (Some(you), _) if seating == Seating::Named || playable(&you) => frame.seat(&you)?,
-            (_, Seating::NamedOrFirst) if !frame.snakes.is_empty() => 0,
-            _ => return Err(WireError::new("you", "missing")),
-        };
-        let you = frame.drop_crashed(Some(you));
-        Ok(Self { frame, you, wants_thoughts })
-    }
-}
-
-/// A `/start`, an `/end` or a line of a log, in which `you` may be dead or absent.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Notice {
-    pub frame: Frame,
-    pub you_id: Option<String>,
-    /// Of the snakes that are dead here or whose reply failed, since the board cannot show that.
-    pub last_moves: Vec<LastMove>,
-}
-
-impl Notice {
-    pub fn parse(json: &[u8]) -> Result<Self, WireError> {
-        Self::from_raw(&RawRequest::parse(json)?)
-    }
-
-    pub(super) fn from_raw(raw: &RawRequest) -> Result<Self, WireError> {
-        let mut frame = Frame::as_listed(raw)?;
-        frame.drop_crashed(None);
-        let everyone = raw.board.iter().flat_map(RawBoard::snakes).chain(&raw.you);
-        let last_moves = everyone.filter_map(|snake| LastMove::of(snake, &frame)).collect();
-        Ok(Self { frame, you_id: raw.you.as_ref().map(RawSnake::id), last_moves })
-    }
-
-    /// The seat of `you`, if it lives.
-    pub fn seat(&self) -> Option<usize> {
-        self.frame.snakes.iter().position(|snake| Some(&snake.id) == self.you_id.as_ref())
-    }
-}
 
 impl Frame {
     /// With every snake that its own fields do not show to be dead.
-    fn as_listed(raw: &RawRequest) -> Result<Self, WireError> {
+    pub(super) fn as_listed(raw: &RawRequest) -> Result<Self, WireError> {
         let posted = raw.board.as_ref().ok_or_else(|| WireError::new("board", "missing"))?;
         let (game, mode, wrapped) = game_and_mode(raw.game.as_ref().unwrap_or(&RawGame::default()));
         let grid = grid(posted, wrapped)?;
         let mut board = Board::empty(grid.clone(), mode);
         board.turn = count(raw.turn.number()).unwrap_or(0);
-        board.food = posted.food().iter().filter_map(|point| cell(point, &grid)).collect();
-        for cell in posted.hazards().iter().filter_map(|point| cell(point, &grid)) {
+        board.food = posted.food().iter().filter_map(|point| point.cell(&grid)).collect();
+        for cell in posted.hazards().iter().filter_map(|point| point.cell(&grid)) {
             board.hazards.add(cell, 1);
         }
         let mut snakes = Vec::new();
@@ -82,35 +29,8 @@ impl Frame {
         Ok(Self { game, board, snakes })
     }
 
-    /// Older engines go on listing a snake that crashed, with its head inside what it hit. Drops
-    /// those, but never the seat `you`, and returns the seat that `you` then has.
-    fn drop_crashed(&mut self, you: Option<usize>) -> usize {
-        let mut kept = Vec::from_iter(0..self.snakes.len());
-        let snakes = &self.board.snakes;
-        let hit = |seat: usize, other: usize| {
-            let (snake, obstacle) = (&snakes[seat], &snakes[other]);
-            let outsized = you == Some(other) || obstacle.length() >= snake.length();
-            let lost_head_on = seat != other && obstacle.head() == snake.head() && outsized;
-            you != Some(seat) && (lost_head_on || obstacle.trunk().contains(snake.head()))
-        };
-        // The living may be crossing a dead body, so those who hit a living one go first.
-        let suspects = kept.iter().map(|&seat| kept.iter().any(|&other| hit(seat, other)));
-        let suspects = Vec::from_iter(suspects);
-        let is_solid = |seat: usize, other: usize| other == seat || !suspects[other];
-        kept.retain(|&seat| {
-            !(0..snakes.len()).any(|other| is_solid(seat, other) && hit(seat, other))
-        });
-        let left = kept.clone();
-        kept.retain(|&seat| !left.iter().any(|&other| hit(seat, other)));
-        if kept.len() < snakes.len() {
-            self.board = self.board.reseated(&kept);
-            self.snakes = kept.iter().map(|&seat| self.snakes[seat].clone()).collect();
-        }
-        kept.partition_point(|&seat| Some(seat) < you)
-    }
-
     /// Finds `you` among the snakes, or adds it.
-    fn seat(&mut self, you: &RawSnake) -> Result<usize, WireError> {
+    pub(super) fn seat(&mut self, you: &RawSnake) -> Result<usize, WireError> {
         let fault = || WireError::new("you.body", "needs a head on the board");
         let mut snake = snake(you, &self.board.grid).ok_or_else(fault)?;
         let identity = identity(you, &self.game);
@@ -183,20 +103,16 @@ fn grid(posted: &RawBoard, wrapped: bool) -> Result<Grid, WireError> {
     })
 }
 
-pub(super) fn cell(point: &RawPoint, grid: &Grid) -> Option<Cell> {
-    grid.cell(point.x.into(), point.y.into())
-}
-
 /// `None` without a head on the board. Other segments off the board still count as length.
 fn snake(raw: &RawSnake, grid: &Grid) -> Option<Snake> {
     let points = raw.body.as_deref()?;
-    cell(points.first()?, grid)?;
-    let body: Vec<Cell> = points.iter().filter_map(|point| cell(point, grid)).collect();
+    points.first()?.cell(grid)?;
+    let body: Vec<Cell> = points.iter().filter_map(|point| point.cell(grid)).collect();
     let health = raw.health.number().map_or(FULL_HEALTH, |health| health.clamp(0, 100) as i32);
     Some(Snake::new(grid, &body, points.len(), health))
 }
 
-fn living_snake(raw: &RawSnake, grid: &Grid) -> Option<Snake> {
+pub(super) fn living_snake(raw: &RawSnake, grid: &Grid) -> Option<Snake> {
     snake(raw, grid).filter(|_| !raw.is_marked_dead())
 }
 
@@ -215,18 +131,7 @@ fn identity(raw: &RawSnake, game: &GameInfo) -> Identity {
     Identity {
         id: raw.id(),
         name: text(&raw.name),
-        latency_ms: latency_ms(raw, game),
+        latency_ms: raw.latency_ms(game.timeout_ms),
         look: look.unwrap_or_else(engine_look),
     }
-}
-
-/// A reply that timed out has at least the timeout, whichever way the sender says so.
-pub(super) fn latency_ms(raw: &RawSnake, game: &GameInfo) -> Option<u64> {
-    let measured = count(raw.latency.number()).filter(|&ms| ms > 0).map(u64::from);
-    let says_timeout = |field: &Loose| {
-        let Loose::Text(text) = field else { return false };
-        ["timeout", "Timeout", "timed out"].iter().any(|words| text.contains(words))
-    };
-    let timed_out = says_timeout(&raw.latency) || says_timeout(&raw.error);
-    measured.max(timed_out.then_some(game.timeout_ms))
 }

@@ -14,6 +14,8 @@ const MAX_DEPTH: usize = 4;
 #[derive(Clone, Copy)]
 pub(super) enum Part {
     Request,
+    /// One that is held as a string.
+    QuotedRequest,
     EngineGame,
     EngineFrame,
 }
@@ -28,12 +30,14 @@ pub(super) fn parts(json: &RawValue) -> Option<Vec<(Part, &str)>> {
 
 fn collect<'a>(json: &'a RawValue, depth: usize, found: &mut Vec<(Part, &'a str)>) {
     // The reader stops at the first part past its limit.
-    if found.len() > MAX_LINES || !has_children(json) {
+    if found.len() > MAX_LINES {
         return;
+    } else if !has_children(json) {
+        return found.extend(is_quoted_request(json).then_some((Part::QuotedRequest, json.get())));
     }
     let mut fields = fields(json);
     let has = |keys: &[&str]| keys.iter().all(|&key| fields.contains_key(key));
-    if fields.get("board").is_some_and(|board| board.get().starts_with('{')) {
+    if has_board(&fields) {
         return found.push((Part::Request, json.get()));
     } else if has(&["turn", "snakes"]) {
         return found.push((Part::EngineFrame, json.get()));
@@ -47,6 +51,19 @@ fn collect<'a>(json: &'a RawValue, depth: usize, found: &mut Vec<(Part, &'a str)
     if json.get().starts_with('[') {
         each_child(json, |_, item| collect(item, depth, found));
     }
+}
+
+fn is_quoted_request(json: &RawValue) -> bool {
+    let text = Some(json.get())
+        .filter(|it| it.starts_with("\"{"))
+        .and_then(|it| serde_json::from_str::<String>(it).ok());
+    text.is_some_and(|text| {
+        serde_json::from_str(&text).is_ok_and(|inner| has_board(&fields(inner)))
+    })
+}
+
+fn has_board(fields: &BTreeMap<String, &RawValue>) -> bool {
+    fields.get("board").is_some_and(|board| board.get().starts_with('{'))
 }
 
 /// The fields of an object, with `LastFrame` and `last_frame` both as `lastframe`. None of them

@@ -9,7 +9,7 @@ use super::WireError;
 use super::limits::{AtMost, MAX_FOOD};
 use super::loose::{Loose, milliseconds, whole};
 use super::twins::from_json;
-use crate::board::{MAX_HAZARDS, MAX_LENGTH, MAX_SNAKES};
+use crate::board::{Cell, Grid, MAX_HAZARDS, MAX_LENGTH, MAX_SNAKES};
 
 #[derive(Default, Deserialize)]
 #[serde(expecting = "a JSON object with game, turn, board and you")]
@@ -31,6 +31,12 @@ pub(super) struct RawRequest {
     /// Only on the last line of a log.
     #[serde(default, rename = "isDraw")]
     pub is_draw: Loose,
+    /// Only on the last line of a log.
+    #[serde(default, rename = "winnerId")]
+    pub winner_id: Loose,
+    /// Only in a snake's reply.
+    #[serde(default, rename = "move")]
+    pub direction: Loose,
     /// What our recordings add to a line.
     pub kingsnake: Option<Box<RawValue>>,
 }
@@ -211,6 +217,17 @@ impl RawSnake {
         self.is_dead.is_true() || starved || eliminated
     }
 
+    /// A reply that timed out has at least the timeout, whichever way the sender says so.
+    pub fn latency_ms(&self, timeout_ms: u64) -> Option<u64> {
+        let measured = self.latency.number().filter(|&ms| ms > 0);
+        let says_timeout = |field: &Loose| {
+            let Loose::Text(text) = field else { return false };
+            ["timeout", "Timeout", "timed out"].iter().any(|words| text.contains(words))
+        };
+        let timed_out = says_timeout(&self.latency) || says_timeout(&self.error);
+        measured.map(|ms| ms.min(u32::MAX.into()) as u64).max(timed_out.then_some(timeout_ms))
+    }
+
     pub fn body(&self) -> &[RawPoint] {
         self.body.as_deref().unwrap_or_default()
     }
@@ -233,13 +250,19 @@ pub(super) struct RawLook {
     pub tail: Loose,
 }
 
-#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, Hash, PartialEq, Deserialize)]
 #[serde(expecting = "a point with x and y")]
 pub(super) struct RawPoint {
     #[serde(alias = "X", deserialize_with = "coordinate")]
     pub x: i16,
     #[serde(alias = "Y", deserialize_with = "coordinate")]
     pub y: i16,
+}
+
+impl RawPoint {
+    pub fn cell(&self, grid: &Grid) -> Option<Cell> {
+        grid.cell(self.x.into(), self.y.into())
+    }
 }
 
 fn coordinate<'de, D: Deserializer<'de>>(deserializer: D) -> Result<i16, D::Error> {

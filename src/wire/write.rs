@@ -40,8 +40,7 @@ pub(crate) struct Info {
 }
 
 impl Info {
-    pub fn new(author: String, look: Customization, fingerprint: &str) -> Self {
-        let version = format!("{}+{fingerprint}", env!("CARGO_PKG_VERSION"));
+    pub fn new(author: String, look: Customization, version: String) -> Self {
         Self { apiversion: "1", version, author, look }
     }
 }
@@ -53,19 +52,6 @@ pub(crate) struct MoveReply<Why> {
     pub direction: Direction,
     #[serde(flatten)]
     pub why: Option<Why>,
-}
-
-/// The move in another snake's reply to `/move`.
-pub(crate) fn move_in_reply(json: &[u8]) -> Option<Direction> {
-    Direction::named(serde_json::from_slice::<Value>(json).ok()?["move"].as_str()?)
-}
-
-/// The version in another snake's reply to `GET /`, which may give none.
-pub(crate) fn version_in_info(json: &[u8]) -> String {
-    match serde_json::from_slice::<Value>(json).unwrap_or_default().get("version") {
-        Some(Value::String(version)) => version.clone(),
-        other => other.map(Value::to_string).unwrap_or_default(),
-    }
 }
 
 /// The engine lists a cell once for each hazard on it.

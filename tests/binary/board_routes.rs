@@ -160,6 +160,8 @@ fn a_folder_is_listed_with_its_subfolders_and_a_changed_file_is_read_again() {
         let summary = json!({
             "you": "classic", "rivals": [rival], "ladder": "duels",
             "place": 2, "cause": "snake-collision", "late": 0, "turns": 76,
+            "outcome": "lost", "why": "trapped", "inferred": true, "failed": 0, "warnings": [],
+            "game": null, "date": null, "version": null,
         });
         assert_eq!(game["summary"], summary);
     }

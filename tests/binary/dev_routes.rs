@@ -61,7 +61,10 @@ fn with_a_token_every_dev_route_requires_it() {
     let (cookie, limits) = page.headers()["set-cookie"].to_str().unwrap().split_once(';').unwrap();
     // Other servers on this host neither get it nor replace it.
     let port = server.url.rsplit(':').next().unwrap();
-    assert!(limits.contains("Path=/dev;") && cookie.contains(port), "{cookie};{limits}");
+    assert!(
+        limits.split("; ").any(|it| it == "Path=/dev") && cookie.contains(port),
+        "{cookie};{limits}"
+    );
     for header in [("cookie", cookie), ("authorization", "Bearer open-sesame")] {
         assert_eq!(server.call("GET", "/dev/games", &[header], b"").status(), 200);
     }

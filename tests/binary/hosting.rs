@@ -168,13 +168,19 @@ fn the_image_runs_on_the_debian_that_built_it_and_fly_restarts_it() {
 }
 
 #[test]
-fn the_image_serves_the_weights_file_beside_the_dockerfile() {
+fn the_image_serves_the_weights_file_beside_the_dockerfile_with_its_networks() {
     let (dockerfile, ignored) =
         (include_str!("../../Dockerfile"), include_str!("../../.dockerignore"));
-    let served =
-        dockerfile.split_whitespace().find_map(|word| word.strip_prefix("KINGSNAKE_WEIGHTS="));
-    let copy = format!("COPY --from=build /src/weights.toml {}\n", served.unwrap());
-    assert!(dockerfile.contains(&copy) && ignored.lines().any(|line| line == "!weights.toml"));
+    for part in [
+        "weights.tom[l] *.network /weights/\n",
+        "--from=build /weights/ /\n",
+        "WEIGHTS=/weights.toml\n",
+    ] {
+        assert!(dockerfile.contains(part), "{part}");
+    }
+    assert!(
+        ["!weights.toml", "!*.network"].iter().all(|it| ignored.lines().any(|line| line == *it))
+    );
 }
 
 #[test]

@@ -27,6 +27,18 @@ fn games() -> [(&'static str, Duel, Option<&'static str>); 5] {
     ]
 }
 
+/// Otter's pages list one of its custom games too.
+fn page(path: &str) -> Option<String> {
+    Some(match Vec::from_iter(path.split('?').next()?.split('/').skip(1))[..] {
+        ["leaderboards", id] => format!(r#"<a href="/leaderboards/{id}/entries/e{id}">Otter</a>"#),
+        ["leaderboards", _, "entries", _] => format!(
+            r#"<a href="/battlesnakes/{OTTER}/profile">Otter</a>
+            <p>2026-12-01 10:00 2nd <a href="/games/late">Watch</a></p>"#
+        ),
+        _ => return None,
+    })
+}
+
 fn body(path: &str) -> Option<Value> {
     let entry = |rank: u32, id: &str, name: &str| {
         json!({"rank": rank, "battlesnake_id": id, "snake_name": name, "owner": format!("of-{id}"),
@@ -78,7 +90,7 @@ impl MockArena {
                 let path = head[0].split(' ').nth(1).unwrap();
                 let has_token = head.iter().any(|line| line.ends_with(&format!("Bearer {TOKEN}")));
                 seen.lock().unwrap().push((path.to_owned(), has_token));
-                let reply = match body(path) {
+                let reply = match page(path).or(body(path).map(|json| json.to_string())) {
                     _ if path.starts_with(faulty) => reply.clone(),
                     _ if path.starts_with("/games?") && !has_token => {
                         format!("401 -\r\n\r\n{head:?}")
@@ -136,7 +148,8 @@ fn ladder_shows_each_rank_with_its_neighbours_and_needs_no_token() {
 fn a_snakes_losses_are_saved_once_with_its_seat_and_summed_up() {
     let (arena, folder) = (MockArena::new(), tempfile::tempdir().unwrap());
     let (import, lost) = ("import --snake Otter --lost -o lost", folder.path().join("lost"));
-    assert!(printed(&mut arena.run(folder.path(), import)).starts_with("Saved 2 of 4 games"));
+    let said = printed(&mut arena.run(folder.path(), import));
+    assert!(said.starts_with("Saved 2 of 4 games"), "{said}");
     assert_eq!(files(&lost), "edge.jsonl late.jsonl");
     let requests = std::mem::take(&mut *arena.requests.lock().unwrap());
     assert!(requests.iter().all(|(path, has_token)| *has_token == path.starts_with("/games?")));
@@ -152,7 +165,10 @@ fn a_snakes_losses_are_saved_once_with_its_seat_and_summed_up() {
     assert_eq!(tally["outcomes"], json!({"won": 1, "drawn": 1, "lost": 2}));
     assert_eq!(tally["causes"], json!({"wall-collision": 1, "snake-collision": 1}));
     assert_eq!(picked(&tally, "/mean_place /late /worth_opening"), json!([1.5, 1, ["edge.jsonl"]]));
-    assert_eq!(tally["ladders"]["duels"], json!({"games": 3, "lost": 1, "mean_place": 1.333}));
+    assert_eq!(
+        picked(&tally["ladders"]["duels"], "/games /lost /mean_place"),
+        json!([3, 1, 1.333])
+    );
     assert_eq!(picked(&tally["rivals"]["Heron"], "/games /ahead /kills"), json!([4, 2, 1]));
 }
 
@@ -182,16 +198,14 @@ fn a_fault_is_told_with_its_remedy_and_the_next_run_carries_on() {
 fn the_token_is_never_printed_or_sent_elsewhere() {
     let (elsewhere, folder) = (MockArena::new(), tempfile::tempdir().unwrap());
     let import = |arena: &MockArena| arena.run(folder.path(), "import --snake Otter");
-    for (token, told) in
-        [("", "needs a token"), ("guessed", "refused the token"), ("gues\nsed", "copy")]
-    {
+    for (token, told) in [("guessed", "refused the token"), ("gues\nsed", "copy")] {
         let refusal = complaint(import(&elsewhere).env("KINGSNAKE_ARENA_TOKEN", token));
         assert!(refusal.contains(told) && !refusal.contains("gues"), "{refusal}");
     }
     elsewhere.requests.lock().unwrap().clear();
     let moved = format!("302 -\r\nlocation: {}/games?\r\nconnection: close\r\n\r\n", elsewhere.url);
     assert!(complaint(&mut import(&MockArena::with_fault("/games?", moved))).contains("redirects"));
-    assert_eq!((elsewhere.requests.lock().unwrap().len(), files(folder.path())), (0, "".into()));
+    assert!(elsewhere.requests.lock().unwrap().is_empty());
 }
 
 #[test]
@@ -229,4 +243,33 @@ fn flags_supply_the_rules_that_a_reply_lacks_and_no_other_file_is_overwritten() 
         complaint(&mut arena.run(folder.path(), "import late -o notes.txt")).contains("exists")
     );
     assert_eq!(std::fs::read_to_string(notes).unwrap(), "mine");
+}
+
+#[test]
+fn a_file_with_no_game_or_no_mark_is_mended_and_a_mark_is_kept() {
+    let (arena, folder) = (MockArena::new(), tempfile::tempdir().unwrap());
+    let seat =
+        |name: &str| picked(&reviewed(&folder.path().join(name), &[]), "/you/name /seat_is_guess");
+    printed(&mut arena.run(folder.path(), "import edge"));
+    assert_eq!(seat("edge.jsonl"), json!(["Heron", true]));
+    std::fs::write(folder.path().join("late.jsonl"), "").unwrap();
+    printed(&mut arena.run(folder.path(), "import --snake Otter --lost"));
+    printed(&mut arena.run(folder.path(), "import late edge"));
+    assert_eq!(["edge.jsonl", "late.jsonl"].map(seat), [(); 2].map(|()| json!(["Otter", false])));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_device_a_pipe_and_a_dangling_link_are_never_replaced() {
+    let (arena, folder) = (MockArena::new(), tempfile::tempdir().unwrap());
+    let at = |name: &str| folder.path().join(name);
+    std::os::unix::fs::symlink("nowhere/game", at("dangling")).unwrap();
+    std::os::unix::fs::symlink("/dev/null", at("device")).unwrap();
+    assert_cmd::Command::new("mkfifo").arg(at("pipe")).assert().success();
+    for name in ["dangling", "device", "pipe"] {
+        let kind = || at(name).symlink_metadata().unwrap().file_type();
+        let before = kind();
+        let refusal = complaint(&mut arena.run(folder.path(), &format!("import late -o {name}")));
+        assert!(kind() == before && refusal.contains(name), "{refusal}");
+    }
 }

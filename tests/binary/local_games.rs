@@ -5,7 +5,7 @@ use std::fs;
 
 use serde_json::Value;
 
-use crate::arena_support::{SMALL, small};
+use crate::scratch::{SMALL, small};
 use crate::support::{Running, complaint, kingsnake, printed, printed_json};
 
 #[test]

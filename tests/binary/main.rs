@@ -1,14 +1,21 @@
 //! The real binary, as its users run it.
 
-mod arena_support;
 mod board_routes;
+mod club_night;
+mod coach;
 mod commands;
+#[cfg(unix)]
+mod dead_snakes;
 mod dev_routes;
 mod frames;
+mod history;
 #[cfg(unix)]
 mod hosting;
 mod import;
+mod kept_files;
+mod ladder_pages;
 mod ladders;
+mod layout;
 mod local_games;
 mod match_folders;
 mod matches;
@@ -26,8 +33,11 @@ mod remote_snakes;
 mod reviews;
 mod samples;
 mod saved_games;
+mod scratch;
 mod secrets;
+mod stories;
 mod support;
 mod tour;
+mod training;
 mod webhooks;
 mod weights_output;

@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::arena_support::{Scratch, small, utf16};
+use crate::scratch::{Scratch, small, utf16};
 use crate::support::{complaint, kingsnake, printed_json};
 
 /// `match classic kingsnake -W5 -H5 --nodes 300 --games 4 -r 2`, by the first release.

@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicBool, AtomicI64, Ordering};
 
 use serde_json::{Value, json};
 
-use crate::arena_support::{Scratch, json_lines, small};
 use crate::mock_snake::{classic, mock_snake};
+use crate::scratch::{Scratch, json_lines, small};
 use crate::support::{complaint, kingsnake, printed, printed_json};
 
 fn column(rows: &Value, key: &str) -> Value {

@@ -49,7 +49,7 @@ fn a_certificate_is_trusted_if_the_system_trusts_it() {
         let tls = StreamOwned::new(ServerConnection::new(config.clone()).ok()?, stream);
         serve(tls, &Asked::classic)
     });
-    let (scratch, url) = (crate::arena_support::Scratch::new(), format!("https://{address}"));
+    let (scratch, url) = (crate::scratch::Scratch::new(), format!("https://{address}"));
     let store = |pem: String| scratch.file("store.pem", pem);
     assert_plays(play(&url).env("SSL_CERT_FILE", store(ours.cert.pem())));
     let refusal = complaint(play(&url).env("SSL_CERT_FILE", store(other.cert.pem())));

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::arena_support::{Scratch, small};
+use crate::scratch::{Scratch, small};
 use crate::support::{complaint, kingsnake};
 
 #[test]

@@ -5,8 +5,8 @@ use std::sync::{Arc, Mutex};
 
 use serde_json::{Value, json};
 
-use crate::arena_support::{Scratch, json_lines, small};
 use crate::mock_snake::{classic, mock_snake};
+use crate::scratch::{Scratch, json_lines, small};
 use crate::support::{complaint, kingsnake, printed, printed_json};
 
 /// A folder in which the first side, alone against three, always took `place`.

@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use crate::arena_support::{Scratch, json_lines, small, unheard, utf16};
 use crate::mock_snake::{classic, mock_snake};
+use crate::scratch::{Scratch, json_lines, small, unheard, utf16};
 use crate::support::{LOST_GAME, complaint, kingsnake, lost_turns, printed};
 
 fn log_of(args: &[&str]) -> Vec<Value> {

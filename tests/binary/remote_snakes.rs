@@ -6,8 +6,8 @@ use std::sync::{Arc, Barrier};
 
 use serde_json::{Value, json};
 
-use crate::arena_support::{Scratch, all_output, small};
 use crate::mock_snake::*;
+use crate::scratch::{Scratch, all_output, small};
 use crate::support::{LOST_GAME, complaint, kingsnake, printed, printed_json};
 
 fn duels(seat: &str) -> assert_cmd::Command {
@@ -135,10 +135,10 @@ fn a_side_whose_every_move_failed_gets_no_rating_and_moves_nobodys() {
     assert!(ours["late"] == 0 && ours["errors"].as_u64() > Some(0));
     assert_eq!(ours["first_error"], "http status: 500");
     assert_eq!([&two["elo"], &two["sprt"], &ours["rating"]], [&Value::Null; 3]);
-    // The two classics share their games, and are rated by those alone.
+    // The two classics are rated by their one game alone, which makes 3 to 2 with the imagined ones.
     let three = &report(&["classic"])["standings"];
     assert_eq!([&three[2]["name"], &three[2]["rating"]], [&json!(url), &Value::Null]);
-    assert!(three[0]["rating"].as_f64().unwrap().abs() < 1e-6, "{three}");
+    assert_eq!((2.0 * three[0]["rating"].as_f64().unwrap()).round(), 70.0, "{three}");
 }
 
 #[test]

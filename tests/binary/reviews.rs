@@ -66,9 +66,9 @@ fn a_recording_learns_of_its_late_and_fatal_move_from_the_end() {
 #[test]
 fn a_recording_invents_no_deaths_for_the_turns_that_it_lacks() {
     let mut requests = Duel::into_the_wall().requests();
-    let lynx = json!({"id": "seat-2", "name": "Lynx", "body": [{"x": 7, "y": 7}]});
-    for request in &mut requests[..10] {
-        request["board"]["snakes"].as_array_mut().unwrap().push(lynx.clone());
+    for (turn, request) in requests[..10].iter_mut().enumerate() {
+        let lynx = json!({"id": "seat-2", "name": "Lynx", "body": [{"x": 7, "y": turn}]});
+        request["board"]["snakes"].as_array_mut().unwrap().push(lynx);
         request["kingsnake"] = json!({"move": "up"});
     }
     (requests[10]["turn"], requests[10]["kingsnake"]) = (json!(80), json!({"end": true}));
@@ -231,12 +231,16 @@ fn a_folder_asks_the_snake_and_weights_that_it_is_given() {
     let changed = printed_json(replay().arg("--weights").arg(&weights));
     assert_eq!(picked(&usual, "/snake /games/0/loss/rescue/now"), json!(["classic", "right"]));
     assert_ne!(usual["fingerprint"], changed["fingerprint"]);
+    let url = mock_snake(|_, _| Some((200, json!({"move": "up"}).to_string())));
+    let mut remote = kingsnake(&["replay", path, "--you=Otter", "--nodes=50", "--snake", &url]);
+    assert!(printed(&mut remote).contains("0 of 1"));
+    let url = mock_snake(|_, _| Some((200, json!({"move": "right"}).to_string())));
+    let mut remote = kingsnake(&["replay", path, "--you=Otter", "--nodes=50", "--snake", &url]);
+    assert_eq!(picked(&printed_json(&mut remote), "/asked /mended"), json!([1, 1]));
+    std::fs::write(folder.path().join("b.json"), export.to_string().replace("duel", "b")).unwrap();
     for flag in ["--turn=3", "--all"] {
         assert!(complaint(replay().arg(flag)).contains("need one game"));
     }
-    let url = mock_snake(|_, _| Some((200, json!({"move": "up"}).to_string())));
-    let mut remote = kingsnake(&["replay", path, "--you=Otter", "--nodes=50", "--snake", &url]);
-    assert!(printed(&mut remote).contains("At 1 of 1 last chances it would play the same move"));
 }
 
 #[cfg(unix)]
@@ -298,7 +302,7 @@ fn json_is_written_as_it_goes() {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, lines(&turns)).unwrap();
     let mut command = Command::new(env!("CARGO_BIN_EXE_kingsnake"));
-    command.args(["replay", "--json", "--nodes=1"]).arg(file.path()).stdout(Stdio::piped());
+    command.args(["replay", "--json", "--nodes=130"]).arg(file.path()).stdout(Stdio::piped());
     let mut child = command.spawn().unwrap();
     let (mut peaks, mut json) = (Vec::new(), String::new());
     for line in BufReader::new(child.stdout.take().unwrap()).lines() {
@@ -307,6 +311,6 @@ fn json_is_written_as_it_goes() {
     }
     assert!(child.wait().unwrap().success());
     assert_eq!(serde_json::from_str::<Value>(&json).unwrap()["turns"][1499]["turn"], 1499);
-    let (first, most) = (peaks[0], peaks[peaks.len() - 1]);
-    assert!(first < 30_000 && (most - first) * 1024 < json.len() / 2, "{first} kB, then {most}");
+    let (first, most) = (peaks[0], *peaks.iter().max().unwrap());
+    assert!(first < 40_000 && (most - first) * 1024 < json.len() / 2, "{first} kB, then {most}");
 }

@@ -71,3 +71,23 @@ fn a_tuned_file_of_the_second_release_keeps_its_change_and_takes_todays_defaults
     let warning = String::from_utf8(output.stderr).unwrap();
     assert!(output.status.success() && warning.contains("dropped the retired keys"), "{warning}");
 }
+
+/// A `packed` network as a164073 wrote them, with no header and fewer inputs.
+#[test]
+fn a_network_of_the_second_release_opens_whole_and_takes_effect() {
+    let packed = std::fs::File::open("tests/samples/network-a164073.toml.gz").unwrap();
+    let file = std::io::read_to_string(flate2::read::GzDecoder::new(packed)).unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("network.toml");
+    std::fs::write(&path, &file).unwrap();
+    let listed = printed(kingsnake(&["networks"]).arg(&path));
+    assert_eq!(listed, "constrictor_duel: 128 units, checksum bccc6e27\n");
+
+    let board = Simulation::on_ladder(Ladder::Duels, 1).board().clone();
+    let chance = |weights: &Weights| {
+        let decision = Brain::strongest(weights).decide(&board, 0, &mut Effort::nodes(500));
+        decision.chance(decision.direction())
+    };
+    let for_duels = Weights::from_toml(&file.replace("constrictor_duel", "duel")).unwrap();
+    assert_ne!(chance(&for_duels), chance(&Weights::default()));
+}

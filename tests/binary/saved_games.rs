@@ -104,7 +104,7 @@ fn every_command_refuses_an_archive_of_one_huge_turn() {
     for command in [
         ["explain", &path("bomb.json.gz")],
         ["explain", "-"],
-        ["replay", &path("")],
+        ["replay", &path("bomb.json.gz")],
         ["check-rules", &path("game.log")],
         ["play", &format!("--from={}", path("bomb.json.gz"))],
     ] {

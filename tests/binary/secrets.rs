@@ -4,8 +4,8 @@ use std::fs;
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
-use crate::arena_support::{Scratch, all_output};
 use crate::mock_snake::{Asked, mock_server, redirect, with_status};
+use crate::scratch::{Scratch, all_output};
 use crate::support::{LOST_GAME, complaint, kingsnake, printed_json};
 
 /// `user:hunter2`

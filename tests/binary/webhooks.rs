@@ -73,7 +73,9 @@ fn with_no_time_to_think_the_classic_move_goes_out_and_is_counted() {
     let metrics = server.get("/metrics").into_body();
     assert!(metrics.contains("kingsnake_fallback_moves_total 1\n"), "{metrics}");
     assert!(
-        metrics.contains("kingsnake_games_total{mode=\"standard\",result=\"won\"} 1\n"),
+        metrics.contains(
+            "kingsnake_games_total{ladder=\"other\",mode=\"standard\",result=\"won\"} 1\n"
+        ),
         "{metrics}"
     );
 }

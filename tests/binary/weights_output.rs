@@ -1,13 +1,10 @@
-//! The flags of `tune` and `train`, and the files that they write.
+//! The flags of `tune`, and the files that it and `train` write.
 
 use std::fs;
 
-use serde_json::Value;
-
-use crate::arena_support::{Scratch, small, unheard};
+use crate::scratch::{Scratch, small};
 use crate::support::{complaint, kingsnake, printed};
-
-const TRAIN: [&str; 3] = ["train", "--games=1", "--generations=1"];
+use crate::training::TRAIN;
 
 #[test]
 fn a_users_file_and_a_missing_folder_are_refused() {
@@ -62,54 +59,4 @@ fn tuning_takes_the_weights_that_the_game_reads() {
     assert!(printed(&mut tune("d.toml", "-W7")).starts_with("Tuned lookahead.other\n"));
     let refusal = complaint(tune("c.toml", "-groyale").arg("lookahead.duel"));
     assert!(refusal.contains("never reads \"lookahead.duel\"; its terms are in lookahead.royale"));
-}
-
-#[test]
-fn training_on_a_ladder_fits_that_ladders_networks() {
-    let scratch = Scratch::new();
-    let file = scratch.path("trained.toml");
-    kingsnake(&TRAIN).args(["--nodes=256", "--ladder=constrictor", "-o", &file]).assert().success();
-    let weights: Value = toml::from_str(&fs::read_to_string(file).unwrap()).unwrap();
-    let networks = weights["networks"].as_object().unwrap();
-    assert!(!networks.is_empty() && networks.keys().all(|name| name.starts_with("constrictor")));
-    kingsnake(&["train", "--generations=0"]).assert().code(2);
-    kingsnake(&["train", "--ladder=duels", "--snakes=4"]).assert().code(2);
-}
-
-#[test]
-fn training_goes_on_when_nobody_reads_its_output() {
-    let scratch = Scratch::new();
-    let [heard, piped] = ["heard.toml", "piped.toml"].map(|name| scratch.path(name));
-    let train = ["train", "--games=1", "--generations=2", "-W5", "-H5", "--nodes=256", "-o"];
-    kingsnake(&train).arg(&heard).assert().success();
-    assert_eq!(unheard(&[&train[..], &[&piped]].concat()), Some(0));
-    assert_eq!(fs::read(heard).unwrap(), fs::read(piped).unwrap());
-}
-
-#[test]
-fn training_that_is_resumed_or_shared_gives_the_same_networks() {
-    let scratch = Scratch::new();
-    let train = |data: &str, flags: &[&str]| {
-        let flags = [&["--data", data], flags].concat();
-        let game = ["train", "--from-nothing", "-gconstrictor", "-W5", "-H5", "--snakes=2"];
-        kingsnake(&[&game[..], &["--games=201", "--nodes=16"], &flags].concat())
-    };
-    let [whole, parts, a, b] = ["whole", "parts", "a.toml", "b.toml"].map(|it| scratch.path(it));
-    train(&whole, &["--generations=2", "-o", &a]).assert().success();
-    train(&parts, &["--share=2/2"]).assert().success();
-    let has = |name: &str| fs::exists(format!("{parts}/{name}")).unwrap();
-    assert!(has("seeds-2000200-2000200.games") && !has("seeds-2000000-2000199.games"));
-    train(&parts, &["--generations=1", "-o", &b]).assert().success();
-    assert!(has("generation-1.toml"));
-    let resumed = printed(&mut train(&parts, &["--generations=2", "-o", &b]));
-    assert!(resumed.starts_with("generation 1 is in the folder already"), "{resumed}");
-    assert_eq!(fs::read(a).unwrap(), fs::read(&b).unwrap());
-
-    assert!(complaint(&mut train(&parts, &["-r7", "-o", &b])).contains("seed 7"));
-    let new = scratch.path("new.toml");
-    assert!(complaint(&mut train(&scratch.path(""), &["-o", &new])).contains("holds other files"));
-    scratch.file("parts/seeds-2000200-2000200.games", "");
-    let damaged = complaint(&mut train(&parts, &["--generations=3", "-o", &b]));
-    assert!(damaged.contains("delete it to play it again"), "{damaged}");
-    train(&parts, &["--share=3/2"]).assert().code(2);
 }

@@ -39,8 +39,8 @@ test("the list has names, ladder, place and cause, also for a match's folder, an
   assert.doesNotMatch(await t.page.innerHTML("#games"), /results\.jsonl/);
 
   await t.page.fill("#search", "otter");
-  const cells = ["lost", "classic against Otter", "duels", "2nd of 2", "ran into a rival"];
-  assert.deepEqual((await t.texts("#games td")).slice(0, -1), [...cells, "76 turns"]);
+  const cells = ["lost", "classic against Otter", "duels", "2nd of 2", "probably trapped"];
+  assert.deepEqual((await t.texts("#games td")).slice(0, -2), [...cells, "76 turns"]);
   await t.page.fill("#search", "");
   await t.page.selectOption("#filter-ladder", "standard 7×7");
   assert.deepEqual(new Set(await t.texts("#games a")), new Set(["tour/zigzag"]));
@@ -48,15 +48,21 @@ test("the list has names, ladder, place and cause, also for a match's folder, an
   await t.shows("#result", "tour/zigzaglost");
 });
 
-test("a death that follows late replies is listed under them", async () => {
-  const turns = t.lostTurns();
-  turns[73].board.snakes[0].latency = "500";
-  const log = turns.map((turn) => JSON.stringify(turn)).join("\n");
-  writeFileSync(join(t.otherGames, "slow.jsonl"), log.replaceAll("kingsnake", "Heron"));
+test("a late reply is the cause where it cost the game, and else a remark; a reload keeps the filters", async () => {
+  for (const [rival, turn] of Object.entries({ Heron: 73, Heronry: 69 })) {
+    const turns = t.lostTurns();
+    turns[turn].board.snakes[0].latency = "500";
+    const log = turns.map((turn) => JSON.stringify(turn)).join("\n");
+    writeFileSync(join(t.otherGames, `${rival}.jsonl`), log.replaceAll("kingsnake", rival));
+  }
   await t.visit();
-  await t.page.selectOption("#filter-cause", "late replies");
+  await t.page.selectOption("#filter-cause", "late or failed replies");
   await t.page.fill("#search", "heron");
   assert.deepEqual(await t.texts("#games .names"), ["classic against Heron"]);
+  await t.page.selectOption("#filter-cause", "trapped");
+  await t.page.reload();
+  await t.shows("#games .cause", "probably trapped; 1 late");
+  assert.deepEqual(await t.texts("#games .names"), ["classic against Heronry"]);
 });
 
 test("after choosing a recording the keys step, and Back goes to the previous game", async () => {
@@ -108,4 +114,64 @@ test("a hostile name stays text, and a file that is no game names its line", asy
   await t.drop(t.lostGame.replace('"width":11', '"width":99'));
   await t.shows("#error", "line 2: board.width");
   assert.equal(await t.page.isVisible("#game"), false);
+});
+
+test("the list has .json games, dates and versions, and marks broken and cut files", async () => {
+  const [header, ...rest] = t.lostGame.replaceAll("kingsnake", "Stoat").split("\n");
+  const notes = {
+    you: t.lostTurns()[0].board.snakes[0].id,
+    version: "v7",
+    date: "2026-11-03T10:00:00Z",
+  };
+  writeFileSync(
+    join(t.otherGames, "v7.jsonl"),
+    [JSON.stringify({ ...JSON.parse(header), kingsnake: notes }), ...rest].join("\n"),
+  );
+  writeFileSync(join(t.otherGames, "array.json"), JSON.stringify(t.lostTurns()));
+  writeFileSync(join(t.otherGames, "broken.jsonl"), "{]");
+  writeFileSync(join(t.otherGames, "cut.jsonl"), t.lostGame.slice(0, 9000));
+  await t.visit();
+  const row = (name) => `#games tr:has(a[title$="${name}"])`;
+  await t.shows(row("array.json"), "76 turns");
+  await t.shows(row("broken.jsonl"), /^broken/);
+  await t.shows(row("cut.jsonl"), "cut off");
+  for (const [filter, value] of Object.entries({ day: "2026-11-03", version: "v7" })) {
+    await t.page.selectOption(`#filter-${filter}`, value);
+    assert.deepEqual(await t.texts("#games .names"), ["classic against Stoat"]);
+    await t.page.selectOption(`#filter-${filter}`, "");
+  }
+});
+
+test("a file of several games lists them, and says where the list is cut", async () => {
+  const [first] = t.lostTurns();
+  const games = Array.from({ length: 502 }, (_, id) =>
+    JSON.stringify({ ...first, game: { ...first.game, id: `g${id}` } }),
+  );
+  await t.visit();
+  await t.drop(games.join("\n"), "server.log");
+  await t.shows("#cut", "leaves out 2 more");
+  await t.page.click("#games a");
+  await t.analysed(0);
+});
+
+test("a recording that skips from our death to the end shows the death, and says what is missing", async () => {
+  const turns = t.lostTurns();
+  const other = { ...turns[0].board.snakes[1], id: "lynx", name: "Lynx" };
+  const at = (turn) => [{ x: turn % 2, y: 10 }];
+  const joined = turns.slice(70).map((it) => ({
+    ...it,
+    turn: it.turn === 76 ? 200 : it.turn,
+    board: {
+      ...it.board,
+      snakes: [...it.board.snakes, { ...other, body: at(it.turn), length: 1 }],
+    },
+  }));
+  await t.sendTurns("skips", joined);
+  await t.visit();
+  await t.page.locator("#games tr", { hasText: /^lost.*Lynx/ }).click();
+  await t.shows("#warnings", "missing");
+  await t.page.keyboard.press("End");
+  await t.page.keyboard.press("ArrowLeft");
+  await t.onTurn(76);
+  assert.equal(await t.count(".seat.dead[data-player='0']"), 1);
 });

@@ -71,3 +71,31 @@ test("a phone has the board and the verdict on one screen, and never scrolls sid
   await t.shows("#games", "Long");
   assert.equal(await pageWidth(), 320);
 });
+
+test("the story is beside the board and above the fold, and Space presses a focused button", async () => {
+  await t.page.setViewportSize({ width: 1280, height: 800 });
+  await t.openSample(72);
+  await t.shows("#loss", "Last chance");
+  const [story, board] = await Promise.all(
+    ["#loss", "#board"].map((it) => t.page.locator(it).boundingBox()),
+  );
+  assert.ok(story.x > board.x + board.width && story.y + story.height < 800);
+  await t.page.focus("#back");
+  await t.page.keyboard.press("Space");
+  await t.onTurn(71);
+  assert.equal(await t.page.getAttribute("#play", "aria-pressed"), "false");
+});
+
+test("at 360 px a what-if stays on the screen, and each of eight seats can be read", async () => {
+  await t.page.setViewportSize({ width: 360, height: 740 });
+  const rows = [..."ABCDEFGH"].map((letter) => `> > ${letter} . . . . .`);
+  await t.openFile(rows.join("\n"));
+  await t.page.keyboard.press("d");
+  await t.analysed(1);
+  assert.equal(await t.page.evaluate("document.documentElement.scrollWidth"), 360);
+  const facts = t.page.locator(".seat .quiet");
+  const isWhole = await facts.evaluateAll((all) =>
+    all.map((it) => it.clientWidth > 0 && it.scrollWidth <= it.clientWidth),
+  );
+  assert.deepEqual(isWhole, Array(8).fill(true));
+});

@@ -10,13 +10,13 @@ const moved = (cell, dx, dy) => String(cell.split(",").map((at, axis) => +at + [
 test("a person steers by key and tap at the chosen strength, and ends up in the review", async () => {
   await t.visit();
   await t.page.getByRole("button", { name: "Start a new game" }).click();
-  await t.page.selectOption("#strength", "5000");
+  await t.page.selectOption("#strength", "level8");
   await t.page.click("#start");
   await t.shows("#prompt", "You are A");
   const start = await t.headOf(0);
   const asked = t.page.waitForRequest(/dev\/play\?/);
   await t.page.keyboard.press("ArrowUp");
-  assert.match((await asked).url(), /nodes=5000/);
+  assert.deepEqual((await asked).postDataJSON().seats, [null, "level8"]);
   await t.onTurn(1);
   assert.equal(await t.headOf(0), moved(start, 0, 1));
 
@@ -39,13 +39,14 @@ test("a person's death is reviewed with its true cause, also after a reload", as
   assert.equal(await t.headOf(0), "9,1");
   const reviewed = t.page.waitForURL(/file=/);
   await t.page.keyboard.press("ArrowDown");
+  await t.onTurn(1);
   await t.page.keyboard.press("ArrowDown");
   await reviewed;
   assert.match(t.page.url(), /nodes=2000/);
   await t.shows("#sentence", "You hit the wall.");
   await t.page.reload();
   await t.shows("#loss", "wall");
-  assert.doesNotMatch(await t.page.textContent("#loss"), /inferred/);
+  assert.doesNotMatch(await t.page.textContent("#loss"), /probably/);
   assert.deepEqual(await t.texts("#result span"), ["You", "lost"]);
 });
 
@@ -60,7 +61,7 @@ test("presets can be watched on every ladder", async () => {
     await t.page.click("header .new-game");
     await t.page.selectOption("#ladder", ladder);
     await t.page.selectOption("#player-0", "classic");
-    await t.page.selectOption("#strength", "0");
+    await t.page.selectOption("#strength", "level5");
     await t.page.click("#start");
     await t.shows("#prompt", "Watching");
     await t.shows("#turn", /^Turn [1-9]\d*$/);
@@ -72,4 +73,30 @@ test("presets can be watched on every ladder", async () => {
     await t.shows("#turn", " of ");
     assert.equal(await t.page.textContent("#rules"), ladder);
   }
+});
+
+test("a press shows at once that the others think, and a second one meanwhile plays nothing", async () => {
+  await t.visit("play=duels&seats=you,classic&seed=3");
+  const held = [];
+  await t.page.route(/dev\/play\?/, (route) => held.push(route));
+  await t.page.keyboard.press("ArrowUp");
+  await t.shows("#prompt", "You go up. The others are thinking");
+  await t.page.keyboard.press("ArrowLeft");
+  while (held.length === 0) await t.page.waitForTimeout(10);
+  await held[0].continue();
+  await t.shows("#prompt", "You are A");
+  assert.deepEqual([held.length, await t.headOf(0)], [1, "9,2"]);
+});
+
+test("a reload keeps a game in progress, and a played game is in the list", async () => {
+  await t.visit("play=duels&seats=you,level2&seed=3");
+  await t.page.keyboard.press("ArrowUp");
+  await t.onTurn(1);
+  await t.page.reload();
+  await t.onTurn(1);
+  assert.equal(await t.headOf(0), "9,2");
+  await t.page.getByRole("button", { name: "Stop and review" }).click();
+  await t.shows("#turn", "Turn 1 of 1");
+  await t.page.getByRole("link", { name: "Games" }).click();
+  await t.shows("#games", "You against level2");
 });

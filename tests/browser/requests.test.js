@@ -54,10 +54,15 @@ test("the banner about the server goes when it is back, and the thoughts come", 
 
 test("with no token the page says so in words, with its own path, and takes the token", async () => {
   await t.context.clearCookies();
-  await t.page.goto(`${t.url}/dev`);
+  await t.page.goto(`${t.url}/dev#sample=1&you=A&turn=5&nodes=200`);
   await t.shows("h1", "This page needs its token");
   await t.shows("code", "/secret/dev?token=TOKEN");
+  await t.page.getByLabel("Token").fill("guess");
+  await t.page.keyboard.press("Enter");
+  await t.shows("h1", /wrong|not the/);
   await t.page.getByLabel("Token").fill(t.TOKEN);
   await t.page.keyboard.press("Enter");
-  await t.page.locator("#welcome").waitFor();
+  await t.onTurn(5);
+  const [cookie] = await t.context.cookies();
+  assert.equal(cookie.name, `kingsnake-dev-${new URL(t.url).port}`);
 });

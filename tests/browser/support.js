@@ -18,7 +18,7 @@ export const TOKEN = "browser-test";
 const NODES = 2000;
 
 /** The page's sample: a duel in which `classic` (A) takes the food on turn 72, and dies on 76. */
-export const lostGame = gunzipSync(readFileSync("src/server/dev/page/sample.jsonl.gz")).toString();
+export const lostGame = gunzipSync(readFileSync("src/dev/page/sample.jsonl.gz")).toString();
 export const scratch = mkdtempSync(join(tmpdir(), "kingsnake-"));
 export const recordings = join(scratch, "recordings");
 export const otherGames = join(scratch, "others");

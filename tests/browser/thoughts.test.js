@@ -102,15 +102,23 @@ test("a weight and the preset change the scores, and a reload comes back to them
   await t.shows("#scores [data-priority=food]", "+77");
 });
 
-test("a weight that cannot be is refused in plain words, and leaves no figure behind", async () => {
+test("a weight shows its range, keeps to it, and says where it hardly counts", async () => {
   await t.openSample(30);
   await t.page.click("#tuning summary");
-  await t.page.fill("[name='lookahead.horizon']", "1.5");
+  await t.shows("label:has([name=food]) small", "hardly counts for kingsnake");
+  const contempt = t.page.locator("[name='lookahead.contempt']");
+  const most = await contempt.getAttribute("max");
+  await t.shows("label:has([name='lookahead.contempt']) small", `to ${most}`);
+  await contempt.fill("1e9");
   await t.page.keyboard.press("Enter");
-  await t.shows("#error", /lookahead\.horizon.*whole number/);
-  await t.shows("#sentence", "could not be asked");
-  assert.equal(await t.count("#scores tr, .bar, .figure:not(:empty), .arrow.chosen"), 0);
-  await t.page.click("#reset");
   await t.analysed(30);
-  assert.equal(await t.page.isVisible("#error"), false);
+  assert.deepEqual([await contempt.inputValue(), await t.page.isVisible("#error")], [most, false]);
+});
+
+test("a bad weight in an address blocks no new game", async () => {
+  await t.visit(
+    `play=duels&seats=you,level6&snake=kingsnake&weights=${encodeURIComponent("food=many\nx=1")}`,
+  );
+  await t.page.keyboard.press("ArrowUp");
+  await t.onTurn(1);
 });

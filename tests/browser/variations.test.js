@@ -48,8 +48,8 @@ test("pointing at a lost move draws its line, and stepping through it ends in th
 
 test("the game's own fatal move is drawn, and the winner's seat says that it won", async () => {
   await t.visit("sample=1&you=A&turn=76");
-  await t.shows("#sentence", "classic ran into B.");
-  assert.equal(await t.page.textContent("#collisions title"), "A ran into B");
+  await t.shows("#sentence", "classic probably ran into B.");
+  assert.equal(await t.page.textContent("#collisions title"), "A probably ran into B");
   assert.equal(await t.page.textContent(".ghost-letter"), "A");
   await t.seat(1).click();
   await t.shows("#sentence", "kingsnake won.");
@@ -59,6 +59,7 @@ test("the game's own fatal move is drawn, and the winner's seat says that it won
 test("any snake makes another move by key or tap, the others answer, and one click returns", async () => {
   await t.openSample(72);
   await t.page.keyboard.press("d");
+  await t.analysed(73);
   await t.page.keyboard.press("Shift+ArrowUp");
   await t.analysed(74);
   await t.shows("#turn", "what if, from 72");
@@ -108,4 +109,19 @@ test("ticks are kept on stepping away and back, and a test opens with its own", 
   await t.drop(`accept: up left\n${THREE}`, "test.txt");
   await t.analysed(0);
   assert.match(await saved(), /^accept: up left\n/);
+});
+
+test("a change of weights draws an open line again, at the same step", async () => {
+  await t.openSample(72);
+  await t.page.click(".move[data-move=left]");
+  await t.page.keyboard.press("ArrowRight");
+  await t.analysed(73);
+  await t.page.click("#tuning summary");
+  const again = t.page.waitForRequest(
+    (sent) => sent.url().includes("appetite") && sent.postDataJSON()?.turn === 72,
+  );
+  await t.page.fill("[name='style.appetite']", "-1");
+  await t.page.keyboard.press("Enter");
+  await again;
+  await t.shows("#turn", "Turn 73 a line, from 72");
 });

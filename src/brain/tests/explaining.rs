@@ -12,7 +12,7 @@ use crate::testing::{any_board, seeded, text};
 fn why(board: &Board, nodes: u64) -> (Direction, Value) {
     let brain = Brain::strongest(&Weights::default());
     let decision = brain.decide(board, 0, &mut Effort::nodes(nodes).explained());
-    (decision.direction, json!(decision.why(board)))
+    (decision.direction, json!(decision.why(board, None)))
 }
 
 /// An 11x11 board whose top left corner is `corner`, with the rival far away.
@@ -51,7 +51,8 @@ fn space_leads_where_one_way_is_a_small_room() {
     board.turn = 8;
     let (best, reason, sentence) = leading_reason(&board, 300, Left);
     assert_eq!((best, &*reason), (Right, "space"), "{sentence}");
-    assert!(sentence.starts_with("Right, ") && sentence.contains("more cells"), "{sentence}");
+    // The rivals contest the larger room, so no count of cells bears that out.
+    assert!(sentence.starts_with("Right, ") && sentence.ends_with("% for left."), "{sentence}");
 }
 
 #[test]
@@ -67,7 +68,7 @@ fn length_leads_where_one_way_eats_its_way_past_the_rival() {
     let corner = [". . . . . A * * *", ". . . . . ^", ". . . . . ^", ". . . . . ^"];
     let (best, reason, sentence) = leading_reason(&board("", &corner), 300, Left);
     assert_eq!((best, &*reason), (Right, "length"), "{sentence}");
-    assert!(sentence.contains("longer"), "{sentence}");
+    assert!(sentence.contains("it eats"), "{sentence}");
 }
 
 #[test]
@@ -133,4 +134,10 @@ proptest! {
             }
         }
     }
+}
+
+#[test]
+fn a_chance_reads_the_same_before_and_after_it_is_rounded_for_json() {
+    let read = [0.1853, 0.185, 0.1346, 0.135].map(crate::brain::percent);
+    assert_eq!(read, ["19%", "19%", "14%", "14%"]);
 }

@@ -200,7 +200,7 @@ fn a_weights_file_overrides_what_it_names_and_refuses_what_it_does_not_know() {
 
 #[test]
 fn a_file_of_an_earlier_release_is_brought_up_to_date_and_that_is_said() {
-    let read = |toml: &str| Weights::default().read(toml).unwrap();
+    let read = |toml: &str| Weights::default().read(toml, &|_| Err(String::new())).unwrap();
     let (pinned, said) = read(
         "style.aggression = 1.25\n[lookahead]\ndraw = -900.0\nslip = 0.4\nsharpness = 1.2000000476837158\nboldness = 3",
     );

@@ -1,5 +1,10 @@
 //! How far each weight may go, and the step in which `tune` tries it.
 
+use serde::Serialize;
+use toml::{Table, Value};
+
+use super::Weights;
+
 /// Of one weight.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Range {
@@ -11,6 +16,38 @@ pub(crate) struct Range {
 
 /// No weight is further from 0, so that no sum of them overflows.
 pub(super) const LIMIT: f64 = 10_000.0;
+
+/// A number or a switch that a form can set.
+#[derive(Serialize)]
+pub(crate) struct Tunable {
+    /// The tables that hold it, and its key.
+    path: Vec<String>,
+    value: Value,
+    is_whole: bool,
+    least: f64,
+    most: f64,
+}
+
+impl Weights {
+    pub(crate) fn tunables(&self) -> Vec<Tunable> {
+        let mut table = self.to_table();
+        table.remove("networks");
+        tunables(table, &[])
+    }
+}
+
+fn tunables(table: Table, above: &[String]) -> Vec<Tunable> {
+    let each = |(key, value)| {
+        let path = [above, &[key]].concat();
+        let Range { least, most, .. } = Range::of(&path.join("."), 0.0);
+        match value {
+            Value::Table(inner) => tunables(inner, &path),
+            Value::Array(_) => Vec::new(),
+            value => vec![Tunable { path, is_whole: value.is_integer(), value, least, most }],
+        }
+    };
+    table.into_iter().flat_map(each).collect()
+}
 
 impl Range {
     /// For the weight at the dotted `key`, whose default is `usual`.

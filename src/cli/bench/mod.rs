@@ -5,7 +5,7 @@ mod tour;
 use anyhow::Result;
 
 use super::output::{show, show_json};
-use crate::arena::Speed;
+use crate::bench::Speed;
 
 #[derive(clap::Args)]
 #[command(args_conflicts_with_subcommands = true)]
@@ -30,6 +30,6 @@ pub fn run(args: Args) -> Result<()> {
     if let Some(Other::Tour(args)) = args.other {
         return tour::run(args);
     }
-    let speed = Speed::measure(args.nodes)?;
+    let speed = Speed::measure(args.nodes);
     if args.json { show_json(&speed) } else { show(speed) }
 }

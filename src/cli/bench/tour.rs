@@ -1,6 +1,5 @@
 //! `kingsnake bench tour`
 
-use std::fmt::Write as _;
 use std::io::IsTerminal;
 use std::time::Duration;
 
@@ -11,6 +10,8 @@ use clap::value_parser;
 use crate::board::{Board, Grid, MAX_SIDE, picture};
 use crate::cli::output::{progress_bar, show, show_json};
 use crate::rules::classic;
+use crate::table::Column::{Left, Right};
+use crate::table::table;
 use crate::tour::{Algorithm, Tally, tally};
 
 const FRAME: Duration = Duration::from_millis(30);
@@ -62,7 +63,7 @@ pub fn run(args: Args) -> Result<()> {
     let measure = |player| tally(player, &args.size, args.games as usize, args.seed, count_game);
     let tallies: Vec<Tally> = players.into_iter().map(measure).collect();
     bar.finish_and_clear();
-    if args.json { show_json(&tallies) } else { show(table(&tallies)) }
+    if args.json { show_json(&tallies) } else { show(results(&tallies)) }
 }
 
 fn watch(player: Algorithm, grid: &Grid, seed: u64) -> Result<()> {
@@ -78,22 +79,35 @@ fn watch(player: Algorithm, grid: &Grid, seed: u64) -> Result<()> {
         }
     });
     shown?;
-    show(table(&[result]))
+    show(results(&[result]))
 }
 
-fn table(tallies: &[Tally]) -> String {
-    let mut text = String::from(
-        "player     games    wins  stalled  deaths  mean score  best  worst  mean moves     a game\n",
-    );
-    for tally in tallies {
-        let Tally { player, games, wins, stalled, deaths, .. } = tally;
-        let Tally { mean_score, best_score, worst_score, mean_moves, .. } = tally;
-        let time = Duration::from_secs_f64(tally.seconds_per_game);
-        let _ = writeln!(
-            text,
-            "{player:8} {games:7} {wins:7} {stalled:8} {deaths:7} {mean_score:11.1} \
-             {best_score:5} {worst_score:6} {mean_moves:11.1} {time:>10.2?}"
-        );
-    }
-    text
+fn results(tallies: &[Tally]) -> String {
+    let columns = [
+        Left("player"),
+        Right("games"),
+        Right("wins"),
+        Right("stalled"),
+        Right("deaths"),
+        Right("mean score"),
+        Right("best"),
+        Right("worst"),
+        Right("mean moves"),
+        Right("a game"),
+    ];
+    let row = |tally: &Tally| {
+        [
+            tally.player.to_string(),
+            tally.games.to_string(),
+            tally.wins.to_string(),
+            tally.stalled.to_string(),
+            tally.deaths.to_string(),
+            format!("{:.1}", tally.mean_score),
+            tally.best_score.to_string(),
+            tally.worst_score.to_string(),
+            format!("{:.1}", tally.mean_moves),
+            format!("{:.2?}", Duration::from_secs_f64(tally.seconds_per_game)),
+        ]
+    };
+    table(columns, tallies.iter().map(row))
 }

@@ -9,16 +9,15 @@ use std::thread::sleep;
 use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::{Result, bail, ensure};
-use clap::value_parser;
 
 use super::browser::BrowserArgs;
 use super::game_args::{FromArgs, GameArgs, Kind};
 use super::official;
 use super::output::Commentary;
-use super::presets::Presets;
-use super::seats::{LimitArgs, fill, names_of};
-use crate::arena::{Entrant, LocalGame};
+use super::seats::{LimitArgs, fill, names_of, split_name};
+use crate::brain::Presets;
 use crate::files;
+use crate::matches::{Entrant, LocalGame};
 use crate::wire::ViewerFeed;
 use log::Log;
 use print::Printer;
@@ -41,9 +40,6 @@ pub struct Args {
     game: GameArgs,
     #[command(flatten)]
     from: FromArgs,
-    /// Milliseconds for a reply
-    #[arg(short, long, value_name = "MS", default_value_t = 500, value_parser = value_parser!(u32).range(1..))]
-    timeout: u32,
     /// Ask snakes at URLs one after another, and not at the same time
     #[arg(short, long)]
     sequential: bool,
@@ -71,7 +67,7 @@ pub struct Args {
     browser: BrowserArgs,
 }
 
-/// The official CLI's seeds are signed, and ours were first unsigned.
+/// The official CLI's seeds are signed, and those of `tune` and `train` are not.
 fn seed(text: &str) -> Result<i128, &'static str> {
     let fits = |seed: &i128| (i64::MIN.into()..=u64::MAX.into()).contains(seed);
     text.parse().ok().filter(fits).ok_or("expected a whole number of 64 bits")
@@ -95,7 +91,7 @@ pub fn run(args: Args, presets: &Presets) -> Result<()> {
     let is_kept = args.output.is_some() || args.browser.is_wanted();
     ensure!(kinds.len() == 1 || !is_kept, "--output and --browser need one ladder, not all");
     args.output.as_deref().map(files::check_vacant).transpose()?;
-    let mut entrants = args.limit.entrants(presets, &seats, args.timeout)?;
+    let mut entrants = args.limit.entrants(presets, &seats)?;
     entrants.iter_mut().zip(&args.name).for_each(|(entrant, name)| entrant.name.clone_from(name));
     let table = |kind: &Kind| match (&position, kind.ladder) {
         (Some(position), _) => fill(&entrants, position.table.len())
@@ -118,7 +114,8 @@ pub fn run(args: Args, presets: &Presets) -> Result<()> {
 
 fn play(args: &Args, kind: &Kind, seats: &[Entrant], printer: &Printer) -> Result<()> {
     let (seats, seed) = (Vec::from_iter(seats), printer.seed as u64);
-    let mut game = LocalGame::start(&kind.setup, &seats, seed, args.timeout.into())?;
+    seats.iter().try_for_each(|entrant| entrant.check())?;
+    let mut game = LocalGame::start(&kind.setup, &seats, seed, args.limit.timeout_ms())?;
     game.asks_at_once = !args.sequential;
     let mut log = args.output.as_deref().map(Log::create).transpose()?;
     let (viewer, mut feed) =
@@ -152,9 +149,10 @@ impl Args {
     fn refuse_official_map(&self, seats: &[String]) -> Result<()> {
         let usual = names_of(seats);
         let names = self.name.iter().chain(&usual[self.name.len()..]);
-        let seats = Vec::from_iter(names.zip(seats).map(|(name, seat)| (&**name, &**seat)));
+        let seats =
+            Vec::from_iter(names.zip(seats).map(|(name, seat)| (&**name, split_name(seat).1)));
         let valued = [
-            ("-t", (self.timeout != 500).then(|| self.timeout.to_string())),
+            ("-t", self.limit.timeout.map(|ms| ms.to_string())),
             ("-r", self.seed.map(|seed| (seed as i64).to_string())),
             ("-o", self.output.as_ref().map(|path| path.display().to_string())),
             ("-d", self.delay.map(|ms| ms.to_string())),

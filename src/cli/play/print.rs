@@ -2,8 +2,8 @@
 
 use std::fmt::Write;
 
-use crate::arena::{LocalGame, SideName};
 use crate::board::{letter, picture};
+use crate::matches::{LocalGame, SideName};
 use crate::rules::Ladder;
 
 pub struct Printer {

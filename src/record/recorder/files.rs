@@ -8,7 +8,7 @@ use std::time::SystemTime;
 
 use super::names::{own_header, recording_name};
 use crate::record::fate::LastSeen;
-use crate::record::notes::Notes;
+use crate::record::{Notes, Origin};
 use crate::wire::{Frame, MAX_TURN_BYTES, Notice};
 
 /// The games with one id that can be told apart at once.
@@ -46,14 +46,14 @@ impl Slots<'_> {
     }
 
     /// Starts a recording with its header and `line`. Returns the bytes written.
-    pub fn begin(&self, first: &Frame, line: &str) -> io::Result<usize> {
+    pub fn begin(&self, first: &Frame, origin: Origin, line: &str) -> io::Result<usize> {
         // Someone may have cleared the folder away since the start.
         fs::create_dir_all(self.folder)?;
         let name = self.vacant()?;
         let path = self.folder.join(&name);
         let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
         let names = Some([name, self.name(now.as_nanos())]);
-        let header = Notes { names, ..Notes::header(Some(self.snake_id.into())) };
+        let header = Notes { names, origin, ..Notes::header(Some(self.snake_id.into())) };
         let text = header.line(first.game_json()) + line;
         let written = File::create_new(&path)?.write_all(text.as_bytes());
         written.inspect_err(|_| _ = fs::remove_file(&path))?;

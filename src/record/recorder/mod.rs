@@ -17,7 +17,7 @@ use files::Slots;
 use super::fate::Outcome;
 use super::folder::{GameFile, games_in};
 use super::notes::Notes;
-use super::{Answer, Game};
+use super::{Answer, Game, Origin};
 use crate::wire::{LastMove, Notice, Request};
 
 /// Lines that may wait for the disk. Past this they are dropped.
@@ -78,10 +78,11 @@ impl Recorder {
     }
 
     /// A request with no game id, such as a board editor sends, is not part of a game.
-    pub fn record_move(&self, request: &Request, answer: Answer) {
+    /// `origin` is for the first line, where this turn starts a recording.
+    pub fn record_move(&self, request: &Request, answer: Answer, origin: Origin) {
         if !request.frame.game.id.is_empty() {
             self.send(Job::Move {
-                turn: Game::of_frame(&request.frame, Some(request.you)),
+                turn: Game { origin, ..Game::of_frame(&request.frame, Some(request.you)) },
                 answer,
             });
         }
@@ -169,7 +170,7 @@ impl Writer {
         let line = Notes { answer: Some(answer), ..Notes::default() }.line(frame.request_json(you));
         match slots.continued_by(&frame, false) {
             Some(recording) => recording.append(&line),
-            None => slots.begin(&frame, &line),
+            None => slots.begin(&frame, turn.origin.clone(), &line),
         }
     }
 

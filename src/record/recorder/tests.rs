@@ -28,7 +28,11 @@ impl Studio {
     fn moves<'a>(&self, boards: impl IntoIterator<Item = &'a Board>) {
         for board in boards {
             let answer = serde_json::from_value(json!({"move": Direction::Right})).unwrap();
-            self.recorder.record_move(&Request::parse(&Self::json(board)).unwrap(), answer);
+            self.recorder.record_move(
+                &Request::parse(&Self::json(board)).unwrap(),
+                answer,
+                Origin::default(),
+            );
         }
     }
 

@@ -29,7 +29,8 @@ impl<const WORDS: usize> Root<'_, '_, WORDS> {
                 value: value(row, &rows),
                 chance: row.result,
                 line: self.listed(&line, board.snakes.len(), seats),
-                certain_death: row.dead_by.is_some(),
+                dead_by: row.dead_by.map(|turns| turns as u32),
+                lost_in: row.lost_in,
                 risks_heads: self.steering.risks_heads(row.direction),
             });
         }

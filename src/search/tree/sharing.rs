@@ -35,13 +35,6 @@ pub(in crate::search) struct Tree {
     pruning: Pruning,
 }
 
-struct Loan {
-    /// From the root to the node that `edge` is from.
-    path: SmallVec<[Joint; 32]>,
-    edge: Edge,
-    simulations: u32,
-}
-
 impl<'a> SharedTree<'a> {
     /// For the board of `walker`. It goes on from an earlier turn's tree, if `cache` has one.
     pub fn new<const WORDS: usize>(
@@ -100,16 +93,15 @@ impl<'a> SharedTree<'a> {
     /// all that is.
     pub fn simulate<const WORDS: usize>(&self, walker: &mut Walker<WORDS>) -> Option<Batch> {
         let mut path = SmallVec::new();
-        let mut loan = {
+        let (mut edge, simulations) = {
             let Tree { root, pruning } = &mut *self.lock();
             pruning.step(root, self.growing.room(root.bytes), &walker.free);
             match root.lend(&mut path, self.parameters) {
-                Some((edge, simulations)) => Loan { path, edge, simulations },
+                Some(loan) => loan,
                 None => return root.child.as_ref()?.is_busy().then(Batch::default),
             }
         };
-        let batch = walker.walk(&loan.path, &mut loan.edge, loan.simulations);
-        let Loan { path, edge, simulations } = loan;
+        let batch = walker.walk(&path, &mut edge, simulations);
         let counts = Counts { promised: simulations, done: batch.simulations.max(1) };
         self.lock().root.take_back(&path, edge, counts, self.parameters, self.steering);
         Some(batch)
@@ -137,7 +129,8 @@ struct Counts {
 }
 
 impl Edge {
-    /// Takes an edge from below this one, with the simulations that it is to get.
+    /// Takes an edge from below this one, with the simulations that it is to get. `path` gets the moves
+    /// to the node that it is from.
     fn lend(
         &mut self,
         path: &mut SmallVec<[Joint; 32]>,

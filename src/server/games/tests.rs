@@ -53,7 +53,7 @@ impl Host {
     /// Plays a turn for each round trip, using all the time allowed, and returns those times.
     fn play(&mut self, engine: &mut Engine, trips: impl IntoIterator<Item = u64>) -> Vec<u64> {
         let turn = |trip| {
-            let took = search_ms(self.games.asked(&engine.request, self.now));
+            let took = search_ms(self.games.asked(&engine.request, Sighting::default(), self.now));
             let turns_right = engine.request.board().turn() % 5 >= 3;
             let answer = if turns_right { Direction::Right } else { Direction::Up };
             self.games.answered(&engine.request, answer, Duration::from_millis(took));
@@ -148,7 +148,7 @@ fn late_moves_that_another_instance_answered_widen_the_margin_step_by_step() {
     asked.frame.snakes[0].latency_ms = Some(TIMEOUT_MS);
     let times = [1, 3, 5].map(|turn| {
         asked.frame.board.turn = turn;
-        search_ms(games.asked(&asked, now))
+        search_ms(games.asked(&asked, Sighting::default(), now))
     });
     assert_eq!(times, [340, 240, 125]);
 }
@@ -157,12 +157,21 @@ fn late_moves_that_another_instance_answered_widen_the_margin_step_by_step() {
 fn a_repeated_request_is_allowed_what_it_was_at_first() {
     let (mut host, mut engine) = (Host::new(), Engine::new("game", AS_THE_CLI));
     host.play(&mut engine, [100]);
-    assert_eq!([(); 2].map(|()| search_ms(host.games.asked(&engine.request, host.now))), [340; 2]);
+    assert_eq!(
+        [(); 2].map(|()| search_ms(host.games.asked(
+            &engine.request,
+            Sighting::default(),
+            host.now
+        ))),
+        [340; 2]
+    );
 }
 
 #[test]
 fn the_reply_is_earlier_where_repeating_our_last_move_would_kill_us() {
-    let search = |drawn| search_ms(Games::default().asked(&request("", drawn), Instant::now()));
+    let search = |drawn| {
+        search_ms(Games::default().asked(&request("", drawn), Sighting::default(), Instant::now()))
+    };
     assert_eq!(search("> A . .\n. . . ."), FULL_MS);
     for deadly in [
         ". . > A\n. . . .",
@@ -177,20 +186,22 @@ fn the_reply_is_earlier_where_repeating_our_last_move_would_kill_us() {
 #[test]
 fn an_early_death_is_remembered_until_the_game_ends() {
     let (games, now, mut asked) = (Games::default(), Instant::now(), request("game", "A . B . C"));
-    games.asked(&asked, now);
+    games.asked(&asked, Sighting::default(), now);
     assert_eq!([games.running(now), games.running(now + RUNNING_FOR)], [1, 0]);
     asked.frame.snakes.clear();
     asked.frame.board.snakes.clear();
     asked.frame.board.turn = 300;
-    assert_eq!(
-        games.end(&Notice { frame: asked.frame, you_id: Some("A".into()), last_moves: Vec::new() }),
-        Outcome::Lost
-    );
+    let mut end = serde_json::json!(asked.frame.request_json(0));
+    end["you"] = serde_json::json!({"id": "A"});
+    let (_, finish) = games.end(Listed::notice(end.to_string().as_bytes()).unwrap());
+    assert_eq!(finish.unwrap().outcome, Outcome::Lost);
 }
 
 #[test]
 fn games_that_never_end_take_bounded_memory() {
     let (games, now) = (Games::default(), Instant::now());
-    (0..MAX_SEATS + 10).for_each(|game| _ = games.asked(&request(&game.to_string(), "A . B"), now));
+    (0..MAX_SEATS + 10).for_each(|game| {
+        _ = games.asked(&request(&game.to_string(), "A . B"), Sighting::default(), now)
+    });
     assert_eq!(games.running(now), MAX_SEATS);
 }

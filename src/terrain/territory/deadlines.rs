@@ -1,12 +1,13 @@
 //! By when we must get to each cell, so that no rival can deny it to us.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, u64x4};
+use fearless_simd::u64x4;
 
 use super::lanes::Lanes;
 use super::race::Race;
 use super::spread::Spread;
 use crate::board::{Board, Cell, CellSet, at_narrowest};
+use crate::simd::portable;
 use crate::terrain::Clearing;
 
 /// For each cell, the last of our moves on which we get there before any rival.
@@ -39,7 +40,7 @@ fn race_of_rivals<const WORDS: usize>(board: &Board, clearing: &Clearing, you: u
     }
     let spread = Spread::new(&board.reseated::<WORDS>(&[]));
     let mut deadlines = vec![u16::MAX; board.grid.area()];
-    dispatch!(Level::new(), simd => {
+    portable!(simd => {
         let lane = |lanes: [u64; 4]| u64x4::simd_from(simd, lanes);
         let mut race = Race::new(simd, &spread, &CellSet::EMPTY, lane([2, 1, 0, 0]), 2);
         let mut front = Lanes::splat(simd, &heads(true)).masked(lane([!0, 0, 0, 0]))

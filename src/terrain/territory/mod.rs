@@ -19,6 +19,9 @@ use crate::board::{Board, CellSet};
 /// Bodies clear for at most this many moves.
 const MAX_HORIZON: usize = 32;
 const NEAR: u64 = 3;
+const MIDDLE: u64 = 7;
+/// A cell that clears within so many moves does so soon.
+const SOON: usize = 4;
 
 /// What each of the first four living snakes gets to first, a lane each.
 pub(crate) struct Claims<S: Simd, const WORDS: usize> {
@@ -28,6 +31,12 @@ pub(crate) struct Claims<S: Simd, const WORDS: usize> {
     pub near: u64x4<S>,
     /// Moves to the first food among them, if there is any.
     pub food_moves: u64x4<S>,
+    /// How many of them are within seven moves.
+    pub middle: u64x4<S>,
+    /// Moves to its own tail's cell, if that is among them.
+    pub tail_moves: u64x4<S>,
+    /// The cells under bodies that clear within four moves, and the others that do within the horizon.
+    pub clearing: [CellSet<WORDS>; 2],
 }
 
 /// Races from all heads at once (a Voronoi partition).
@@ -43,10 +52,11 @@ pub(crate) fn claims<S: Simd, const WORDS: usize>(
     let horizon = if board.mode.constrictor { 0 } else { MAX_HORIZON.min(horizon as usize) };
     let mut clearing = [CellSet::<WORDS>::EMPTY; MAX_HORIZON];
     let zero = u64x4::splat(simd, 0);
-    let (mut heads, mut lengths, mut snakes) = (!zero, zero, 0);
+    let (mut heads, mut tails, mut lengths, mut snakes) = (!zero, !zero, zero, 0);
     for (_, snake) in board.living() {
         let lane = u64x4::simd_from(simd, [0, 1, 2, 3]).simd_eq(snakes);
         heads = lane.select(u64x4::splat(simd, snake.head().index() as u64), heads);
+        tails = lane.select(u64x4::splat(simd, snake.tail().index() as u64), tails);
         lengths = lane.select(u64x4::splat(simd, snake.length() as u64), lengths);
         snakes += 1;
         for (turn, cleared) in
@@ -55,9 +65,22 @@ pub(crate) fn claims<S: Simd, const WORDS: usize>(
             cleared.insert_in_memory(snake.segment(snake.length() - 1 - turn));
         }
     }
-    let food = Lanes::splat(simd, &board.food);
+    let (food, tails) = (Lanes::splat(simd, &board.food), Lanes::singles(tails));
     let mut race = Race::new(simd, spread, &(spread.passable - board.occupied()), lengths, snakes);
-    let mut claims = Claims { cells: Lanes::singles(heads), near: zero, food_moves: zero };
+    let mut claims = Claims {
+        cells: Lanes::singles(heads),
+        near: zero,
+        food_moves: zero,
+        middle: zero,
+        tail_moves: zero,
+        clearing: [CellSet::EMPTY; 2],
+    };
+    for (turn, &cleared) in clearing[..horizon].iter().enumerate() {
+        match turn {
+            ..SOON => claims.clearing[0] |= cleared,
+            _ => claims.clearing[1] |= cleared,
+        }
+    }
     let (mut awake, mut counted_for) = (zero, 0);
     for moves in 1.. {
         if let Some(cleared) = clearing[..horizon].get(moves as usize - 1) {
@@ -76,8 +99,12 @@ pub(crate) fn claims<S: Simd, const WORDS: usize>(
         let won = race.advance(&claims.cells, awake);
         // A true mask is all bits, which is -1.
         claims.food_moves -= bits_where(claims.cells.misses(&food));
+        claims.tail_moves -= bits_where(claims.cells.misses(&tails));
         claims.cells.extend(&won);
-        if moves > NEAR && moves >= horizon as u64 && won.is_empty().all_true() {
+        if moves == MIDDLE {
+            claims.middle = claims.cells.len();
+        }
+        if moves >= MIDDLE && moves >= horizon as u64 && won.is_empty().all_true() {
             break;
         }
     }

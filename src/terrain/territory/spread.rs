@@ -84,12 +84,17 @@ impl<const WORDS: usize> Spread<WORDS> {
         ]
     }
 
-    /// In each lane, the seven by seven cells around `(x, y)`, with a byte for each row.
+    /// In each lane, seven by seven cells around `(x, y)`, with a byte for each row. They are
+    /// neighbours, or with a `STRIDE` of 2 every other cell.
     #[inline(always)]
-    pub fn windows<S: Simd>(&self, cells: &Lanes<S, WORDS>, (x, y): (i64, i64)) -> u64x4<S> {
+    pub fn windows<S: Simd, const STRIDE: u32>(
+        &self,
+        cells: &Lanes<S, WORDS>,
+        (x, y): (i64, i64),
+    ) -> u64x4<S> {
         let (mut windows, width) = (u64x4::splat(cells.0[0].simd, 0), self.width);
         for row in 0..7 {
-            let mut y = y + i64::from(row) - 3;
+            let mut y = y + (i64::from(row) - 3) * i64::from(STRIDE);
             if self.wrap.is_some() {
                 y += self.height * (i64::from(y < 0) - i64::from(y >= self.height));
             }
@@ -99,11 +104,18 @@ impl<const WORDS: usize> Spread<WORDS> {
             let next = cells.0[(word + 1).min(WORDS - 1)];
             let line =
                 (cells.0[word] >> bit | next << 1 << (63 - bit)) & ((on_board << width) - on_board);
-            let mut padded = line << 3;
+            let mut padded = line << (3 * STRIDE);
             if self.wrap.is_some() {
                 padded |= padded >> width | padded << width;
             }
-            windows |= (padded >> x as u32 & 0x7F) << (8 * row);
+            let mut seen = padded >> x as u32;
+            if STRIDE == 2 {
+                seen &= 0x1555;
+                seen = (seen | seen >> 1) & 0x3333;
+                seen = (seen | seen >> 2) & 0x0F0F;
+                seen |= seen >> 4;
+            }
+            windows |= (seen & 0x7F) << (8 * row);
         }
         windows
     }

@@ -1,0 +1,137 @@
+//! The TOML file that overrides weights.
+
+use std::sync::Arc;
+
+use toml::{Table, Value};
+
+use super::migration::{migrate, number};
+use super::{Range, Weights};
+use crate::brain::PRESETS;
+use crate::eval::Networks;
+
+/// Why a text is not a weights file.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct WeightsError(String);
+
+impl Weights {
+    /// The defaults, with whatever `text` sets instead.
+    pub fn from_toml(text: &str) -> Result<Self, WeightsError> {
+        Self::default().overridden(text)
+    }
+
+    /// These weights, with whatever `text` sets instead.
+    pub fn overridden(&self, text: &str) -> Result<Self, WeightsError> {
+        let no_files =
+            |_: &str| Err("only a weights file that --weights names can name a file".into());
+        Ok(self.read(text, &no_files)?.0)
+    }
+
+    /// As [`Self::overridden`], with a line on what had to change in a file of an earlier release.
+    /// `open` gives the bytes of a network's `file`.
+    pub(crate) fn read(
+        &self,
+        text: &str,
+        open: &dyn Fn(&str) -> Result<Vec<u8>, String>,
+    ) -> Result<(Self, Option<String>), WeightsError> {
+        let text = text.trim_start_matches('\u{feff}');
+        let mut overrides: Table = text.parse().map_err(|error: toml::de::Error| {
+            let line = text[..error.span().map_or(0, |span| span.start)].split('\n').count();
+            WeightsError(format!("line {line}: {}", error.message().escape_debug()))
+        })?;
+        if let Some(Value::Table(networks)) = overrides.get_mut("networks") {
+            Networks::take_in_files(networks, open).map_err(WeightsError)?;
+        }
+        let (migrated, mut table) = (migrate(&mut overrides), self.to_table());
+        merge(&mut table, overrides, "")?;
+        let weights = Self::from_table(table)?;
+        weights.networks.check().map_err(|error| WeightsError(error.to_string()))?;
+        let brains = PRESETS.iter().map(|(_, build)| build(&weights));
+        let known: Vec<Arc<_>> =
+            brains.flat_map(|brain| brain.priorities).map(|(it, _)| it).collect();
+        let is_known = |name: &String| {
+            weights.priorities.contains_key(name) || known.iter().any(|it| it.name() == name)
+        };
+        match weights.off.iter().find(|name| !is_known(name)) {
+            Some(name) => Err(WeightsError(format!("off: no priority is named {name:?}"))),
+            None => Ok((weights, migrated)),
+        }
+    }
+
+    /// A weights file that sets every key.
+    pub fn to_toml(&self) -> String {
+        toml::to_string(self).expect("weights are plain numbers and tables")
+    }
+
+    /// A weights file that sets only the keys in which these differ from `usual`.
+    pub(crate) fn changes_from(&self, usual: &Self) -> String {
+        changes(self.to_table(), &usual.to_table()).to_string()
+    }
+
+    pub(crate) fn to_table(&self) -> Table {
+        self.to_toml().parse().expect("what was just written is TOML")
+    }
+
+    pub(crate) fn from_table(table: Table) -> Result<Self, WeightsError> {
+        serde_path_to_error::deserialize(table).map_err(|error| {
+            let (path, cause) = (error.path().to_string(), error.inner().message());
+            WeightsError(format!("{}: {}", path.escape_debug(), cause.escape_debug()))
+        })
+    }
+}
+
+fn changes(table: Table, usual: &Table) -> Table {
+    let changed = |(key, value): (String, Value)| match (value, usual.get(&key)) {
+        (value, Some(usual)) if value == *usual => None,
+        // A network is replaced whole.
+        (Value::Table(mut networks), Some(Value::Table(usual))) if key == "networks" => {
+            networks.retain(|name, network| usual.get(name) != Some(network));
+            Some((key, networks.into()))
+        }
+        (Value::Table(inner), Some(Value::Table(usual))) => {
+            Some((key, changes(inner, usual).into()))
+        }
+        (value, _) => Some((key, value)),
+    };
+    table.into_iter().filter_map(changed).collect()
+}
+
+/// In plain words, what `given` would have to be to stand in for `held`, unless it already is.
+fn kind_wanted(held: &Value, given: &Value) -> Option<&'static str> {
+    match (held, given) {
+        (Value::Integer(_), Value::Integer(0..)) | (Value::Float(_), Value::Integer(_)) => None,
+        (Value::Integer(_), _) => Some("a whole number, 0 or more"),
+        _ if held.same_type(given) => None,
+        (Value::Float(_), _) => Some("a number"),
+        (Value::Boolean(_), _) => Some("true or false"),
+        (Value::Array(_), _) => Some("a list in square brackets"),
+        _ => Some("a table of keys"),
+    }
+}
+
+fn merge(table: &mut Table, overrides: Table, path: &str) -> Result<(), WeightsError> {
+    for (key, value) in overrides {
+        let name = format!("{path}{}", key.escape_debug());
+        let range @ Range { least, most, .. } = Range::of(&name, 0.0);
+        if number(&value).is_some_and(|number| !range.contains(number)) {
+            return Err(WeightsError(format!("{name}: must be from {least} to {most}")));
+        }
+        if let Some(kind) = table.get(&key).and_then(|held| kind_wanted(held, &value)) {
+            return Err(WeightsError(format!("{name}: must be {kind}")));
+        }
+        match (table.get_mut(&key), value) {
+            // A network is replaced whole.
+            (Some(Value::Table(inner)), Value::Table(value)) if name == "networks" => {
+                inner.extend(value)
+            }
+            (Some(Value::Table(inner)), Value::Table(value)) => {
+                merge(inner, value, &format!("{name}."))?
+            }
+            (None, _) if name != "networks" => {
+                return Err(WeightsError(format!("unknown key {name}")));
+            }
+            (_, value) => _ = table.insert(key, value),
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,93 @@
+//! `kingsnake fit`, and what `train` shares with it.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use clap::value_parser;
+
+use super::inputs::use_threads;
+use super::output::Commentary;
+use super::presets::load_brain;
+use crate::brain::{Presets, Weights};
+use crate::eval::{BLOCK, MAX_BLOCKS, Networks};
+use crate::files;
+use crate::training::{Fit, Fitted, read_games};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Folders that `train --data` has filled, or `.games` files of theirs
+    #[arg(value_name = "GAMES", required = true)]
+    games: Vec<PathBuf>,
+    /// The weights file to write
+    #[arg(short, long, value_name = "FILE", default_value = "fitted.toml")]
+    output: PathBuf,
+    #[command(flatten)]
+    fit: FitArgs,
+}
+
+#[derive(clap::Args)]
+pub struct FitArgs {
+    /// Start from these weights and networks, and not the defaults
+    #[arg(long, value_name = "FILE")]
+    weights: Option<PathBuf>,
+    /// Use no shipped network. One that --weights lacks starts from its `duel` or `standard`, or at random
+    #[arg(long)]
+    from_nothing: bool,
+    /// Fit only these networks, such as `standard`
+    #[arg(long, value_name = "NAME,...", value_delimiter = ',', value_parser = Networks::names())]
+    only: Vec<String>,
+    /// The units of the first layer: 128, 256, 384 or 512 [default: as many as each network has]
+    #[arg(long, value_name = "N", value_parser = width)]
+    units: Option<usize>,
+    /// The times that a fit goes through its positions
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(1..=10_000))]
+    passes: u32,
+    /// The size of a fit's first steps
+    #[arg(long, value_name = "X", default_value_t = 0.0005, value_parser = learning_rate)]
+    learning_rate: f32,
+    /// The first seed
+    #[arg(short = 'r', long, default_value_t = 2_000_000)]
+    seed: u64,
+    /// Games or fits at once [default: one for each core]
+    #[arg(short, long, value_name = "N", value_parser = value_parser!(u16).range(1..=256))]
+    jobs: Option<u16>,
+}
+
+fn width(text: &str) -> Result<usize, &'static str> {
+    let is_known = |width: &usize| (1..=MAX_BLOCKS).any(|blocks| *width == blocks * BLOCK);
+    text.parse().ok().filter(is_known).ok_or("expected 128, 256, 384 or 512")
+}
+
+fn learning_rate(text: &str) -> Result<f32, &'static str> {
+    text.parse().ok().filter(|&it| it > 0.0 && it <= 0.1).ok_or("expected more than 0, up to 0.1")
+}
+
+impl FitArgs {
+    /// Also sets the number of threads.
+    pub fn prepare(&self, presets: &Presets) -> Result<(Fit, Weights)> {
+        use_threads(self.jobs)?;
+        let Self { units: width, passes, learning_rate, seed, from_nothing, .. } = *self;
+        let weights = load_brain(presets, None, self.weights.as_deref())?.weights().clone();
+        Ok((
+            Fit { only: self.only.clone(), width, passes, learning_rate, seed, from_nothing },
+            weights,
+        ))
+    }
+}
+
+pub fn in_words(Fitted { network, positions, loss }: &Fitted) -> String {
+    let (value, policy) = (loss.value, loss.policy);
+    format!("{network}: {positions} positions, mean squared error {value:.5}, of moves {policy:.4}")
+}
+
+pub fn run(args: Args, presets: &Presets) -> Result<()> {
+    files::check_vacant(&args.output).and_then(|()| files::check_writable(&args.output))?;
+    let (fit, mut weights) = args.fit.prepare(presets)?;
+    let fits = fit.run(read_games(&args.games)?.iter(), &mut weights)?;
+    ensure!(!fits.is_empty(), "those games have no position to learn from");
+    let changes = weights.changes_from(presets.brain.weights());
+    files::create(&args.output, format!("# Written by `kingsnake fit`.\n{changes}"))?;
+    let mut commentary = Commentary::default();
+    fits.iter().for_each(|fitted| commentary.show(format_args!("{}\n", in_words(fitted))));
+    commentary.finish()
+}

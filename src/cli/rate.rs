@@ -1,0 +1,169 @@
+//! `kingsnake rate`
+
+use std::fmt;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering;
+
+use anyhow::{Context, Result, ensure};
+use clap::value_parser;
+use serde::Serialize;
+
+use super::interrupt::{self, Interrupted};
+use super::output::{progress_bar, show, show_json, warn};
+use super::seats::{LimitArgs, use_threads_for};
+use crate::brain::{Brain, LEVELS, Limit, Presets, Weights};
+use crate::files;
+use crate::matches::{Entrant, Placement, Rated};
+use crate::record::collection::Collection;
+use crate::record::printable;
+use crate::review::CommonestLoss;
+use crate::rules::Ladder;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A snake's URL, a weights file, or PRESET[:weights.toml][@nodes=N|@ms=N]
+    #[arg(value_name = "SNAKE")]
+    snake: String,
+    /// duels, standard, royale or constrictor
+    #[arg(long, default_value = "duels", value_parser = ladder)]
+    ladder: Ladder,
+    /// Stop after this many games, even if the interval is still wide
+    #[arg(long, value_name = "N", default_value_t = 100, value_parser = value_parser!(u32).range(1..))]
+    games: u32,
+    /// The first seed
+    #[arg(short = 'r', long, default_value_t = 1)]
+    seed: u32,
+    #[command(flatten)]
+    limit: LimitArgs,
+    /// Keep the lost games in this new folder [default: one among the temporary files]
+    #[arg(short, long, value_name = "DIR")]
+    output: Option<PathBuf>,
+    /// Games at once [default: one for each core, or 1 with a snake at a URL]
+    #[arg(short, long, value_name = "N", value_parser = value_parser!(u16).range(1..=256))]
+    jobs: Option<u16>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Report {
+    snake: String,
+    ladder: Ladder,
+    #[serde(flatten)]
+    rated: Rated,
+    /// Where its losses are kept, if it had any.
+    folder: Option<String>,
+    commonest_loss: Option<CommonestLoss>,
+    /// Opens one such game.
+    command: Option<String>,
+}
+
+pub fn run(args: Args, presets: &Presets) -> Result<()> {
+    let snake = args.limit.entrants(presets, std::slice::from_ref(&args.snake))?.remove(0);
+    if let Some(folder) = &args.output {
+        fs::create_dir_all(folder).with_context(|| format!("{folder:?}"))?;
+        let is_empty =
+            fs::read_dir(folder).with_context(|| format!("{folder:?}"))?.next().is_none();
+        ensure!(
+            is_empty,
+            "{folder:?} has files in it, which would be taken for this run's. Choose another --output"
+        );
+    }
+    use_threads_for(std::slice::from_ref(&snake), args.jobs)?;
+    let level = |(name, number): (&str, usize)| {
+        let brain = Brain::level(number, &Weights::default());
+        let nodes = brain.own_nodes().unwrap_or(LimitArgs::DEFAULT_NODES);
+        Entrant::built_in(name, brain, Limit::Nodes(nodes), None)
+    };
+    let placement = Placement {
+        snake,
+        levels: LEVELS.into_iter().zip(1..).map(level).collect(),
+        ladder: args.ladder,
+        timeout_ms: args.limit.timeout_ms(),
+        first_seed: args.seed.into(),
+        most_games: args.games.into(),
+    };
+    let (stop, bar) = (interrupt::watch()?, progress_bar(args.games.into(), "games{msg}"));
+    let rated = placement.run(&stop, &|so_far, games| {
+        bar.set_length(games);
+        bar.set_position(so_far.games);
+        bar.set_message(format!(
+            ", level {:.1} to {:.1}",
+            so_far.level_interval[0], so_far.level_interval[1]
+        ));
+    });
+    bar.finish_and_clear();
+    ensure!(!stop.load(Ordering::Relaxed), Interrupted);
+    let rated = rated?;
+    let folder =
+        (!rated.losses.is_empty()).then(|| keep(&rated, args.output.as_deref())).transpose()?;
+    let commonest_loss = folder
+        .as_deref()
+        .map(Collection::of_folder)
+        .transpose()?
+        .and_then(|it| CommonestLoss::of(&it));
+    let command = folder.as_ref().zip(commonest_loss.as_ref()).and_then(|(folder, loss)| {
+        shlex::try_join(["kingsnake", "replay", &folder.join(&loss.file).to_string_lossy()]).ok()
+    });
+    rated
+        .first_error
+        .iter()
+        .for_each(|error| warn(format_args!("the snake's first error: {}", printable(error))));
+    let folder = folder.map(|it| it.to_string_lossy().into());
+    let report = Report {
+        snake: placement.snake.name,
+        ladder: args.ladder,
+        rated,
+        folder,
+        commonest_loss,
+        command,
+    };
+    if args.json { show_json(&report) } else { show(report) }
+}
+
+/// Returns the folder.
+fn keep(rated: &Rated, asked: Option<&Path>) -> Result<PathBuf> {
+    let folder = match asked {
+        Some(folder) => folder.into(),
+        None => tempfile::Builder::new()
+            .prefix("kingsnake-rate-")
+            .tempdir()
+            .context("a temporary folder")?
+            .keep(),
+    };
+    rated.losses.iter().try_for_each(|(name, log)| files::create(&folder.join(name), log))?;
+    Ok(folder)
+}
+
+fn ladder(name: &str) -> Result<Ladder, &'static str> {
+    Ladder::named(name).ok_or("expected duels, standard, royale or constrictor")
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Rated { level, level_interval: [low, high], games, against, late, errors, .. } =
+            &self.rated;
+        let (snake, ladder) = (printable(&self.snake), self.ladder);
+        writeln!(
+            f,
+            "{snake} plays {ladder} at level {level:.1} (95%: {low:.1} to {high:.1}), from {games} games."
+        )?;
+        for (level, it) in against {
+            writeln!(
+                f,
+                "  against level{level}: outlasted {:.0}% in {} games",
+                it.outlasted * 100.0,
+                it.games
+            )?;
+        }
+        if late + errors > 0 {
+            writeln!(f, "{late} of its replies were late, and {errors} were errors.")?;
+        }
+        let Some((loss, command)) = self.commonest_loss.as_ref().zip(self.command.as_ref()) else {
+            return Ok(());
+        };
+        writeln!(f, "{loss} To see one:\n  {}", printable(command))
+    }
+}

@@ -1,0 +1,51 @@
+//! `kingsnake test`
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+
+use super::adviser::SnakeArgs;
+use super::output::{progress_bar, remark, show, show_json, warn};
+use crate::brain::{DEFAULT_NODES, Effort, Presets};
+use crate::review::Exam;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Text boards with `accept:`, or folders of them [default: the built-in puzzles]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    #[command(flatten)]
+    asked: SnakeArgs,
+    /// The budget for looking ahead [default: 100000]
+    #[arg(long, value_name = "N")]
+    nodes: Option<u64>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: Args, presets: &Presets) -> Result<()> {
+    let (brain, remote) = args.asked.snake(presets)?;
+    if args.nodes.is_some() && (remote.is_some() || !brain.looks_ahead()) {
+        warn("--nodes has no effect on a snake that is at a URL or does not look ahead");
+    }
+    let exam = if args.paths.is_empty() { Exam::of_puzzles() } else { Exam::of_paths(&args.paths) };
+    exam.skipped.iter().for_each(|file| warn(format_args!("skipped {file}")));
+    exam.broken.iter().for_each(|file| remark(format_args!("error: {file}")));
+    ensure!(exam.len() > 0, "no text board with an `accept:` line to ask about");
+    let bar = progress_bar(exam.len() as u64, "positions");
+    let marks = exam.sit(|position, (frame, seat)| {
+        bar.inc(1);
+        let effort = &mut Effort::nodes(args.nodes.unwrap_or(DEFAULT_NODES));
+        match &remote {
+            Some(snake) => snake.answer(frame, seat),
+            None => Ok(Ok(brain.decide(&position.board, position.you, effort).direction)),
+        }
+    })?;
+    bar.finish_and_clear();
+    // A reader that has gone does not turn a failure into a pass.
+    let shown = if args.json { show_json(&marks) } else { show(&marks) };
+    ensure!(marks.failed == 0, "{} of {} positions failed", marks.failed, exam.len());
+    ensure!(exam.broken.is_empty(), "{} of the files could not be read", exam.broken.len());
+    shown
+}

@@ -1,0 +1,6 @@
+//! Outgoing HTTP, for `arena` and `client`.
+
+mod call;
+mod proxy;
+
+pub(crate) use call::{Call, CallError};

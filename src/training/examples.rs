@@ -1,0 +1,144 @@
+//! From a stored game to what a fit reads: each snake's inputs, and what it should make of them.
+
+use arrayvec::ArrayVec;
+
+use super::game::{Game, Label};
+use crate::board::{Board, CellSet, Checkpoint, Mode, at_narrowest};
+use crate::eval::{Evaluator, Inputs, Model, Payoff};
+use crate::rules;
+
+/// How much of a position's label comes from later in the game, and not from its own search: the
+/// lambda of temporal-difference learning.
+const HINDSIGHT: f32 = 0.9;
+
+/// One position: its living snakes.
+pub(super) type Example = Box<[Target]>;
+
+#[derive(Clone)]
+pub(super) struct Target {
+    pub inputs: Inputs,
+    /// Its strength by the weighted terms.
+    pub baseline: f32,
+    /// The share of its rivals that it outlasts.
+    pub share: f32,
+    /// As in a [`Label`], but by the moves of its own view.
+    pub strategy: [u8; 4],
+}
+
+/// Which of a game's positions are wanted.
+#[derive(Clone, Copy)]
+pub(super) struct Choice {
+    /// Those with more than two snakes, or else those with two.
+    pub crowds: bool,
+    /// Of those, every `step`th from the `first`.
+    pub first: usize,
+    pub step: usize,
+}
+
+pub(super) fn examples(start: &Board, game: &Game, model: Model, choice: Choice) -> Vec<Example> {
+    at_narrowest!(start, replay(start, game, model, choice))
+}
+
+fn replay<const WORDS: usize>(
+    start: &Board,
+    game: &Game,
+    model: Model,
+    choice: Choice,
+) -> Vec<Example> {
+    let seats: ArrayVec<usize, 4> = (0..start.snakes.len()).collect();
+    let mut board = start.reseated::<WORDS>(&seats);
+    let (mut inspector, mut examples) = (Inspector::new(&board, model), Vec::new());
+    let mut met = 0;
+    let mut is_wanted = |label: &Label| {
+        let fits = (label.iter().flatten().count() > 2) == choice.crowds;
+        met += usize::from(fits);
+        fits && met % choice.step == choice.first
+    };
+    let (mut earlier_food, mut on_game) = (board.food, Checkpoint::default());
+    for (turn, shares) in game.turns.iter().zip(with_hindsight(game)) {
+        board.save(&mut on_game);
+        if is_wanted(&turn.label) {
+            examples.push(inspector.example(&board, &turn.label, shares));
+        }
+        // A search adds no food, so it meets the board as it was between the last meal and the next food.
+        let food = std::mem::replace(&mut board.food, CellSet::EMPTY);
+        if !food.is_empty() && (food & earlier_food).is_empty() && is_wanted(&turn.label) {
+            examples.push(inspector.example(&board, &turn.label, shares));
+        }
+        (earlier_food, board.food) = (food, food);
+        for (line, label) in turn.side_lines.iter().rev().filter(|(_, label)| is_wanted(label)) {
+            line.iter().for_each(|moves| rules::play_turn(&mut board, &moves.by_seat()));
+            examples.push(inspector.example(&board, label, shares_of(label)));
+            board.restore(&on_game);
+        }
+        turn.play(&mut board);
+    }
+    examples
+}
+
+/// An evaluator that is made again when the hazards change.
+struct Inspector<'a, const WORDS: usize> {
+    model: Model<'a>,
+    made_for: Board<WORDS>,
+    evaluator: Evaluator<'a, WORDS>,
+}
+
+impl<'a, const WORDS: usize> Inspector<'a, WORDS> {
+    fn new(board: &Board<WORDS>, model: Model<'a>) -> Self {
+        Self { model, made_for: board.clone(), evaluator: Evaluator::new(board, model) }
+    }
+
+    fn example(&mut self, board: &Board<WORDS>, label: &Label, shares: [f32; 4]) -> Example {
+        let shrinks = |board: &Board<WORDS>| {
+            board.turn.checked_div(board.mode.shrink_every).filter(|_| board.mode.royale)
+        };
+        if board.hazards != self.made_for.hazards || shrinks(board) != shrinks(&self.made_for) {
+            *self = Self::new(board, self.model);
+        }
+        let (measures, formula) = self.evaluator.inspect(board);
+        let baselines = formula.baselines(measures);
+        // Each pair of snakes shares 1. Labels with another sum would push every strength one way without end.
+        let odds = |seat: usize| shares[seat] + 1e-4;
+        let total: f32 = board.living().map(|(seat, _)| odds(seat)).sum();
+        let scale = board.living().count() as f32 / 2.0 / total;
+        let target = |(lane, (seat, _)): (usize, (usize, _))| {
+            let (inputs, mut strategy) = (measures.inputs[lane], [0; 4]);
+            for (way, odds) in
+                inputs.moves.into_iter().zip(label[seat].iter().flat_map(|it| it.strategy))
+            {
+                strategy[usize::from(way)] = odds;
+            }
+            let share = (odds(seat) * scale).min(1.0);
+            Target { inputs, baseline: baselines[lane], share, strategy }
+        };
+        board.living().enumerate().map(target).collect()
+    }
+}
+
+fn shares_of(label: &Label) -> [f32; 4] {
+    label.map(|seat| seat.map_or(0.0, |seat| seat.share()))
+}
+
+/// The shares on each turn, mixed with those of the next, and the last with how the game ended.
+fn with_hindsight(game: &Game) -> Vec<[f32; 4]> {
+    let count = |lives: [bool; 4]| lives.into_iter().filter(|&it| it).count();
+    let mut all = Vec::from_iter(game.turns.iter().map(|turn| shares_of(&turn.label)));
+    // A game that was cut short has no result.
+    let mut later = (count(game.survivors) < 2).then_some((game.survivors, [1.0; 4]));
+    for (shares, turn) in all.iter_mut().zip(&game.turns).rev() {
+        let lives = turn.label.map(|seat| seat.is_some());
+        if let Some((lives_on, later)) = later {
+            let (before, after) = (count(lives), count(lives_on));
+            let payoff = Payoff::among(before, &Mode::default());
+            for (seat, share) in shares.iter_mut().enumerate() {
+                let later = match lives_on[seat] {
+                    true => payoff.alive(after, later[seat]),
+                    false => payoff.dead(before, after, 0.5),
+                };
+                *share += HINDSIGHT * (later - *share);
+            }
+        }
+        later = Some((lives, *shares));
+    }
+    all
+}

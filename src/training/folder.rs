@@ -1,0 +1,135 @@
+//! The folder of one training: its games by seed range, and a checkpoint for each generation.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::game::StoredGame;
+use super::games_file;
+use crate::brain::Weights;
+use crate::files::{self, Conditions, FileError, decode_text};
+
+const CONDITIONS: &str = "training.txt";
+
+pub(crate) struct DataFolder(PathBuf);
+
+impl DataFolder {
+    /// Makes the folder, or opens one that is empty or holds a training under the same `conditions`.
+    pub fn open(path: &Path, conditions: &Conditions) -> Result<Self, FileError> {
+        let (folder, failed) = (Self(path.into()), |cause| FileError::new(path, cause));
+        fs::create_dir_all(path).map_err(failed)?;
+        // Another share may be writing its first file, or have been killed while it did.
+        let is_draft = |name: &str| name.starts_with('.') || name.ends_with(".part");
+        let names = fs::read_dir(path).map_err(failed)?.flatten().map(|entry| entry.file_name());
+        let is_used = names.filter(|name| !is_draft(&name.to_string_lossy())).count() > 0;
+        let Some(stored) = folder.read(CONDITIONS)? else {
+            if is_used {
+                return Err(FileError::new(path, "holds other files; choose another --data"));
+            }
+            files::replace(&path.join(CONDITIONS), conditions.as_str())?;
+            return Ok(folder);
+        };
+        match Conditions::from_iter([decode_text(&stored).trim().into()]).against(conditions) {
+            Some(difference) => {
+                Err(FileError::new(path, format!("another training: {difference}")))
+            }
+            None => Ok(folder),
+        }
+    }
+
+    /// Whether the folder at `path` has a checkpoint with the weights of this file.
+    pub fn has_checkpoint(path: &Path, weights_file: &str, usual: &Weights) -> bool {
+        let (folder, wanted) = (Self(path.into()), usual.overridden(weights_file));
+        let is_same = |generation| match (folder.checkpoint(generation, usual), &wanted) {
+            (Ok(kept), Ok(wanted)) => kept.to_toml() == wanted.to_toml(),
+            _ => false,
+        };
+        folder.generations().is_ok_and(|all| all.into_iter().rev().any(is_same))
+    }
+
+    /// The games from the first seed to the last, if they have been played.
+    pub(super) fn read_games(
+        &self,
+        seeds: (u64, u64),
+    ) -> Result<Option<Vec<StoredGame>>, FileError> {
+        let path = self.0.join(games_name(seeds));
+        let Some(games) = path.exists().then(|| games_file::read(&path)).transpose()? else {
+            return Ok(None);
+        };
+        match games.first().zip(games.last()) {
+            Some((first, last)) if (first.seed, last.seed) == seeds => Ok(Some(games)),
+            _ => Err(FileError::new(&path, games_file::DAMAGED)),
+        }
+    }
+
+    pub(super) fn write_games(
+        &self,
+        seeds: (u64, u64),
+        games: &[StoredGame],
+    ) -> Result<(), FileError> {
+        games_file::write(&self.0.join(games_name(seeds)), games)
+    }
+
+    /// The latest generation up to `most` that has been fitted, and its weights.
+    pub(super) fn last_checkpoint(
+        &self,
+        most: u32,
+        usual: &Weights,
+    ) -> Result<Option<(u32, Weights)>, FileError> {
+        let last = self.generations()?.range(..=most).next_back().copied();
+        last.map(|last| Ok((last, self.checkpoint(last, usual)?))).transpose()
+    }
+
+    fn generations(&self) -> Result<BTreeSet<u32>, FileError> {
+        let entries = fs::read_dir(&self.0).map_err(|cause| FileError::new(&self.0, cause))?;
+        let generations = entries.filter_map(|entry| {
+            let name = entry.ok()?.file_name().into_string().ok()?;
+            name.strip_prefix("generation-")?.strip_suffix(".toml")?.parse::<u32>().ok()
+        });
+        Ok(generations.collect())
+    }
+
+    pub(super) fn checkpoint(
+        &self,
+        generation: u32,
+        usual: &Weights,
+    ) -> Result<Weights, FileError> {
+        let name = checkpoint_name(generation);
+        let fault = |cause: String| FileError::new(&self.0.join(&name), cause);
+        let bytes = self.read(&name)?.ok_or_else(|| {
+            fault("is missing, and games that are to be played again need it".into())
+        })?;
+        let text = decode_text(&bytes).replace("\r\n", "\n");
+        let sound = text.split_once('\n').filter(|(first, rest)| *first == checksum_line(rest));
+        let (_, weights) =
+            sound.ok_or_else(|| fault("damaged or edited; delete it to fit it again".into()))?;
+        usual.overridden(weights).map_err(|cause| fault(cause.to_string()))
+    }
+
+    pub(super) fn write_checkpoint(
+        &self,
+        generation: u32,
+        weights_file: &str,
+    ) -> Result<(), FileError> {
+        files::create(
+            &self.0.join(checkpoint_name(generation)),
+            format!("{}\n{weights_file}", checksum_line(weights_file)),
+        )
+    }
+
+    fn read(&self, name: &str) -> Result<Option<Vec<u8>>, FileError> {
+        files::read_if_present(&self.0.join(name))
+    }
+}
+
+fn checksum_line(weights_file: &str) -> String {
+    format!("# checksum {}", files::checksum(weights_file))
+}
+
+fn games_name((first, last): (u64, u64)) -> String {
+    format!("seeds-{first}-{last}.games")
+}
+
+fn checkpoint_name(generation: u32) -> String {
+    format!("generation-{generation}.toml")
+}

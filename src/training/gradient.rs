@@ -1,0 +1,230 @@
+//! The network in real numbers, and backpropagation of the cross-entropy through it.
+
+use fearless_simd::prelude::*;
+
+use super::examples::{Example, Target};
+use super::row::{Row, Sum};
+use super::windows::{MOST_SNAKES, Windows};
+use crate::eval::{BLOCK, HALF, MAX_BLOCKS, ONE, rows, shares_outlasted, softmax};
+
+/// How much a snake's policy counts beside the position's value.
+pub(super) const POLICY_WEIGHT: f32 = 0.15;
+
+/// What a network makes of one position. It is kept from one to the next, since clearing it costs time.
+pub(super) struct Activations {
+    pub snakes: [Snake; 4],
+    pub peaks: Peaks,
+    /// By block, for the snakes of several positions: what the windows add to the first layer, and
+    /// then the gradient by that.
+    of_windows: [[Row; MOST_SNAKES]; MAX_BLOCKS],
+}
+
+/// By unit, the farthest from 0 that any of its sums has been.
+pub(super) struct Peaks {
+    pub first: [Row; MAX_BLOCKS],
+    pub second: [f32; HALF],
+}
+
+impl Peaks {
+    pub const NONE: Self = Self { first: [Row::ZERO; MAX_BLOCKS], second: [0.0; HALF] };
+}
+
+pub(super) struct Snake {
+    pub first: [Row; MAX_BLOCKS],
+    /// By block, the units that are on.
+    lit: [([u8; BLOCK], usize); MAX_BLOCKS],
+    /// Only the high half is used, which lines up with the output's weights.
+    pub second: Row,
+    pub strength: f32,
+    /// Far below the others for a move that is not open.
+    pub logits: [f32; 4],
+}
+
+/// By snake, how far the network is above the labels.
+pub(super) struct Errors {
+    pub shares: [f32; 4],
+    pub moves: [[f32; 4]; 4],
+}
+
+impl Activations {
+    pub fn new() -> Self {
+        let snake = |_| Snake {
+            first: [Row::ZERO; MAX_BLOCKS],
+            lit: [([0; BLOCK], 0); MAX_BLOCKS],
+            second: Row::ZERO,
+            strength: 0.0,
+            logits: [0.0; 4],
+        };
+        Self {
+            snakes: std::array::from_fn(snake),
+            peaks: Peaks::NONE,
+            of_windows: [[Row::ZERO; MOST_SNAKES]; MAX_BLOCKS],
+        }
+    }
+
+    /// Shows `on_each` what `weights` make of each example, and adds to the `gradients`, if there are any.
+    /// Both are laid out as a [`Network`](crate::eval::Network)'s weights.
+    #[inline(always)]
+    pub fn run<S: Simd>(
+        &mut self,
+        simd: S,
+        (weights, mut gradients): (&[Row], Option<&mut [Row]>),
+        examples: &[Example],
+        on_each: &mut dyn FnMut(&[Snake], &Errors),
+    ) {
+        let most = examples.iter().map(|example| example.len()).max().unwrap_or(1);
+        for examples in examples.chunks(MOST_SNAKES / most) {
+            let (windows, mut first) = (Windows::of(examples.iter().flatten()), 0);
+            for (block, sums) in weights.chunks_exact(rows::ALL).zip(&mut self.of_windows) {
+                windows.forward(simd, block, sums);
+            }
+            for targets in examples {
+                let errors = self.forward(simd, weights, targets, first);
+                on_each(&self.snakes[..targets.len()], &errors);
+                if let Some(gradients) = &mut gradients {
+                    self.backward(simd, (weights, gradients), (targets, first), &errors);
+                }
+                first += targets.len();
+            }
+            let blocks = gradients.iter_mut().flat_map(|all| all.chunks_exact_mut(rows::ALL));
+            for (block, by_sums) in blocks.zip(&self.of_windows) {
+                windows.backward(simd, by_sums, block);
+            }
+        }
+    }
+
+    /// `place` is that of the first of the `targets` among the windows.
+    #[inline(always)]
+    fn forward<S: Simd>(
+        &mut self,
+        simd: S,
+        weights: &[Row],
+        targets: &[Target],
+        place: usize,
+    ) -> Errors {
+        let (blocks, output) =
+            (weights.as_chunks::<{ rows::ALL }>().0, &weights[weights.len() - 1]);
+        let (mut mixed, mut all) = ([Row::ZERO; 4], Row::ZERO);
+        for (at, (snake, target)) in self.snakes.iter_mut().zip(targets).enumerate() {
+            snake.logits = target.strategy.map(|odds| if odds > 0 { 0.0 } else { -1e9 });
+            let mut mix = Sum::zero(simd);
+            for (index, block) in blocks.iter().enumerate() {
+                let (first, (lit, count)) = (&mut snake.first[index], &mut snake.lit[index]);
+                let mut units = Sum::of(simd, &self.of_windows[index][place + at]);
+                units.add(&block[rows::BIAS], 1.0);
+                for category in target.inputs.categories.into_array() {
+                    units.add(&block[rows::CATEGORY.start + usize::from(category)], 1.0);
+                }
+                for (row, &number) in block[rows::NUMBER].iter().zip(&target.inputs.numbers) {
+                    units.add(row, f32::from(number) / ONE as f32);
+                }
+                *first = units.row();
+                raise(&mut self.peaks.first[index].0, &first.0);
+                for unit in &mut first.0 {
+                    *unit = if *unit > 0.0 { *unit } else { 0.0 };
+                }
+                let mut found = 0;
+                for unit in 0..BLOCK {
+                    lit[found % BLOCK] = unit as u8;
+                    found += usize::from(first.0[unit] > 0.0);
+                }
+                *count = found;
+                for unit in lit[..found].iter().map(|&unit| usize::from(unit)) {
+                    mix.add(&block[rows::MIX.start + unit], first.0[unit]);
+                }
+                for (logit, row) in snake.logits.iter_mut().zip(&block[rows::POLICY]) {
+                    *logit += Sum::of(simd, first).dot(row);
+                }
+            }
+            mixed[at] = mix.row();
+            all.add(&mix, 1.0);
+        }
+        for ((snake, target), mixed) in self.snakes.iter_mut().zip(targets).zip(&mixed) {
+            let second = &mut snake.second.0[HALF..];
+            for (unit, bias) in output.0[..HALF].iter().enumerate() {
+                let rivals = all.0[HALF + unit] - mixed.0[HALF + unit];
+                second[unit] = bias + mixed.0[unit] + rivals;
+            }
+            for sums in [&mixed.0[..HALF], &mixed.0[HALF..], second] {
+                raise(&mut self.peaks.second, sums);
+            }
+            second.iter_mut().for_each(|unit| *unit = unit.max(0.0));
+            snake.strength = target.baseline + Sum::of(simd, &snake.second).dot(output);
+        }
+        let strengths = self.snakes.each_ref().map(|snake| snake.strength);
+        let mut errors =
+            Errors { shares: shares_outlasted(&strengths[..targets.len()]), moves: [[0.0; 4]; 4] };
+        for (at, (snake, target)) in self.snakes.iter().zip(targets).enumerate() {
+            // Summed over its pairs, the cross-entropy's gradient needs no label for each pair.
+            errors.shares[at] -= target.share;
+            let (odds, wanted) = (softmax(&snake.logits), target.strategy.map(f32::from));
+            let total: f32 = wanted.iter().sum();
+            errors.moves[at] = std::array::from_fn(|way| odds[way] - wanted[way] / total);
+        }
+        errors
+    }
+
+    /// Adds the gradient of the position that has just gone [`forward`](Self::forward).
+    #[inline(always)]
+    fn backward<S: Simd>(
+        &mut self,
+        simd: S,
+        (weights, gradients): (&[Row], &mut [Row]),
+        (targets, place): (&[Target], usize),
+        errors: &Errors,
+    ) {
+        let (blocks, output) =
+            (weights.as_chunks::<{ rows::ALL }>().0, &weights[weights.len() - 1]);
+        let (gradients, of_output) = gradients.as_chunks_mut::<{ rows::ALL }>();
+        // By the second layer's sums, which are also the gradients of its bias.
+        let (mut by_second, mut by_all) = ([Row::ZERO; 4], Row::ZERO);
+        for (at, snake) in self.snakes[..targets.len()].iter().enumerate() {
+            for unit in 0..HALF {
+                let is_lit = snake.second.0[HALF + unit] > 0.0;
+                let slope = errors.shares[at] * output.0[HALF + unit];
+                by_second[at].0[unit] = if is_lit { slope } else { 0.0 };
+            }
+            by_all.add(&Sum::of(simd, &by_second[at]), 1.0);
+            of_output[0].add(&Sum::of(simd, &snake.second), errors.shares[at]);
+        }
+        of_output[0].add(&Sum::of(simd, &by_all), 1.0);
+        for (at, (snake, target)) in self.snakes.iter().zip(targets).enumerate() {
+            let mut by_mix = by_second[at];
+            for unit in 0..HALF {
+                by_mix.0[HALF + unit] = by_all.0[unit] - by_second[at].0[unit];
+            }
+            for (index, (block, gradients)) in blocks.iter().zip(&mut *gradients).enumerate() {
+                let (first, (lit, count)) = (&snake.first[index], &snake.lit[index]);
+                let mut by_policy = Sum::zero(simd);
+                for (row, error) in rows::POLICY.zip(errors.moves[at]) {
+                    gradients[row].add(&Sum::of(simd, first), POLICY_WEIGHT * error);
+                    by_policy.add(&block[row], POLICY_WEIGHT * error);
+                }
+                let (by_mix, by_policy, mut by_first) =
+                    (Sum::of(simd, &by_mix), by_policy.row(), Row::ZERO);
+                for unit in lit[..*count].iter().map(|&unit| usize::from(unit)) {
+                    let row = rows::MIX.start + unit;
+                    gradients[row].add(&by_mix, first.0[unit]);
+                    by_first.0[unit] = by_policy.0[unit] + by_mix.dot(&block[row]);
+                }
+                self.of_windows[index][place + at] = by_first;
+                let by_first = Sum::of(simd, &by_first);
+                gradients[rows::BIAS].add(&by_first, 1.0);
+                for category in target.inputs.categories.into_array() {
+                    gradients[rows::CATEGORY.start + usize::from(category)].add(&by_first, 1.0);
+                }
+                for (row, &number) in gradients[rows::NUMBER].iter_mut().zip(&target.inputs.numbers)
+                {
+                    row.add(&by_first, f32::from(number) / ONE as f32);
+                }
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn raise(peaks: &mut [f32], sums: &[f32]) {
+    for (peak, sum) in peaks.iter_mut().zip(sums) {
+        *peak = if sum.abs() > *peak { sum.abs() } else { *peak };
+    }
+}

@@ -1,0 +1,222 @@
+use std::ops::Range;
+
+use rand::Rng;
+
+use super::examples::{Choice, Example, examples};
+use super::game::StoredGame;
+use super::gradient::POLICY_WEIGHT;
+use super::learner::Learner;
+use super::self_play::Player;
+use crate::board::{Board, TextBoard};
+use crate::brain::Weights;
+use crate::eval::{BLOCK, Evaluator, HALF, Network, WINDOW, rows};
+use crate::rules::{Ladder, Simulation};
+use crate::testing::{rng, text};
+
+fn played(game: Simulation, seed: u64) -> StoredGame {
+    let weights = Weights::default();
+    Player { model: weights.model(), parameters: &weights.lookahead, nodes: 30, fewest: 2 }
+        .play(game, seed)
+}
+
+fn examples_of(game: &StoredGame, crowds: bool) -> Vec<Example> {
+    let every = Choice { crowds, first: 0, step: 1 };
+    examples(&game.start().unwrap(), &game.game().unwrap(), Weights::default().model(), every)
+}
+
+/// The positions of a game before its first snake dies, and some after.
+fn lessons(ladder: Ladder, seed: u64) -> Vec<Example> {
+    examples_of(&played(Simulation::on_ladder(ladder, seed), seed), ladder.seats() > 2)
+}
+
+/// One of two blocks that has learnt a little, so that every part has weights.
+fn wide_learner(lessons: &[Example]) -> Learner {
+    let mut learner = Learner::new(None, 2 * BLOCK);
+    learner.revive(lessons, &mut rng(1));
+    (0..30).for_each(|_| learner.step(lessons, 0.0005));
+    learner
+}
+
+/// The cross-entropy of each pair's order, and of each snake's moves.
+fn objective(learner: &mut Learner, lessons: &[Example]) -> f64 {
+    let (mut total, mut lessons_left) = (0.0, lessons.iter());
+    learner.run(lessons, false, &mut |snakes, _| {
+        let rivals = snakes.len() as f64 - 1.0;
+        for (at, (snake, target)) in snakes.iter().zip(lessons_left.next().unwrap()).enumerate() {
+            let strength = f64::from(snake.strength);
+            for rival in &snakes[..at] {
+                total += (strength.exp() + f64::from(rival.strength).exp()).ln() / rivals;
+            }
+            let (logits, wanted) = (snake.logits.map(f64::from), target.strategy.map(f64::from));
+            let met: f64 = logits.iter().zip(wanted).map(|(logit, odds)| logit * odds).sum();
+            let surprise = logits.iter().map(|it| it.exp()).sum::<f64>().ln()
+                - met / wanted.iter().sum::<f64>();
+            total += f64::from(POLICY_WEIGHT) * surprise - f64::from(target.share) * strength;
+        }
+    });
+    total
+}
+
+#[test]
+fn the_gradient_agrees_with_finite_differences_in_every_part() {
+    const STEP: f32 = 1e-4;
+    let all = lessons(Ladder::Standard, 1);
+    let mut learner = wide_learner(&all[..40]);
+    let lessons = Vec::from_iter(all.iter().skip(40).step_by(9).take(20).cloned());
+    learner.run(&lessons, true, &mut |_, _| ());
+    let (weights, rng) = (learner.weights.clone(), &mut rng(2));
+    let of_block =
+        [rows::CELLS, rows::CATEGORY, rows::NUMBER, rows::MIX, rows::POLICY, rows::BIAS..rows::ALL];
+    let of_second = of_block.clone().map(|part| part.start + rows::ALL..part.end + rows::ALL);
+    let output: Range<usize> = 2 * rows::ALL..weights.len();
+    for part in of_block.into_iter().chain(of_second).chain([output]) {
+        let gradient = Vec::from_iter(learner.gradients[part.clone()].iter().flat_map(|it| it.0));
+        let way = Vec::from_iter(gradient.iter().map(|_| if rng.random() { 1.0 } else { -1.0 }));
+        let [ahead, behind] = [STEP, -STEP].map(|step| {
+            learner.weights.clone_from(&weights);
+            let moved = learner.weights[part.clone()].iter_mut().flat_map(|row| &mut row.0);
+            moved.zip(&way).for_each(|(weight, way)| *weight += step * way);
+            objective(&mut learner, &lessons)
+        });
+        let measured = (ahead - behind) as f32 / (2.0 * STEP);
+        let expected: f32 = gradient.iter().zip(&way).map(|(slope, way)| slope * way).sum();
+        // Along a random way, the slope is about this. Units that switch within a step blur it.
+        let size = gradient.iter().map(|it| it * it).sum::<f32>().sqrt();
+        assert!(
+            (measured - expected).abs() < 0.05 * size,
+            "{part:?}: {measured} {expected} {size}"
+        );
+    }
+}
+
+#[test]
+fn the_network_in_integers_agrees_with_the_one_that_is_fitted() {
+    for &ladder in Ladder::ALL {
+        let (mut weights, all) = (Weights::default(), lessons(ladder, 1));
+        let board = Simulation::on_ladder(ladder, 1).board().clone();
+        let name =
+            crate::eval::networks_for(&board, weights.model())[usize::from(ladder.seats() > 2)];
+        let board = board.reseated::<2>(&Vec::from_iter(0..ladder.seats()));
+        let wide = wide_learner(&all[..30]).rounded().unwrap().into();
+        for network in [weights.networks.get(name).unwrap().clone(), wide] {
+            let mut learner = Learner::new(Some(&network), network.width());
+            weights.networks.insert(name, network);
+            let chances = Evaluator::new(&board, weights.model()).prospects(&board).chances;
+            let mut first = all[0].clone();
+            first.iter_mut().zip(chances).for_each(|(snake, chance)| snake.share = chance);
+            let loss = learner.loss(&[first]).value;
+            assert!(loss < 1e-6, "{ladder}: {loss}");
+        }
+    }
+}
+
+#[test]
+fn a_fit_from_nothing_learns_both_the_values_and_the_moves() {
+    let (all, mut learner) = (lessons(Ladder::Constrictor, 1), Learner::new(None, BLOCK));
+    let before = learner.loss(&all);
+    learner.revive(&all, &mut rng(1));
+    (0..300).for_each(|_| learner.step(&all, 0.0005));
+    let after = learner.loss(&all);
+    assert!(after.value < before.value / 4.0, "{} to {}", before.value, after.value);
+    assert!(after.policy < before.policy / 4.0, "{} to {}", before.policy, after.policy);
+}
+
+#[test]
+fn new_and_dead_units_come_to_life_and_change_no_judgement() {
+    let (weights, all) = (Weights::default(), lessons(Ladder::Duels, 1));
+    let duel: &Network = weights.networks.get("duel").unwrap();
+    let before = Learner::new(Some(duel), BLOCK).loss(&all).value;
+    let mut learner = Learner::new(Some(duel), 2 * BLOCK);
+    assert!(learner.dead_units(&all).0.len() >= BLOCK);
+    learner.revive(&all, &mut rng(1));
+    assert!(learner.dead_units(&all).0.len() < BLOCK / 2);
+    let after = learner.loss(&all).value;
+    assert!((after - before).abs() < before / 50.0, "{before} to {after}");
+}
+
+#[test]
+fn a_stored_game_gives_back_its_food_and_hazards_without_its_seed() {
+    let stored = played(Simulation::on_ladder(Ladder::Royale, 3), 3);
+    let (mut game, mut board) = (Simulation::on_ladder(Ladder::Royale, 3), stored.start().unwrap());
+    let drawn = |board: &Board| TextBoard::new(board.clone(), 0).to_string();
+    for turn in stored.game().unwrap().turns {
+        assert_eq!(drawn(&board), drawn(game.board()));
+        game.play_turn(|_, seat| turn.moves.by_seat()[seat]);
+        turn.play(&mut board);
+    }
+    assert!(!board.hazards.cells().is_empty());
+}
+
+#[test]
+fn a_label_holds_how_the_game_ended() {
+    let start = "ruleset: constrictor
+                 > > A . .
+                 . . . . .
+                 . . . . .
+                 . . . . .
+                 . . B < <";
+    let stored = played(Simulation::from_board(text(start).board, 1), 1);
+    let mut game = stored.game().unwrap();
+    game.turns.truncate(1);
+    game.turns[0].side_lines.clear();
+    let searched = game.turns[0].label[0].unwrap().share();
+    for (survivors, result) in [([true, false], 1.0), ([false, true], 0.0), ([false, false], 0.5)] {
+        game.survivors[..2].copy_from_slice(&survivors);
+        let ended = StoredGame::new(1, stored.start().unwrap(), &game);
+        let share = examples_of(&ended, false)[0][0].share;
+        assert!((share - (0.1 * searched + 0.9 * result)).abs() < 0.01, "{survivors:?}: {share}");
+    }
+}
+
+#[test]
+fn no_duel_ends_at_the_food_that_equal_heads_race_for() {
+    for seed in 0..6 {
+        let game = played(Simulation::on_ladder(Ladder::Duels, seed), seed);
+        assert!(game.game().unwrap().turns.len() > 20);
+    }
+}
+
+#[test]
+fn the_shares_of_every_example_add_up_to_one_for_each_pair_of_snakes() {
+    for example in lessons(Ladder::Constrictor, 2) {
+        let total: f32 = example.iter().map(|snake| snake.share).sum();
+        assert!((total - example.len() as f32 / 2.0).abs() < 0.05, "{total}");
+    }
+}
+
+#[test]
+fn units_that_have_outgrown_the_integers_are_scaled_back_and_judge_as_before() {
+    let (all, mut learner) = (lessons(Ladder::Duels, 1), Learner::new(None, BLOCK));
+    // One unit in each layer, whose sums pass 32 where a dozen cells around the head are open.
+    learner.weights[rows::BIAS].0[0] = 20.0;
+    learner.weights[..WINDOW * WINDOW].iter_mut().for_each(|row| row.0[0] = 1.0);
+    learner.weights[rows::MIX.start].0[0] = 1.0;
+    learner.weights[rows::POLICY.start].0[0] = 0.02;
+    learner.weights[rows::ALL].0[HALF] = 0.125;
+    let peaks = |learner: &mut Learner| {
+        let mut peaks = [0_f32; 2];
+        learner.run(&all, false, &mut |snakes, _| {
+            for snake in snakes {
+                peaks = [peaks[0].max(snake.first[0].0[0]), peaks[1].max(snake.second.0[HALF])];
+            }
+        });
+        peaks
+    };
+    assert!(peaks(&mut learner).iter().all(|&peak| peak > 50.0));
+    let before = learner.loss(&all);
+    learner.bring_into_range(&all);
+    assert_eq!(peaks(&mut learner).map(f32::round), [26.0; 2]);
+    let after = learner.loss(&all);
+    assert!((after.value - before.value).abs() < 1e-5, "{} to {}", before.value, after.value);
+    assert!((after.policy - before.policy).abs() < 1e-5, "{} to {}", before.policy, after.policy);
+}
+
+#[test]
+fn a_fit_that_is_not_finite_gives_no_network() {
+    let mut all = lessons(Ladder::Constrictor, 1);
+    let mut learner = wide_learner(&all[..8]);
+    assert!(learner.rounded().is_some());
+    all[0][0].share = f32::NAN;
+    learner.step(&all, 0.01);
+    assert!(learner.rounded().is_none());
+}
