@@ -161,7 +161,13 @@ impl Node {
     /// The joint moves that there are.
     #[inline(always)]
     pub(super) fn cells(&self) -> usize {
-        self.widths.iter().map(|&width| usize::from(width)).product::<usize>()
+        usize::from(self.widths[0]) * self.replies()
+    }
+
+    /// The cells that each of our moves has.
+    #[inline(always)]
+    pub(super) fn replies(&self) -> usize {
+        self.widths[1..].iter().map(|&width| usize::from(width)).product::<usize>()
             * usize::from(self.sides)
     }
 

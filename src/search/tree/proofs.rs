@@ -110,10 +110,4 @@ impl Node {
     fn among(&self, allowed: [bool; 4]) -> impl Iterator<Item = &Edge> {
         self.edges.iter().filter(move |edge| allowed[edge.joint.way(0)])
     }
-
-    /// The cells that each of our moves has.
-    fn replies(&self) -> usize {
-        self.widths[1..].iter().map(|&width| usize::from(width)).product::<usize>()
-            * usize::from(self.sides)
-    }
 }
