@@ -97,10 +97,7 @@ impl<'a, const WORDS: usize> Inspector<'a, WORDS> {
         }
         let (measures, formula) = self.evaluator.inspect(board);
         let baselines = formula.baselines(measures);
-        // Each pair of snakes shares 1. Labels with another sum would push every strength one way without end.
-        let odds = |seat: usize| shares[seat] + 1e-4;
-        let total: f32 = board.living().map(|(seat, _)| odds(seat)).sum();
-        let scale = board.living().count() as f32 / 2.0 / total;
+        let shares = balanced(board.living().map(|(seat, _)| shares[seat]).collect());
         let target = |(lane, (seat, _)): (usize, (usize, _))| {
             let (inputs, mut strategy) = (measures.inputs[lane], [0; 4]);
             for (way, odds) in
@@ -108,11 +105,21 @@ impl<'a, const WORDS: usize> Inspector<'a, WORDS> {
             {
                 strategy[usize::from(way)] = odds;
             }
-            let share = (odds(seat) * scale).min(1.0);
-            Target { inputs, baseline: baselines[lane], share, strategy }
+            Target { inputs, baseline: baselines[lane], share: shares[lane], strategy }
         };
         board.living().enumerate().map(target).collect()
     }
+}
+
+/// Makes the `shares` add up to 1 for each pair of snakes, and keeps each from 0 to 1. Labels with
+/// another sum would push every strength one way without end.
+pub(super) fn balanced(shares: ArrayVec<f32, 4>) -> ArrayVec<f32, 4> {
+    let (total, due) = (shares.iter().sum::<f32>(), shares.len() as f32 / 2.0);
+    let balance = |share: f32| match total > due {
+        true => share * due / total,
+        false => 1.0 - (1.0 - share) * due / (2.0 * due - total),
+    };
+    shares.into_iter().map(balance).collect()
 }
 
 fn shares_of(label: &Label) -> [f32; 4] {

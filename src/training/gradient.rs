@@ -9,6 +9,9 @@ use crate::eval::{BLOCK, HALF, MAX_BLOCKS, ONE, rows, shares_outlasted, softmax}
 
 /// How much a snake's policy counts beside the position's value.
 pub(super) const POLICY_WEIGHT: f32 = 0.15;
+/// The loss holds half of this times the square of each strength (a z-loss). Only the differences
+/// between strengths count otherwise, so together they would drift out of the integers' range.
+pub(super) const STRENGTH_PENALTY: f32 = 1e-4;
 
 /// What a network makes of one position. It is kept from one to the next, since clearing it costs time.
 pub(super) struct Activations {
@@ -179,13 +182,14 @@ impl Activations {
         // By the second layer's sums, which are also the gradients of its bias.
         let (mut by_second, mut by_all) = ([Row::ZERO; 4], Row::ZERO);
         for (at, snake) in self.snakes[..targets.len()].iter().enumerate() {
+            let by_strength = errors.shares[at] + STRENGTH_PENALTY * snake.strength;
             for unit in 0..HALF {
                 let is_lit = snake.second.0[HALF + unit] > 0.0;
-                let slope = errors.shares[at] * output.0[HALF + unit];
+                let slope = by_strength * output.0[HALF + unit];
                 by_second[at].0[unit] = if is_lit { slope } else { 0.0 };
             }
             by_all.add(&Sum::of(simd, &by_second[at]), 1.0);
-            of_output[0].add(&Sum::of(simd, &snake.second), errors.shares[at]);
+            of_output[0].add(&Sum::of(simd, &snake.second), by_strength);
         }
         of_output[0].add(&Sum::of(simd, &by_all), 1.0);
         for (at, (snake, target)) in self.snakes.iter().zip(targets).enumerate() {

@@ -124,8 +124,7 @@ impl Learner {
     }
 
     /// Scales down each unit whose sums on `sample` near the end of the integers' range, and scales up
-    /// the weights that read it, which changes no judgement. Nothing else bounds those sums: only the
-    /// differences between strengths count, so they drift over the generations.
+    /// the weights that read it, which changes no judgement.
     pub fn bring_into_range(&mut self, sample: &[Example]) {
         self.activations.peaks = Peaks::NONE;
         self.run(sample, false, &mut |_, _| ());

@@ -2,9 +2,9 @@ use std::ops::Range;
 
 use rand::Rng;
 
-use super::examples::{Choice, Example, examples};
+use super::examples::{Choice, Example, balanced, examples};
 use super::game::StoredGame;
-use super::gradient::POLICY_WEIGHT;
+use super::gradient::{POLICY_WEIGHT, STRENGTH_PENALTY};
 use super::learner::Learner;
 use super::self_play::Player;
 use crate::board::{Board, TextBoard};
@@ -37,7 +37,7 @@ fn wide_learner(lessons: &[Example]) -> Learner {
     learner
 }
 
-/// The cross-entropy of each pair's order, and of each snake's moves.
+/// The cross-entropy of each pair's order, and of each snake's moves, with the penalty on strengths.
 fn objective(learner: &mut Learner, lessons: &[Example]) -> f64 {
     let (mut total, mut lessons_left) = (0.0, lessons.iter());
     learner.run(lessons, false, &mut |snakes, _| {
@@ -52,6 +52,7 @@ fn objective(learner: &mut Learner, lessons: &[Example]) -> f64 {
             let surprise = logits.iter().map(|it| it.exp()).sum::<f64>().ln()
                 - met / wanted.iter().sum::<f64>();
             total += f64::from(POLICY_WEIGHT) * surprise - f64::from(target.share) * strength;
+            total += f64::from(STRENGTH_PENALTY) * strength * strength / 2.0;
         }
     });
     total
@@ -180,8 +181,31 @@ fn no_duel_ends_at_the_food_that_equal_heads_race_for() {
 fn the_shares_of_every_example_add_up_to_one_for_each_pair_of_snakes() {
     for example in lessons(Ladder::Constrictor, 2) {
         let total: f32 = example.iter().map(|snake| snake.share).sum();
-        assert!((total - example.len() as f32 / 2.0).abs() < 0.05, "{total}");
+        assert!((total - example.len() as f32 / 2.0).abs() < 1e-4, "{total}");
     }
+}
+
+#[test]
+fn shares_with_another_sum_are_balanced_and_stay_from_zero_to_one() {
+    let percent = |shares: &[f32]| {
+        let balanced = balanced(shares.iter().copied().collect());
+        Vec::from_iter(balanced.iter().map(|share| (100.0 * share).round() as i32))
+    };
+    assert_eq!(percent(&[1.0, 0.0, 0.0]), [100, 25, 25]);
+    assert_eq!(percent(&[1.0, 1.0, 0.5, 0.0]), [80, 80, 40, 0]);
+    assert_eq!(percent(&[0.0, 0.0]), [50, 50]);
+    assert_eq!(percent(&[0.7, 0.3]), [70, 30]);
+}
+
+#[test]
+fn strengths_that_have_drifted_together_are_drawn_back() {
+    let (mut all, mut learner) = (lessons(Ladder::Duels, 1), Learner::new(None, BLOCK));
+    all.truncate(32);
+    // A unit of the second layer that adds 20 to every strength.
+    (learner.weights[rows::ALL].0[0], learner.weights[rows::ALL].0[HALF]) = (5.0, 4.0);
+    learner.run(&all, true, &mut |_, _| ());
+    let [by_bias, by_output] = [0, HALF].map(|at| learner.gradients[rows::ALL].0[at]);
+    assert!(by_bias > 0.25 && by_output > 0.25, "{by_bias} and {by_output}");
 }
 
 #[test]
