@@ -172,7 +172,7 @@ impl Rating {
                 if decision.search.is_some()
                     || decision.verdict(decision.direction) == Verdict::RuledOut =>
             {
-                Some(0.0)
+                Some(decision.result_of_death)
             }
             _ => decision.chance(way),
         };

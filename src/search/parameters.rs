@@ -60,7 +60,7 @@ impl Parameters {
 
     /// What a rival counts for us that dies on the same turn.
     #[inline(always)]
-    pub(super) fn tie(&self) -> f32 {
+    pub(crate) fn tie(&self) -> f32 {
         0.5 - self.contempt
     }
 }
