@@ -4,10 +4,9 @@ use std::cmp::Ordering;
 
 use super::forecast::Forecast;
 use super::{Opinion, Situation, Verdict};
-use crate::board::{CellSet, Direction, Snake};
-use crate::eval::{self, Payoff};
-use crate::rules;
+use crate::board::{CellSet, Direction};
 use crate::search::{Outlook, Report};
+use crate::{eval, rules};
 
 /// A move, and why it was chosen.
 #[derive(Clone, Debug, PartialEq)]
@@ -19,8 +18,6 @@ pub struct Decision {
     pub(crate) search: Option<Report>,
     /// There is no choice to look ahead for: at most one move is left, or no rival.
     pub(crate) forced: bool,
-    /// The result of dying on this turn, which is a tie with each rival that has no open move.
-    pub(crate) result_of_death: f32,
     pub(super) you: usize,
     /// By [`Direction::index`], where a search was explained.
     pub(super) forecasts: [Option<Box<Forecast>>; 4],
@@ -45,7 +42,6 @@ impl Decision {
             verdicts: situation.so_far,
             opinions,
             forced: situation.is_forced(),
-            result_of_death: result_of_death(&situation),
             you,
             forecasts: std::array::from_fn(forecast),
             territory: explained.map_or(Vec::new(), |_| eval::territory(board, you, model)),
@@ -73,13 +69,6 @@ impl Decision {
     pub(crate) fn outlook(&self, direction: Direction) -> Option<&Outlook> {
         self.search.as_ref()?.outlooks[direction.index()].as_ref()
     }
-}
-
-fn result_of_death(situation: &Situation) -> f32 {
-    let (board, tie) = (situation.board(), situation.weights.lookahead.tie());
-    let can_move = |rival: &&Snake| rules::open_moves(board, rival).next().is_some();
-    let (before, after) = (board.living().count(), situation.rivals().filter(can_move).count());
-    if before > 1 { Payoff::among(before, &board.mode).dead(before, after, tie) } else { 0.0 }
 }
 
 /// The best verdict wins. A tie goes to less risk to the head, then to more room.

@@ -28,8 +28,7 @@ impl Facts {
             routes_to_food(board, &clearing, you.head(), Measure::Turns, |it| it == cell);
         let route = routes.find(|route| route.cells.iter().all(|&cell| room.contains(cell)));
         let threats = board.living().filter(|&(other, rival)| {
-            let mut exits = rules::open_moves(board, rival);
-            other != seat && rival.length() >= you.length() && exits.any(|(_, exit)| exit == cell)
+            other != seat && rival.length() >= you.length() && rules::can_enter(board, rival, cell)
         });
         Some(Self {
             cells: (*room - board.occupied()).len(),

@@ -205,7 +205,8 @@ impl Reviewer<'_> {
         let (game, board, seat) = (study.game, study.board(index), study.player);
         let decision = remote_move.is_none().then(|| study.decide(self.brain, &board));
         let direction = decision.as_ref().map(|it| it.direction).or(remote_move.flatten());
-        let (played, rating) = (study.played(index), decision.as_ref().map(Rating::of));
+        let rate = |decision| Rating::of(decision, study.result_of_death(self.brain, &board));
+        let (played, rating) = (study.played(index), decision.as_ref().map(rate));
         let answer = game.turns[index].answer.as_ref().filter(|_| game.owner == Some(study.player));
         TurnReview {
             turn: board.turn(),

@@ -10,7 +10,7 @@ use crate::eval::Payoff;
 use crate::record::Game;
 use crate::record::infer::likeliest_moves;
 use crate::record::synopsis::Synopsis;
-use crate::rules::{is_over, open_moves, play_turn};
+use crate::rules::{can_enter, is_over, open_moves, play_turn};
 
 /// Asking a snake that does not look ahead should stay quick, however long the game.
 pub(super) const MAX_JUDGED_TURNS: usize = 300;
@@ -89,10 +89,21 @@ impl<'a> Study<'a> {
         brain.decide(board, self.player, &mut watched_effort(self.nodes, self.watcher).explained())
     }
 
+    fn rate(&self, brain: &Brain, board: &Board) -> Rating {
+        Rating::of(&self.decide(brain, board), self.result_of_death(brain, board))
+    }
+
+    /// What `brain` counts for dying on this turn, which is a tie with each rival that has no open move.
+    pub fn result_of_death(&self, brain: &Brain, board: &Board) -> f32 {
+        let (before, tie) = (board.living().count(), brain.weights().lookahead.tie());
+        let rivals = board.rivals(self.player);
+        let after = rivals.filter(|rival| open_moves(board, rival).next().is_some()).count();
+        if before > 1 { Payoff::among(before, &board.mode).dead(before, after, tie) } else { 0.0 }
+    }
+
     pub fn judged(&self, index: usize) -> Rating {
         let known = self.ratings.borrow().get(&index).copied();
-        let rating =
-            known.unwrap_or_else(|| Rating::of(&self.decide(&self.judge, &self.board(index))));
+        let rating = known.unwrap_or_else(|| self.rate(&self.judge, &self.board(index)));
         self.remember(index, rating);
         rating
     }
@@ -145,7 +156,7 @@ impl<'a> Study<'a> {
                     .dead(before, living, 0.5),
             ),
             true if is_over(board) => Some(1.0),
-            true => Some(self.overall(Rating::of(&self.decide(brain, board)).chance()?, living)),
+            true => Some(self.overall(self.rate(brain, board).chance()?, living)),
         }
     }
 
@@ -161,18 +172,18 @@ impl<'a> Study<'a> {
         let you = &board.snakes[self.player];
         let cell = board.grid.step(you.head(), way);
         let mut deadly = board.rivals(self.player).filter(|rival| rival.length() >= you.length());
-        !deadly.any(|rival| open_moves(board, rival).any(|(_, exit)| Some(exit) == cell))
+        !deadly.any(|rival| cell.is_some_and(|cell| can_enter(board, rival, cell)))
     }
 }
 
 impl Rating {
-    pub fn of(decision: &Decision) -> Self {
+    pub fn of(decision: &Decision, result_of_death: f32) -> Self {
         let chance = |way| match decision.verdict(way) {
             Verdict::RuledOut
                 if decision.search.is_some()
                     || decision.verdict(decision.direction) == Verdict::RuledOut =>
             {
-                Some(decision.result_of_death)
+                Some(result_of_death)
             }
             _ => decision.chance(way),
         };

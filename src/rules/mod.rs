@@ -14,8 +14,10 @@ pub(crate) use setup::Setup;
 pub use setup::SetupError;
 pub use simulation::Simulation;
 pub(crate) use spawn::Spawner;
+pub(crate) use turn::{
+    can_enter, is_open, open_moves, play_listed_turn, solid_next_turn, step_cost,
+};
 pub use turn::{health_after, held_next_turn, is_over, play_turn};
-pub(crate) use turn::{is_open, open_moves, play_listed_turn, solid_next_turn, step_cost};
 
 #[cfg(test)]
 mod tests;

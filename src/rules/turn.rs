@@ -52,6 +52,11 @@ pub(crate) fn open_moves<'a>(
     neighbours.filter(move |&(_, cell)| is_open(board, &solid, health, cell))
 }
 
+/// Whether one of the [`open_moves`] of `snake` leads onto `cell`.
+pub(crate) fn can_enter(board: &Board, snake: &Snake, cell: Cell) -> bool {
+    open_moves(board, snake).any(|(_, exit)| exit == cell)
+}
+
 /// Whether a snake with `health` lives through a move onto `cell`, where `solid` cells kill.
 #[inline(always)]
 pub(crate) fn is_open<const WORDS: usize>(

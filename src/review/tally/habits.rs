@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::board::{Board, Cell, Direction};
 use crate::record::Game;
-use crate::rules::open_moves;
+use crate::rules::{can_enter, open_moves};
 
 /// Food that is further away is no race yet.
 const RACE: usize = 4;
@@ -62,7 +62,7 @@ impl Habits {
         };
         choice(|it| &mut it.equal_heads, &|cell| {
             let mut equals = board.rivals(seat).filter(|rival| rival.length() == snake.length());
-            equals.any(|rival| open_moves(board, rival).any(|(_, exit)| exit == cell))
+            equals.any(|rival| can_enter(board, rival, cell))
         });
         let away = |food: Cell| grid.distance(snake.head(), food);
         let is_contested = |&food: &Cell| {
