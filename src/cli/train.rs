@@ -56,6 +56,9 @@ pub struct Args {
     /// The nodes searched for each label
     #[arg(long, value_name = "N", default_value_t = 200, value_parser = value_parser!(u32).range(16..))]
     nodes: u32,
+    /// Open three games in four with up to this many turns of random moves
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = value_parser!(u32).range(..=100))]
+    random_turns: u32,
     /// Start a quarter of the games at the turning points of the losses in this folder or file
     #[arg(long, value_name = "GAMES")]
     from: Option<PathBuf>,
@@ -134,6 +137,7 @@ impl Args {
         let mut training = Training {
             setups,
             starts: starts.unwrap_or_default(),
+            random_turns: self.random_turns,
             weights,
             usual: presets.brain.weights().clone(),
             nodes: self.nodes.into(),

@@ -11,7 +11,7 @@ use super::fit::{Fit, Fitted};
 use super::folder::DataFolder;
 use super::game::StoredGame;
 use super::learner::Learner;
-use super::self_play::Player;
+use super::self_play::{Player, after_random_turns};
 use crate::board::{Board, TextBoard};
 use crate::brain::Weights;
 use crate::eval::{self, BLOCK, Style};
@@ -24,6 +24,7 @@ const GAMES_PER_FILE: u64 = 200;
 /// The generations whose games are fitted together.
 const MEMORY: u32 = 4;
 /// Where there are positions to start from, one round of the setups in so many gives way to them.
+/// Another always has the usual opening.
 const ROUNDS_PER_START: u64 = 4;
 
 pub(crate) struct Training {
@@ -31,6 +32,8 @@ pub(crate) struct Training {
     pub setups: Vec<(Setup, usize)>,
     /// Positions from other games, with two to four snakes, all alive.
     pub starts: Vec<Board>,
+    /// The most turns of random moves that a game opens with.
+    pub random_turns: u32,
     pub weights: Weights,
     /// What a weights file is read over, so that it need hold only the changes.
     pub usual: Weights,
@@ -116,7 +119,8 @@ impl Training {
         let setups =
             self.setups.iter().map(|(setup, snakes)| format!("{snakes} snakes on {setup}"));
         let weights = format!("starting weights {}", checksum(&self.weights.to_toml()));
-        facts.into_iter().chain(setups).chain([weights]).collect()
+        let random = (self.random_turns > 0).then(|| format!("{} random turns", self.random_turns));
+        facts.into_iter().chain(random).chain(setups).chain([weights]).collect()
     }
 
     fn opening(&self, seed: u64) -> Result<Simulation, SetupError> {
@@ -127,7 +131,9 @@ impl Training {
             return Ok(Simulation::from_board(start.clone(), seed));
         }
         let (setup, snakes) = &self.setups[place as usize];
-        Simulation::start(setup, *snakes, seed)
+        let game = Simulation::start(setup, *snakes, seed)?;
+        let is_usual = round % ROUNDS_PER_START == 1;
+        Ok(if is_usual { game } else { after_random_turns(game, self.random_turns, seed) })
     }
 }
 

@@ -1,3 +1,4 @@
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use rand::Rng;
@@ -6,7 +7,7 @@ use super::examples::{Choice, Example, balanced, examples};
 use super::game::StoredGame;
 use super::gradient::{POLICY_WEIGHT, STRENGTH_PENALTY};
 use super::learner::Learner;
-use super::self_play::Player;
+use super::self_play::{Player, after_random_turns};
 use crate::board::{Board, TextBoard};
 use crate::brain::Weights;
 use crate::eval::{BLOCK, Evaluator, HALF, Network, WINDOW, rows};
@@ -167,6 +168,19 @@ fn a_label_holds_how_the_game_ended() {
         let share = examples_of(&ended, false)[0][0].share;
         assert!((share - (0.1 * searched + 0.9 * result)).abs() < 0.01, "{survivors:?}: {share}");
     }
+}
+
+#[test]
+fn random_turns_open_a_game_in_many_ways_and_kill_no_snake() {
+    let usual = Simulation::on_ladder(Ladder::Constrictor, 1);
+    let opened = |most, seed| after_random_turns(usual.clone(), most, seed).board().clone();
+    assert_eq!(&opened(0, 7), usual.board());
+    let boards = Vec::from_iter((0..200).map(|seed| opened(6, seed)));
+    assert!(boards.iter().all(|board| board.living().count() == 4));
+    let turns = BTreeSet::from_iter(boards.iter().map(|board| board.turn));
+    assert_eq!(Vec::from_iter(turns), [1, 2, 3, 4, 5, 6]);
+    let kinds = BTreeSet::from_iter(boards.iter().map(Board::snakes_hash));
+    assert!(kinds.len() > 190, "{}", kinds.len());
 }
 
 #[test]
