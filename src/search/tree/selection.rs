@@ -9,13 +9,22 @@ const HEAD_START: f32 = 0.4;
 impl Node {
     /// The index of the edge that has had fewest visits for how likely it is, which may be a new
     /// one. The strategies are flattened for this, so that a move that looked poor gets another look.
-    /// `None` if all are closed or lent.
+    /// Each of our moves has at least the odds `floor`. `None` if all are closed or lent.
     #[inline(always)]
-    pub(super) fn select(&mut self, value: BySeat, parameters: &Parameters) -> Option<usize> {
-        let odds = ByMove::each(|way, seat| {
+    pub(super) fn select(
+        &mut self,
+        value: BySeat,
+        floor: f32,
+        parameters: &Parameters,
+    ) -> Option<usize> {
+        let mut odds = ByMove::each(|way, seat| {
             let odds = self.strategy.0[way][seat];
             odds + parameters.exploration * (odds.sqrt() - odds)
         });
+        if floor > 0.0 {
+            let open = odds.0.iter_mut().filter(|[ours, ..]| *ours > 0.0);
+            open.for_each(|[ours, ..]| *ours = ours.max(floor));
+        }
         let (mut best, mut most) = (None, 0.0);
         for (index, edge) in self.edges.iter().enumerate() {
             let need = odds.product(edge.joint) / (edge.visits as f32 + HEAD_START);
