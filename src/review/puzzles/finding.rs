@@ -37,6 +37,11 @@ impl Finding {
         }
         let open = Vec::from_iter(open_moves(board, &board.snakes[0]));
         let traps = open.iter().filter_map(|&(way, cell)| Some((way, cell, deaths[way.index()]?)));
+        // A draw pays a half, so to risk one is no error. Only the lesson of equal heads warns of it.
+        if traps.clone().any(|(way, _, turns)| turns > 1 && solver.reaches(way, Goal::Draw, DEPTH))
+        {
+            return None;
+        }
         let (lesson, turns) = match traps.max_by_key(|trap| trap.2) {
             _ if living.is_empty() => return None,
             Some((way, cell, turns)) => (of_trap(board, (way, cell), turns, &living)?, turns),

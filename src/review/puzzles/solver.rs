@@ -11,6 +11,8 @@ const WORDS: usize = 2;
 pub(super) enum Goal {
     /// To be alive after the turns, or to outlive the rival.
     Live,
+    /// The same, or to die on the turn that it does.
+    Draw,
     /// To outlive the rival within them.
     Win,
 }
@@ -35,9 +37,10 @@ impl Solver {
         self.moves(1).all(|reply| {
             rules::play_turn(&mut self.board, &[way, reply]);
             let holds = match [0, 1].map(|seat| self.board.snakes[seat].is_alive()) {
-                [false, _] => false,
+                [false, true] => false,
+                [false, false] => goal == Goal::Draw,
                 [true, false] => true,
-                _ if turns == 1 => goal == Goal::Live,
+                _ if turns == 1 => goal != Goal::Win,
                 _ => self.moves(0).any(|next| self.reaches(next, goal, turns - 1)),
             };
             self.board.restore(&self.checkpoints[turns]);

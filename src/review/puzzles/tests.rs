@@ -23,6 +23,32 @@ fn the_solver_counts_the_turns_to_a_forced_end() {
 }
 
 #[test]
+fn a_trap_that_ends_in_a_draw_is_no_puzzle() {
+    let lesson = |length: usize| {
+        let TextBoard { board, .. } = format!(
+            "
+            A: length {length}
+            . . . . . . . . . . .
+            . . . . . v < . . . .
+            . . . . . v ^ . . . .
+            . . . . . v ^ . . . .
+            . . . . . B . . . . .
+            . . . . . . . . . . .
+            . . . A . . . . . . .
+            . . . ^ < < . . . . .
+            . . . . > ^ . . . . .
+            . . . . . . . . . . .
+            . . . . . . . . . . .
+            "
+        )
+        .parse()
+        .unwrap();
+        Finding::of(&board).map(|it| it.lesson)
+    };
+    assert_eq!([6, 7].map(lesson), [Some(Lesson::Escape), None]);
+}
+
+#[test]
 fn each_shipped_puzzle_has_the_answer_and_the_lesson_that_the_search_finds() {
     let puzzles = Puzzle::shipped();
     assert!(puzzles.len() >= 150);
