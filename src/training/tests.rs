@@ -99,7 +99,7 @@ fn the_network_in_integers_agrees_with_the_one_that_is_fitted() {
         let name =
             crate::eval::networks_for(&board, weights.model())[usize::from(ladder.seats() > 2)];
         let board = board.reseated::<2>(&Vec::from_iter(0..ladder.seats()));
-        let wide = wide_learner(&all[..30]).rounded().unwrap().into();
+        let wide = wide_learner(&all[..all.len().min(30)]).rounded().unwrap().into();
         for network in [weights.networks.get(name).unwrap().clone(), wide] {
             let mut learner = Learner::new(Some(&network), network.width());
             weights.networks.insert(name, network);
