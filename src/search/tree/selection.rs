@@ -1,6 +1,7 @@
 //! Which joint move the next simulation takes.
 
 use super::node::{ByMove, BySeat, Edge, Joint, Node};
+use super::steering::Steering;
 use crate::search::parameters::Parameters;
 
 /// The visits that a joint move counts as having before it has any.
@@ -9,21 +10,20 @@ const HEAD_START: f32 = 0.4;
 impl Node {
     /// The index of the edge that has had fewest visits for how likely it is, which may be a new
     /// one. The strategies are flattened for this, so that a move that looked poor gets another look.
-    /// Each of our moves has at least the odds `floor`. `None` if all are closed or lent.
+    /// `None` if all are closed or lent.
     #[inline(always)]
     pub(super) fn select(
         &mut self,
         value: BySeat,
-        floor: f32,
         parameters: &Parameters,
+        steering: Option<&Steering>,
     ) -> Option<usize> {
         let mut odds = ByMove::each(|way, seat| {
             let odds = self.strategy.0[way][seat];
             odds + parameters.exploration * (odds.sqrt() - odds)
         });
-        if floor > 0.0 {
-            let open = odds.0.iter_mut().filter(|[ours, ..]| *ours > 0.0);
-            open.for_each(|[ours, ..]| *ours = ours.max(floor));
+        if steering.is_some() {
+            Steering::widen(&mut odds);
         }
         let (mut best, mut most) = (None, 0.0);
         for (index, edge) in self.edges.iter().enumerate() {

@@ -20,8 +20,6 @@ use crate::search::parameters::Parameters;
 const MOST_IN_BATCH: u32 = 32;
 /// A node with this many visits is not lent whole.
 const WELL_VISITED: u32 = 256;
-/// Each move that we may play keeps about this share of the visits, in case the evaluation misjudges it.
-const LEAST_AT_ROOT: f32 = 0.06;
 
 pub(in crate::search) struct SharedTree<'a> {
     tree: Mutex<Tree>,
@@ -98,8 +96,7 @@ impl<'a> SharedTree<'a> {
         let (mut edge, simulations) = {
             let Tree { root, pruning } = &mut *self.lock();
             pruning.step(root, self.growing.room(root.bytes), &walker.free);
-            let floor = if self.steering.is_some() { LEAST_AT_ROOT } else { 0.0 };
-            match root.lend(&mut path, floor, self.parameters) {
+            match root.lend(&mut path, self.parameters, self.steering) {
                 Some(loan) => loan,
                 None => return root.child.as_ref()?.is_busy().then(Batch::default),
             }
@@ -133,15 +130,15 @@ struct Counts {
 
 impl Edge {
     /// Takes an edge from below this one, with the simulations that it is to get. `path` gets the moves
-    /// to the node that it is from. `floor` is for the first [`Node::select`] alone.
+    /// to the node that it is from.
     fn lend(
         &mut self,
         path: &mut SmallVec<[Joint; 32]>,
-        floor: f32,
         parameters: &Parameters,
+        steering: Option<&Steering>,
     ) -> Option<(Self, u32)> {
         let node = self.child.as_mut()?;
-        let index = node.select(self.value, floor, parameters)?;
+        let index = node.select(self.value, parameters, steering)?;
         let next = &mut node.edges[index];
         if next.child.as_ref().is_none_or(|child| child.visits < WELL_VISITED) {
             let loan = (next.take(), next.batch().min(MOST_IN_BATCH));
@@ -149,7 +146,7 @@ impl Edge {
             return Some(loan);
         }
         path.push(next.joint);
-        let loan = next.lend(path, 0.0, parameters);
+        let loan = next.lend(path, parameters, None);
         next.visits = next.visits.saturating_add(loan.as_ref().map_or(1, |loan| loan.1));
         loan
     }

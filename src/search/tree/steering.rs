@@ -9,6 +9,9 @@ use crate::eval::{ODDS_SCALE, Payoff, Score};
 use crate::search::options::{CHOOSERS, options, solid};
 use crate::search::parameters::Parameters;
 
+/// Each move that we may play keeps about this share of the visits, in case the evaluation misjudges it.
+const LEAST_VISITED: f32 = 0.06;
+
 pub(in crate::search) struct Steering {
     /// By [`Direction::index`], a factor for the odds of each of our moves' results. The tree spends its
     /// time on the move that is best with it. A move that is left out has 0.
@@ -76,6 +79,12 @@ impl Steering {
         node.strategy = node.strategy.normalised();
         node.widths[0] = allowed.into_iter().map(u8::from).sum();
         node.edges.retain(|edge| allowed[edge.joint.way(0)]);
+    }
+
+    /// Raises the `odds` of a visit for those of our moves that would get too few.
+    pub(super) fn widen(odds: &mut ByMove) {
+        let open = odds.0.iter_mut().filter(|[ours, ..]| *ours > 0.0);
+        open.for_each(|[ours, ..]| *ours = ours.max(LEAST_VISITED));
     }
 
     /// The `result` of our move `way`, with the risk to its head. In the tree a rival may learn to

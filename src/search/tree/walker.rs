@@ -138,7 +138,7 @@ impl<'a, const WORDS: usize> Walker<'a, WORDS> {
             self.board.save(&mut self.checkpoints[ply]);
         }
         while let Some(node) = &mut edge.child
-            && let Some(index) = node.select(edge.value, 0.0, self.parameters)
+            && let Some(index) = node.select(edge.value, self.parameters, None)
         {
             let next = &mut node.edges[index];
             let visits = self.visit(next, next.batch().min(wanted - done));
