@@ -56,7 +56,7 @@ pub struct Args {
     /// The nodes searched for each label
     #[arg(long, value_name = "N", default_value_t = 200, value_parser = value_parser!(u32).range(16..))]
     nodes: u32,
-    /// Open three games in four with up to this many turns of random moves
+    /// Open three games in four, or two with --from, with up to this many turns of random moves
     #[arg(long, value_name = "N", default_value_t = 0, value_parser = value_parser!(u32).range(..=100))]
     random_turns: u32,
     /// Start a quarter of the games at the turning points of the losses in this folder or file

@@ -19,6 +19,8 @@ use crate::terrain::Chambers;
 pub(crate) struct Prospects {
     /// The share of the living rivals that it outlasts, or in a tournament the chance of winning.
     pub chances: [f32; 4],
+    /// The term of that name.
+    pub territory: [f32; 4],
     /// Whether there are two snakes, and their cells do not touch.
     pub are_apart: bool,
     /// The logit of each move, by [`Direction::index`](crate::board::Direction::index).
@@ -66,9 +68,10 @@ impl<'a, const WORDS: usize> Evaluator<'a, WORDS> {
         let (mut strengths, mut prospects) = (self.strengths(board), Prospects::default());
         let (snakes, formula) = (self.measures.snakes, self.formula());
         let chances = chances_of(&strengths[..snakes], board.mode.tournament);
-        prospects.are_apart = snakes == 2 && Terms::from_array(self.measures.terms).apart[0] == 1.0;
+        let Terms { territory, apart, .. } = Terms::from_array(self.measures.terms);
+        prospects.are_apart = snakes == 2 && apart[0] == 1.0;
         for (lane, (seat, _)) in board.living().take_while(|&(seat, _)| seat < 4).enumerate() {
-            prospects.chances[seat] = chances[lane];
+            (prospects.chances[seat], prospects.territory[seat]) = (chances[lane], territory[lane]);
             if let Some(network) = formula.network {
                 let logits = network.policy(self.level, &self.units[lane]);
                 let moves = self.measures.inputs[lane].moves;

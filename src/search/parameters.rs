@@ -17,6 +17,9 @@ pub(crate) struct Parameters {
     pub sharpness: f32,
     /// How much flatter than the strategies the visits are spread.
     pub exploration: f32,
+    /// In a duel, the log-odds that a food is worth to the snake in whose territory it appears, before
+    /// the food that is there already divides that.
+    pub new_food: f32,
 
     /// How much of what the network makes of a snake is added to its terms.
     pub learned: f32,
@@ -39,6 +42,7 @@ impl Default for Parameters {
             boldness: 2.0,
             sharpness: 0.8,
             exploration: 0.4,
+            new_food: 1.0,
             learned: 1.0,
             horizon: 12,
             duel: Terms::standard(),

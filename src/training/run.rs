@@ -23,9 +23,9 @@ use crate::search::Parameters;
 const GAMES_PER_FILE: u64 = 200;
 /// The generations whose games are fitted together.
 const MEMORY: u32 = 4;
-/// Where there are positions to start from, one round of the setups in so many gives way to them.
-/// Another always has the usual opening.
-const ROUNDS_PER_START: u64 = 4;
+/// Of so many rounds of the setups, the first gives way to the positions to start from, if there are
+/// any, and the second has the usual opening. The others get the random turns.
+const ROUNDS_PER_CYCLE: u64 = 4;
 
 pub(crate) struct Training {
     /// Games take these in turn, each with its number of snakes.
@@ -101,6 +101,7 @@ impl Training {
         let facts = [
             format!("{games} games"),
             format!("{nodes} nodes"),
+            format!("{} random turns", self.random_turns),
             format!("seed {seed}"),
             format!("learning rate {learning_rate}"),
             format!("{passes} passes"),
@@ -119,20 +120,19 @@ impl Training {
         let setups =
             self.setups.iter().map(|(setup, snakes)| format!("{snakes} snakes on {setup}"));
         let weights = format!("starting weights {}", checksum(&self.weights.to_toml()));
-        let random = (self.random_turns > 0).then(|| format!("{} random turns", self.random_turns));
-        facts.into_iter().chain(random).chain(setups).chain([weights]).collect()
+        facts.into_iter().chain(setups).chain([weights]).collect()
     }
 
     fn opening(&self, seed: u64) -> Result<Simulation, SetupError> {
         let (round, place) = (seed / self.setups.len() as u64, seed % self.setups.len() as u64);
-        if round.is_multiple_of(ROUNDS_PER_START) && !self.starts.is_empty() {
-            let nth = round / ROUNDS_PER_START * self.setups.len() as u64 + place;
+        if round.is_multiple_of(ROUNDS_PER_CYCLE) && !self.starts.is_empty() {
+            let nth = round / ROUNDS_PER_CYCLE * self.setups.len() as u64 + place;
             let start = &self.starts[(nth % self.starts.len() as u64) as usize];
             return Ok(Simulation::from_board(start.clone(), seed));
         }
         let (setup, snakes) = &self.setups[place as usize];
         let game = Simulation::start(setup, *snakes, seed)?;
-        let is_usual = round % ROUNDS_PER_START == 1;
+        let is_usual = round % ROUNDS_PER_CYCLE == 1;
         Ok(if is_usual { game } else { after_random_turns(game, self.random_turns, seed) })
     }
 }
@@ -228,9 +228,9 @@ impl<'a> Run<'a> {
             Some(_) if generation == 0 => self.first_weights.clone(),
             Some(folder) => folder.checkpoint(generation, usual)?,
         };
-        // A label is the result alone, with no seat's tastes in it.
+        // A label is the result alone, with no seat's tastes in it. Its new food is the game's own.
         let model = eval::Model { style: Style::default(), ..weights.model() };
-        let parameters = &Parameters { contempt: 0.0, ..weights.lookahead.clone() };
+        let parameters = &Parameters { contempt: 0.0, new_food: 0.0, ..weights.lookahead.clone() };
         let play = |game: u64| {
             let seed = seed.wrapping_add(game);
             let opening = self.training.opening(seed)?;

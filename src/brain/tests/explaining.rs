@@ -88,9 +88,9 @@ fn a_proof_says_how() {
         "Right wins in 4: B runs out of room."
     );
     let corridor = sentence(&format!(
-        "B: length 7\n{empty}. . . . . . .\n. . B < < . .\n. . . v < . .\n. . . A ^ . ."
+        "A: length 7\nB: length 7\n{empty}. . . . . . .\n. . B < < . .\n. . . v < . .\n. . . A ^ . ."
     ));
-    assert!(corridor.as_str().unwrap().contains("loses in"), "{corridor}");
+    assert_eq!(corridor, "Left loses in 4: B cuts it off. Every other move is ruled out.");
 }
 
 proptest! {

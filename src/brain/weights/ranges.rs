@@ -58,6 +58,7 @@ impl Range {
             ["lookahead", "boldness"] => (0.0, 100.0, 0.5),
             ["lookahead", "sharpness"] => (0.1, 10.0, 0.2),
             ["lookahead", "exploration"] => (0.0, 1.0, 0.1),
+            ["lookahead", "new_food"] => (0.0, 4.0, 0.3),
             ["lookahead", "learned"] => (0.0, 2.0, 0.1),
             ["lookahead", "horizon"] => (0.0, 32.0, 1.0),
             ["lookahead", _, _] => (-LIMIT, LIMIT, 25.0 + usual.abs() / 4.0),

@@ -7,6 +7,7 @@
 mod cache;
 mod findings;
 mod free_list;
+mod income;
 mod node;
 mod proofs;
 mod pruning;

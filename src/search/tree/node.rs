@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::income::Income;
 use crate::board::Direction;
 use crate::search::bounds::{Bounds, Exact, Sure};
 
@@ -88,6 +89,8 @@ pub(in crate::search) struct Edge {
     pub value: BySeat,
     /// The network's policy there, by seat and move, for when it gets a node.
     pub(super) logits: [[i8; 4]; 4],
+    /// What the next turn earns, on top of its children's values.
+    pub(super) income: Income,
     pub child: Option<Box<Node>>,
     /// The simulations that ended on it or went through it. With none, it is not yet evaluated.
     pub visits: u32,
@@ -108,6 +111,7 @@ impl Edge {
         Self {
             value,
             logits: [[0; 4]; 4],
+            income: Income::NONE,
             child: None,
             visits: 0,
             bytes: 0,

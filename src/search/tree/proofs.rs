@@ -16,7 +16,8 @@ impl Edge {
         steering: Option<&Steering>,
     ) {
         let Some(node) = &mut self.child else { return };
-        self.value = node.estimate_again(self.value, visits, parameters, steering);
+        let mean = node.estimate_again(self.value, visits, parameters, steering);
+        self.value = self.income.added_to(mean, node.outlasted.result());
         self.bytes = node.bytes();
         let visited = &node.edges[index];
         let Bounds { lower, upper } = visited.bounds;

@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 
 use super::cache::TreeCache;
 use super::free_list::FreeList;
+use super::income::Income;
 use super::node::{ByMove, Edge, Joint, Key, Node, four};
 use crate::board::{Board, Checkpoint, MAX_UNDO};
 use crate::eval::{self, Evaluator, Model, Payoff};
@@ -80,8 +81,9 @@ impl<'a, const WORDS: usize> Walker<'a, WORDS> {
 
     /// A hash of all that stays the same throughout a tree, and that its values depend on.
     pub(super) fn salt(&self) -> u64 {
-        let (mut hasher, tie) = (DefaultHasher::new(), self.parameters.tie().to_bits());
-        (self.board.setting_hash(), self.evaluator.fingerprint(), tie).hash(&mut hasher);
+        let prices = [self.parameters.tie(), self.parameters.new_food].map(f32::to_bits);
+        let mut hasher = DefaultHasher::new();
+        (self.board.setting_hash(), self.evaluator.fingerprint(), prices).hash(&mut hasher);
         hasher.finish()
     }
 
@@ -216,6 +218,7 @@ impl<'a, const WORDS: usize> Walker<'a, WORDS> {
             }
             false => payoff.alive(living, prospects.chances[seat]),
         });
+        edge.income = Income::of(board, prospects.territory, is_dead, self.parameters.new_food);
         edge.logits =
             four(|seat| four(|way| (prospects.policies[seat][way] * STEPS_PER_LOGIT) as i8));
         (edge.visits, edge.is_closed) = (1, ply as u32 >= MAX_PLY);
