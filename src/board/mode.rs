@@ -53,6 +53,16 @@ impl Mode {
     /// The maps that we can generate. Any other map's hazards are played as they are posted.
     pub(crate) const MAPS: [&str; 4] = ["standard", "empty", "royale", "snail_mode"];
 
+    /// Whether food may appear beyond the minimum. The engine's comparison never lets a chance of 1 come up.
+    pub(crate) fn has_random_food(&self) -> bool {
+        self.food_chance > 1
+    }
+
+    /// Whether any food may appear, on a map that has food.
+    pub(crate) fn spawns_food(&self) -> bool {
+        self.has_random_food() || self.minimum_food > 0
+    }
+
     /// The mode for the engine's names, and whether the grid wraps. Unknown names are standard.
     pub(crate) fn named(ruleset: &str, map: &str) -> (Self, bool) {
         let ruleset = ruleset.to_ascii_lowercase().replace('-', "_");

@@ -90,8 +90,7 @@ impl Setup {
 
     /// Whether the seed still matters once the game has started.
     pub fn has_chance(&self) -> bool {
-        let mode = &self.mode;
-        mode.royale || (self.map != "empty" && (mode.food_chance > 1 || mode.minimum_food > 0))
+        self.mode.royale || (self.map != "empty" && self.mode.spawns_food())
     }
 
     /// The first board of a game of `snakes`, and what brings its food and hazards from then on.

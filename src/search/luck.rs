@@ -31,7 +31,7 @@ impl Luck {
         // No food appears beside a head, except across a wrapped edge.
         let out_of_reach = 2 - u32::from(board.grid.is_wrapped());
         Self {
-            food_from: match mode.food_chance > 1 || mode.minimum_food > 0 {
+            food_from: match mode.spawns_food() {
                 true => board.turn.saturating_add(out_of_reach),
                 false => u32::MAX,
             },

@@ -111,10 +111,9 @@ impl Search<'_> {
     }
 
     fn close(&mut self, onto: Cell, lap: i32, so_far: Progress) {
-        let food_keeps_coming = self.board.mode.food_chance > 1;
         let fit_cost = match lap - so_far.length {
             ..0 => return,
-            0 => NO_SPARE_COST * i32::from(food_keeps_coming),
+            0 => NO_SPARE_COST * i32::from(self.board.mode.has_random_food()),
             spare => LOOSE_COST * (spare - 1),
         };
         if self.must_eat && so_far.meal.is_none() {

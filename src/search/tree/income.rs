@@ -1,8 +1,7 @@
 //! What a turn's territory earns, since the tree has no new food to fall in it.
 //!
 //! The evaluation allows for the food that appears after a leaf. Without this, the turns before the
-//! leaf would earn nothing, and the deeper a search, the more ground it would give up on the way.
-//! A crowd's search is too shallow for that to show in Standard, so only duels have it.
+//! leaf would earn nothing. Only duels have it, since it gains nothing in Standard's crowds.
 
 use super::node::{BySeat, four};
 use crate::board::Board;

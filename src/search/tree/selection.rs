@@ -23,7 +23,7 @@ impl Node {
             odds + parameters.exploration * (odds.sqrt() - odds)
         });
         if steering.is_some() {
-            Steering::widen(&mut odds);
+            Steering::raise_to_floor(&mut odds);
         }
         let (mut best, mut most) = (None, 0.0);
         for (index, edge) in self.edges.iter().enumerate() {

@@ -82,7 +82,7 @@ impl Steering {
     }
 
     /// Raises the `odds` of a visit for those of our moves that would get too few.
-    pub(super) fn widen(odds: &mut ByMove) {
+    pub(super) fn raise_to_floor(odds: &mut ByMove) {
         let open = odds.0.iter_mut().filter(|[ours, ..]| *ours > 0.0);
         open.for_each(|[ours, ..]| *ours = ours.max(LEAST_VISITED));
     }
