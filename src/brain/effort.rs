@@ -86,7 +86,7 @@ impl<'a> Effort<'a> {
                 Self::until(TreeCache::for_nodes_within(nodes, hash_bytes), move |it| it >= nodes)
             }
             Limit::Time(time) => {
-                let endless = Self::until(TreeCache::new(hash_bytes), |_| false);
+                let endless = Self::until(TreeCache::within(hash_bytes), |_| false);
                 endless.with_budget(|budget| Budget { time: Some(time), ..budget })
             }
         }

@@ -12,9 +12,14 @@ use super::network_file::{HEADER, NetworkFileError};
 use super::term_network::TermNetwork;
 
 /// Networks by the kind of position that they judge, such as `royale_duel`.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(transparent)]
-pub(crate) struct Networks(BTreeMap<String, Stored>);
+pub(crate) struct Networks {
+    own: BTreeMap<String, Stored>,
+    /// In place of [`UNPACKED`].
+    #[serde(skip)]
+    unpacked: Option<Arc<Unpacked>>,
+}
 
 #[derive(Clone, Deserialize)]
 #[serde(try_from = "Keys")]
@@ -33,11 +38,10 @@ struct Keys {
     others: toml::Table,
 }
 
-/// A network in the binary. It is unpacked when a game first needs it, which takes a millisecond.
+/// A network in the binary.
 struct Shipped {
     name: &'static str,
     file: &'static [u8],
-    network: OnceLock<Arc<Network>>,
 }
 
 macro_rules! shipped {
@@ -45,7 +49,6 @@ macro_rules! shipped {
         [$(Shipped {
             name: $name,
             file: include_bytes!(concat!("networks/", $name, ".network")),
-            network: OnceLock::new(),
         }),*]
     };
 }
@@ -63,10 +66,10 @@ static SHIPPED: [Shipped; 10] = shipped!(
     "wrapped_duel"
 );
 
-fn shipped(name: &str) -> Option<&'static Arc<Network>> {
-    let Shipped { file, network, .. } = SHIPPED.iter().find(|it| it.name == name)?;
-    Some(network.get_or_init(|| Network::from_bytes(file).expect("these are tested").into()))
-}
+/// Each of [`SHIPPED`], from when a game first needs it. That takes a few milliseconds and megabytes.
+type Unpacked = [OnceLock<Arc<Network>>; 10];
+
+static UNPACKED: Unpacked = [const { OnceLock::new() }; 10];
 
 /// The names of the networks for each kind of board: for two snakes, and for more.
 pub(crate) const STANDARD: [&str; 2] = ["duel", "standard"];
@@ -118,7 +121,7 @@ impl Networks {
     }
 
     pub fn check(&self) -> Result<(), NetworkError> {
-        for (name, stored) in &self.0 {
+        for (name, stored) in &self.own {
             let name = name.clone();
             let Some(index) = NAMES.as_flattened().iter().position(|known| *known == name) else {
                 return Err(NetworkError::Name(name));
@@ -132,17 +135,28 @@ impl Networks {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.own.is_empty()
     }
 
     /// The network of that name, from here or else from those that ship.
     pub fn get(&self, name: &str) -> Option<&Arc<Network>> {
-        self.own(name).or_else(|| shipped(name))
+        self.own(name).or_else(|| self.shipped(name))
+    }
+
+    fn shipped(&self, name: &str) -> Option<&Arc<Network>> {
+        let index = SHIPPED.iter().position(|it| it.name == name)?;
+        let unpack = || Network::from_bytes(SHIPPED[index].file).expect("these are tested").into();
+        Some(self.unpacked.as_deref().unwrap_or(&UNPACKED)[index].get_or_init(unpack))
+    }
+
+    /// The same networks, but the shipped ones that it unpacks are freed with it.
+    pub fn transient(&self) -> Self {
+        Self { own: self.own.clone(), unpacked: Some(Arc::default()) }
     }
 
     /// The network of that name, if it is from here.
     pub fn own(&self, name: &str) -> Option<&Arc<Network>> {
-        match self.0.get(name)? {
+        match self.own.get(name)? {
             Stored::Board(network) => Some(network),
             Stored::Terms(_) => None,
         }
@@ -156,14 +170,26 @@ impl Networks {
         is_ladder: bool,
     ) -> Option<&TermNetwork> {
         let name = if is_ladder { names[index] } else { OTHER[index] };
-        match self.0.get(name).filter(|_| self.own(names[index]).is_none())? {
+        match self.own.get(name).filter(|_| self.own(names[index]).is_none())? {
             Stored::Terms(network) => Some(network),
             Stored::Board(_) => None,
         }
     }
 
     pub fn insert(&mut self, name: &str, network: Arc<Network>) {
-        self.0.insert(name.into(), Stored::Board(network));
+        self.own.insert(name.into(), Stored::Board(network));
+    }
+}
+
+impl PartialEq for Networks {
+    fn eq(&self, other: &Self) -> bool {
+        self.own == other.own
+    }
+}
+
+impl fmt::Debug for Networks {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_set().entries(self.own.keys()).finish()
     }
 }
 
@@ -206,26 +232,31 @@ impl PartialEq for Stored {
     }
 }
 
-impl fmt::Debug for Stored {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("Network { .. }")
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
     fn every_network_ships_and_all_fit_in_eight_megabytes() {
-        assert!(NAMES.as_flattened().iter().all(|name| shipped(name).is_some()));
+        assert!(NAMES.as_flattened().iter().all(|name| Networks::default().get(name).is_some()));
         assert!(SHIPPED.iter().map(|it| it.file.len()).sum::<usize>() < 8_000_000);
+    }
+
+    #[test]
+    fn only_a_transient_table_frees_the_shipped_networks_that_it_has_unpacked() {
+        let is_kept = |networks: Networks| {
+            let network = Arc::downgrade(networks.get("royale").unwrap());
+            drop(networks);
+            network.upgrade().is_some()
+        };
+        let lasting = Networks::default();
+        assert_eq!([lasting.transient(), lasting].map(is_kept), [false, true]);
     }
 
     #[test]
     fn a_network_is_read_back_as_it_was_written() {
         let mut written = Networks::default();
-        written.insert("royale", shipped("duel").unwrap().clone());
+        written.insert("royale", Networks::default().get("duel").unwrap().clone());
         assert_eq!(toml::from_str(&toml::to_string(&written).unwrap()), Ok(written));
     }
 }

@@ -279,12 +279,12 @@ fn the_next_turn_goes_on_from_the_tree_unless_food_has_appeared() {
 }
 
 #[test]
-fn the_trees_of_many_games_stay_within_the_table() {
-    let cache = &TreeCache::new(1 << 18);
+fn the_trees_of_many_games_stay_within_the_hash() {
+    let cache = &TreeCache::within(1 << 18);
     for seed in 0..20 {
         let board = &random_board(11, 11, 2, seed);
         with_query(board, &Parameters::default(), |query| search_nodes(&query, cache, 4000));
-        assert!(cache.kept_bytes() < 5 << 16, "{}", cache.kept_bytes());
+        assert!(cache.kept_bytes() < 1 << 18, "{}", cache.kept_bytes());
     }
     assert!(cache.kept_bytes() > 1 << 16);
 }

@@ -120,7 +120,7 @@ mod tests {
                 stalled.is_none()
             };
             let search =
-                std::thread::spawn(move || job.decide(TreeCache::new(1 << 22), stop, None));
+                std::thread::spawn(move || job.decide(TreeCache::within(1 << 22), stop, None));
             has_stalled.await.unwrap();
             let played = decisions.best_by(Instant::now()).await.unwrap();
             let report = played.search.unwrap();

@@ -64,7 +64,7 @@ impl Pool {
             arrived: Condvar::new(),
             machine: *machine,
             helpers: helpers.transpose().map_err(std::io::Error::other)?,
-            cache: TreeCache::new(machine.hash_bytes),
+            cache: TreeCache::within(machine.hash_bytes),
             wanted: AtomicUsize::new(0),
             changes: AtomicU64::new(0),
         });

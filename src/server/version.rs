@@ -2,7 +2,7 @@
 //! that it never pools their results, and so does the summary of a folder of games.
 
 use super::{Clock, Machine};
-use crate::brain::{Brain, Limit};
+use crate::brain::{Brain, Limit, Weights};
 use crate::files::checksum;
 use crate::matches::brain_checksum;
 
@@ -25,7 +25,10 @@ pub(super) fn of(brain: &Brain, label: Option<&str>, clock: Clock, machine: Mach
     };
     let budget =
         if brain.looks_ahead() { format!(".{}", checksum(&budget)) } else { String::new() };
-    let brain = brain_checksum(brain);
+    // The samples are from every ladder, and a server may never play most of those.
+    let networks = brain.weights().networks.transient();
+    let brain =
+        brain_checksum(&brain.with_weights(&Weights { networks, ..brain.weights().clone() }));
     let build = format!("{}+{brain}{budget}", env!("CARGO_PKG_VERSION"));
     Version { text: label.map_or(build.clone(), |label| format!("{label} ({build})")), brain }
 }

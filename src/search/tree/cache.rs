@@ -11,6 +11,9 @@ use super::node::{Edge, Key};
 const MOST_TURNS_LATER: u32 = 12;
 /// Enough for the seats of a few games. With more at once, a tree is too small to be worth the search for it.
 const MOST_TREES: usize = 32;
+/// The trees leave one part in so many of their memory to the free list and the allocator's holes. A
+/// duel's tree is mostly nodes and a crowd's mostly edges, and neither takes over all that the other left.
+const SLACK_DIVISOR: usize = 4;
 
 /// Clones share the memory and the trees, so a game finds its tree on any thread.
 #[derive(Clone)]
@@ -46,7 +49,13 @@ impl TreeCache {
     /// It holds a search of the arena's whole clock, and fits a host with 256 MB.
     pub const DEFAULT_BYTES: usize = 64 << 20;
 
-    pub fn new(most_bytes: usize) -> Self {
+    /// One that takes about `hash_bytes` of the process's memory when it is full.
+    pub fn within(hash_bytes: usize) -> Self {
+        Self::for_nodes_within(u64::MAX, hash_bytes)
+    }
+
+    /// Its trees hold up to `most_bytes`.
+    pub(in crate::search) fn new(most_bytes: usize) -> Self {
         let (kept, kept_bytes, searches, free) = Default::default();
         Self(Arc::new(Shared { most_bytes, kept, kept_bytes, searches, free }))
     }
@@ -56,7 +65,8 @@ impl TreeCache {
         Self::for_nodes_within(nodes, Self::DEFAULT_BYTES)
     }
 
-    pub fn for_nodes_within(nodes: u64, most_bytes: usize) -> Self {
+    pub fn for_nodes_within(nodes: u64, hash_bytes: usize) -> Self {
+        let most_bytes = hash_bytes - hash_bytes / SLACK_DIVISOR;
         Self::new(nodes.max(256).saturating_mul(512).min(most_bytes as u64) as usize)
     }
 
