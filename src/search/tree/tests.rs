@@ -73,6 +73,18 @@ fn each_side_that_a_royale_may_lose_is_tried_on_the_turn_of_the_shrink() {
     assert_eq!(hazards(0), []);
 }
 
+#[test]
+fn our_contempt_adds_nothing_to_the_rivals_half_of_a_draw_that_the_walks_prove() {
+    let rows = ". . . v v . . .\n".repeat(4);
+    let header = "ruleset: constrictor\nmap: empty\nA: length 8\nB: length 8";
+    let board = text(&format!("{header}\n{rows}. . A < > B . .")).board.reseated::<2>(&[0, 1]);
+    let (parameters, networks) = (Parameters::default(), Networks::default());
+    let model = parameters.model(&networks, Style::default());
+    let root = Walker::new(board, model, &parameters, &TreeCache::new(1 << 20)).plant();
+    assert_eq!(root.bounds.solved(), Some(Exact::of(0.3)));
+    assert!((root.value[1] - 0.5).abs() < 1e-4, "{:?}", root.value);
+}
+
 /// A game of two seats, in which each cell of `payoffs` is known and is the first seat's result.
 fn matrix(payoffs: &[&[f32]]) -> Node {
     let widths = [payoffs.len() as u8, payoffs[0].len() as u8, 1, 1];

@@ -231,7 +231,12 @@ impl<'a, const WORDS: usize> Walker<'a, WORDS> {
             let result = match verdict.winner {
                 Some(0) => Exact::FIRST,
                 Some(_) => outlasted,
-                None => Exact::of(payoff.dead(2, 0, self.parameters.tie())),
+                None => {
+                    let [ours, fair] = [self.parameters.tie(), 0.5].map(|it| payoff.dead(2, 0, it));
+                    // The rival gets what the proof takes from us, but not our contempt.
+                    edge.value[0] -= fair - ours;
+                    Exact::of(ours)
+                }
             };
             Bounds::exactly(result, verdict.turns)
         } else {
