@@ -11,7 +11,7 @@ use super::presets::load_brain;
 use crate::brain::{Presets, Weights};
 use crate::eval::{BLOCK, MAX_BLOCKS, Networks};
 use crate::files;
-use crate::training::{Fit, Fitted, read_games};
+use crate::training::{Fit, Fitted, LEAST_LAMBDA, read_games};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -45,6 +45,9 @@ pub struct FitArgs {
     /// The size of a fit's first steps
     #[arg(long, value_name = "X", default_value_t = 0.0005, value_parser = learning_rate)]
     learning_rate: f32,
+    /// How much of a turn's label comes from the next turn's. 1 leaves only how the game ended
+    #[arg(long, value_name = "X", default_value_t = LEAST_LAMBDA, value_parser = lambda)]
+    lambda: f32,
     /// The first seed
     #[arg(short = 'r', long, default_value_t = 2_000_000)]
     seed: u64,
@@ -62,16 +65,19 @@ fn learning_rate(text: &str) -> Result<f32, &'static str> {
     text.parse().ok().filter(|&it| it > 0.0 && it <= 0.1).ok_or("expected more than 0, up to 0.1")
 }
 
+fn lambda(text: &str) -> Result<f32, String> {
+    let lambda = text.parse().ok().filter(|it| (LEAST_LAMBDA..=1.0).contains(it));
+    lambda.ok_or_else(|| format!("expected {LEAST_LAMBDA} to 1"))
+}
+
 impl FitArgs {
     /// Also sets the number of threads.
     pub fn prepare(&self, presets: &Presets) -> Result<(Fit, Weights)> {
         use_threads(self.jobs)?;
-        let Self { units: width, passes, learning_rate, seed, from_nothing, .. } = *self;
+        let Self { units: width, passes, learning_rate, lambda, seed, from_nothing, .. } = *self;
         let weights = load_brain(presets, None, self.weights.as_deref())?.weights().clone();
-        Ok((
-            Fit { only: self.only.clone(), width, passes, learning_rate, seed, from_nothing },
-            weights,
-        ))
+        let only = self.only.clone();
+        Ok((Fit { only, width, passes, learning_rate, lambda, seed, from_nothing }, weights))
     }
 }
 

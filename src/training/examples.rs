@@ -3,13 +3,10 @@
 use arrayvec::ArrayVec;
 
 use super::game::{Game, Label};
-use crate::board::{Board, CellSet, Checkpoint, Mode, at_narrowest};
-use crate::eval::{Evaluator, Inputs, Model, Payoff};
+use super::labels::labels_by_turn;
+use crate::board::{Board, CellSet, Checkpoint, at_narrowest};
+use crate::eval::{Evaluator, Inputs, Model};
 use crate::rules;
-
-/// How much of a position's label comes from later in the game, and not from its own search: the
-/// lambda of temporal-difference learning.
-const HINDSIGHT: f32 = 0.9;
 
 /// One position: its living snakes.
 pub(super) type Example = Box<[Target]>;
@@ -25,7 +22,7 @@ pub(super) struct Target {
     pub strategy: [u8; 4],
 }
 
-/// Which of a game's positions are wanted.
+/// Which of a game's positions are wanted, and with what labels.
 #[derive(Clone, Copy)]
 pub(super) struct Choice {
     /// Those with more than two snakes, or else those with two.
@@ -33,6 +30,7 @@ pub(super) struct Choice {
     /// Of those, every `step`th from the `first`.
     pub first: usize,
     pub step: usize,
+    pub lambda: f32,
 }
 
 pub(super) fn examples(start: &Board, game: &Game, model: Model, choice: Choice) -> Vec<Example> {
@@ -55,7 +53,8 @@ fn replay<const WORDS: usize>(
         fits && met % choice.step == choice.first
     };
     let (mut earlier_food, mut on_game) = (board.food, Checkpoint::default());
-    for (turn, shares) in game.turns.iter().zip(with_hindsight(game)) {
+    for (turn, labels) in game.turns.iter().zip(labels_by_turn(game, choice.lambda)) {
+        let shares = labels.shares;
         board.save(&mut on_game);
         if is_wanted(&turn.label) {
             examples.push(inspector.example(&board, &turn.label, shares));
@@ -68,7 +67,7 @@ fn replay<const WORDS: usize>(
         (earlier_food, board.food) = (food, food);
         for (line, label) in turn.side_lines.iter().rev().filter(|(_, label)| is_wanted(label)) {
             line.iter().for_each(|moves| rules::play_turn(&mut board, &moves.by_seat()));
-            examples.push(inspector.example(&board, label, shares_of(label)));
+            examples.push(inspector.example(&board, label, labels.of_side_line(label)));
             board.restore(&on_game);
         }
         turn.play(&mut board);
@@ -120,32 +119,4 @@ pub(super) fn balanced(shares: ArrayVec<f32, 4>) -> ArrayVec<f32, 4> {
         false => 1.0 - (1.0 - share) * due / (2.0 * due - total),
     };
     shares.into_iter().map(balance).collect()
-}
-
-fn shares_of(label: &Label) -> [f32; 4] {
-    label.map(|seat| seat.map_or(0.0, |seat| seat.share()))
-}
-
-/// The shares on each turn, mixed with those of the next, and the last with how the game ended.
-fn with_hindsight(game: &Game) -> Vec<[f32; 4]> {
-    let count = |lives: [bool; 4]| lives.into_iter().filter(|&it| it).count();
-    let mut all = Vec::from_iter(game.turns.iter().map(|turn| shares_of(&turn.label)));
-    // A game that was cut short has no result.
-    let mut later = (count(game.survivors) < 2).then_some((game.survivors, [1.0; 4]));
-    for (shares, turn) in all.iter_mut().zip(&game.turns).rev() {
-        let lives = turn.label.map(|seat| seat.is_some());
-        if let Some((lives_on, later)) = later {
-            let (before, after) = (count(lives), count(lives_on));
-            let payoff = Payoff::among(before, &Mode::default());
-            for (seat, share) in shares.iter_mut().enumerate() {
-                let later = match lives_on[seat] {
-                    true => payoff.alive(after, later[seat]),
-                    false => payoff.dead(before, after, 0.5),
-                };
-                *share += HINDSIGHT * (later - *share);
-            }
-        }
-        later = Some((lives, *shares));
-    }
-    all
 }

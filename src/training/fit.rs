@@ -41,6 +41,8 @@ pub(crate) struct Fit {
     pub passes: u32,
     /// It falls from this to 0.
     pub learning_rate: f32,
+    /// How much of a turn's label comes from the next turn's.
+    pub lambda: f32,
     pub seed: u64,
     /// Whether a network that the weights lack starts from their `duel` or `standard` or at random,
     /// and not from the shipped one.
@@ -149,7 +151,8 @@ impl Fit {
         let mut batch_size = BATCH;
         for sweep in 0..self.passes as usize * SWEEPS {
             fitted.shuffle(rng);
-            let choice = Choice { crowds, first: sweep % SWEEPS, step: SWEEPS };
+            let choice =
+                Choice { crowds, first: sweep % SWEEPS, step: SWEEPS, lambda: self.lambda };
             for game in &fitted {
                 pool.extend(examples_of(game, model, choice)?);
                 visited += 1;
@@ -174,7 +177,8 @@ impl Fit {
             }
         }
         for game in held_out {
-            pool.extend(examples_of(game, model, Choice { crowds, first: 0, step: 3 })?);
+            let choice = Choice { crowds, first: 0, step: 3, lambda: self.lambda };
+            pool.extend(examples_of(game, model, choice)?);
         }
         let loss = learner.loss(if pool.is_empty() { &sample } else { &pool });
         learner.bring_into_range(&sample);

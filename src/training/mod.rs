@@ -7,6 +7,7 @@ mod folder;
 mod game;
 mod games_file;
 mod gradient;
+mod labels;
 mod learner;
 mod row;
 mod run;
@@ -16,6 +17,7 @@ mod windows;
 pub(crate) use fit::{Fit, Fitted};
 pub(crate) use folder::DataFolder;
 pub(crate) use games_file::read_all as read_games;
+pub(crate) use labels::LEAST_LAMBDA;
 pub(crate) use run::{Run, Share, Training};
 
 #[cfg(test)]

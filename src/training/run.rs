@@ -95,7 +95,10 @@ impl Training {
     /// All that decides the games and the fits. A later run may ask for more generations.
     pub fn conditions(&self) -> Conditions {
         let Self {
-            nodes, games, fit: Fit { seed, learning_rate, passes, width, only, .. }, ..
+            nodes,
+            games,
+            fit: Fit { seed, learning_rate, lambda, passes, width, only, .. },
+            ..
         } = self;
         let starts = self.starts.iter().map(|board| TextBoard::new(board.clone(), 0).to_string());
         let facts = [
@@ -104,6 +107,7 @@ impl Training {
             format!("{} random turns", self.random_turns),
             format!("seed {seed}"),
             format!("learning rate {learning_rate}"),
+            format!("lambda {lambda}"),
             format!("{passes} passes"),
             if only.is_empty() {
                 "all networks".into()

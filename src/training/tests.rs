@@ -6,6 +6,7 @@ use rand::Rng;
 use super::examples::{Choice, Example, balanced, examples};
 use super::game::StoredGame;
 use super::gradient::{POLICY_WEIGHT, STRENGTH_PENALTY};
+use super::labels::LEAST_LAMBDA;
 use super::learner::Learner;
 use super::self_play::{Player, after_random_turns};
 use crate::board::{Board, TextBoard};
@@ -21,7 +22,7 @@ fn played(game: Simulation, seed: u64) -> StoredGame {
 }
 
 fn examples_of(game: &StoredGame, crowds: bool) -> Vec<Example> {
-    let every = Choice { crowds, first: 0, step: 1 };
+    let every = Choice { crowds, first: 0, step: 1, lambda: LEAST_LAMBDA };
     examples(&game.start().unwrap(), &game.game().unwrap(), Weights::default().model(), every)
 }
 

@@ -136,6 +136,22 @@ fn stored_games_fit_a_wider_network_with_no_new_games() {
 }
 
 #[test]
+fn another_lambda_fits_another_network_and_resumes_no_folder() {
+    let scratch = Scratch::new();
+    let [data, trained] = ["data", "trained.toml"].map(|name| scratch.path(name));
+    tiny_training(&scratch, &["--generations=1", "-o", &trained]).assert().success();
+    let fit = |flag: &str| kingsnake(&["fit", &data, flag, "-o", &scratch.path(flag)]);
+    let [usual, least, most] = ["--passes=1", "--lambda=0.9", "--lambda=1"].map(|flag| {
+        fit(flag).assert().success();
+        fs::read(scratch.path(flag)).unwrap()
+    });
+    assert!(usual == least && usual != most);
+    assert!(complaint(&mut fit("--lambda=0.5")).contains("expected 0.9 to 1"));
+    let resumed = &mut tiny_training(&scratch, &["--lambda=1", "-o", &trained]);
+    assert!(complaint(resumed).contains("lambda 0.9"));
+}
+
+#[test]
 fn only_the_networks_that_are_asked_for_change() {
     let scratch = Scratch::new();
     let file = scratch.path("trained.toml");
