@@ -146,7 +146,8 @@ fn another_lambda_fits_another_network_and_resumes_no_folder() {
         fs::read(scratch.path(flag)).unwrap()
     });
     assert!(usual == least && usual != most);
-    assert!(complaint(&mut fit("--lambda=0.5")).contains("expected 0.9 to 1"));
+    let too_small = fit("--lambda=0.5").assert().code(2).get_output().stderr.clone();
+    assert!(String::from_utf8_lossy(&too_small).contains("expected 0.9 to 1"));
     let resumed = &mut tiny_training(&scratch, &["--lambda=1", "-o", &trained]);
     assert!(complaint(resumed).contains("lambda 0.9"));
 }
