@@ -140,12 +140,12 @@ fn the_log_holds_no_secret() {
 /// Runs the Dockerfile's own line, with a `cargo` that leaves its arguments as what it has built.
 #[test]
 fn the_image_has_the_example_that_a_build_argument_names() {
-    let dockerfile = include_str!("../../Dockerfile").replace("\\\n", "");
+    let dockerfile = include_str!("../../../Dockerfile").replace("\\\n", "");
     let build = dockerfile.lines().find_map(|line| line.strip_prefix("RUN ")).unwrap();
     assert!(
         dockerfile.contains("COPY examples examples\n") && dockerfile.contains("ARG EXAMPLE\n")
     );
-    assert!(include_str!("../../.dockerignore").lines().any(|line| line == "!examples"));
+    assert!(include_str!("../../../.dockerignore").lines().any(|line| line == "!examples"));
     for (example, built, flags) in
         [("", "kingsnake", ""), ("centre", "examples/centre", " --example centre")]
     {
@@ -161,16 +161,16 @@ fn the_image_has_the_example_that_a_build_argument_names() {
 
 #[test]
 fn the_image_runs_on_the_debian_that_built_it_and_fly_restarts_it() {
-    let dockerfile = include_str!("../../Dockerfile");
+    let dockerfile = include_str!("../../../Dockerfile");
     assert!(dockerfile.contains("-trixie AS build") && dockerfile.contains("/cc-debian13:"));
-    let fly: toml::Table = include_str!("../../fly.toml").parse().unwrap();
+    let fly: toml::Table = include_str!("../../../fly.toml").parse().unwrap();
     assert_eq!(fly["restart"][0]["policy"].as_str(), Some("always"));
 }
 
 #[test]
 fn the_image_serves_the_weights_file_beside_the_dockerfile_with_its_networks() {
     let (dockerfile, ignored) =
-        (include_str!("../../Dockerfile"), include_str!("../../.dockerignore"));
+        (include_str!("../../../Dockerfile"), include_str!("../../../.dockerignore"));
     for part in [
         "weights.tom[l] *.network /weights/\n",
         "--from=build /weights/ /\n",
@@ -185,7 +185,7 @@ fn the_image_serves_the_weights_file_beside_the_dockerfile_with_its_networks() {
 
 #[test]
 fn the_port_that_fly_scrapes_serves_metrics_alone_and_without_the_prefix() {
-    let fly: toml::Table = include_str!("../../fly.toml").parse().unwrap();
+    let fly: toml::Table = include_str!("../../../fly.toml").parse().unwrap();
     let port = fly["metrics"]["port"].as_integer().unwrap();
     assert_eq!(fly["env"]["KINGSNAKE_METRICS_PORT"].as_str(), Some(&*port.to_string()));
     assert_ne!(fly["http_service"]["internal_port"].as_integer(), Some(port));

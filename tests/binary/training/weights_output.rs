@@ -2,9 +2,9 @@
 
 use std::fs;
 
+use super::train::TRAIN;
 use crate::scratch::{Scratch, small};
 use crate::support::{complaint, kingsnake, printed};
-use crate::training::TRAIN;
 
 #[test]
 fn a_users_file_and_a_missing_folder_are_refused() {

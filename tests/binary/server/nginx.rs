@@ -21,7 +21,7 @@ fn address_of(server: &Running) -> &str {
 
 fn proxy([first, second]: [&Running; 2]) -> (Running, TempDir) {
     let address = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().to_string();
-    let config = include_str!("../../deploy/nginx.conf")
+    let config = include_str!("../../../deploy/nginx.conf")
         .replace("127.0.0.1:8001", address_of(first))
         .replace("127.0.0.1:8002", address_of(second))
         .replace("127.0.0.1:8080", &address);
