@@ -4,6 +4,7 @@ use std::fmt;
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
+use crc32fast::Hasher;
 use serde::Serialize;
 
 use crate::board::{Board, Checkpoint, Direction};
@@ -27,8 +28,10 @@ pub(crate) struct Speed {
     classic_decisions_per_second: f64,
     duel: SearchSpeed,
     four_snakes: SearchSpeed,
-    /// The nodes that the searches stopped at. It changes only when the search or evaluation does.
+    /// The nodes that the searches stopped at.
     node_count: u64,
+    /// A checksum of the searches' nodes, moves and values. A refactor or a speed-up leaves it alone.
+    signature: String,
 }
 
 #[derive(Serialize)]
@@ -69,8 +72,9 @@ impl Speed {
             .collect();
         let weights = Weights::default();
         let mut evaluator = Evaluator::new(&turns[0].0, weights.model());
-        let (duel, four_snakes) =
-            (SearchSpeed::measure(&duels, nodes), SearchSpeed::measure(&crowds, nodes));
+        let mut signature = Hasher::new();
+        let [duel, four_snakes] =
+            [&duels, &crowds].map(|boards| SearchSpeed::measure(boards, nodes, &mut signature));
         Self {
             turns_per_second: rate(&mut turns, |(board, checkpoint, moves)| {
                 rules::play_turn(black_box(&mut *board), moves);
@@ -82,6 +86,7 @@ impl Speed {
             evaluations_per_second: rate(&mut turns, |(board, ..)| evaluator.prospects(board)),
             classic_decisions_per_second: rate(&mut crowds.clone(), |board| decide(board, 0)),
             node_count: duel.nodes + four_snakes.nodes,
+            signature: format!("{:08x}", signature.finalize()),
             duel,
             four_snakes,
         }
@@ -89,18 +94,22 @@ impl Speed {
 }
 
 impl SearchSpeed {
-    fn measure(positions: &[Board], nodes: u64) -> Self {
+    fn measure(positions: &[Board], nodes: u64, signature: &mut Hasher) -> Self {
         let (brain, mut effort) = (Brain::strongest(&Weights::default()), Effort::nodes(nodes));
         let start = Instant::now();
-        let reports: Vec<_> = positions
-            .iter()
-            .filter_map(|board| brain.decide(board, 0, &mut effort).search)
-            .collect();
-        let nodes = reports.iter().map(|it| it.nodes).sum();
+        let (mut nodes, mut depths, mut searches) = (0, 0, 0);
+        for board in positions {
+            let decision = brain.decide(board, 0, &mut effort);
+            if let Some(search) = &decision.search {
+                (nodes, depths, searches) =
+                    (nodes + search.nodes, depths + search.depth, searches + 1);
+            }
+            let values = Direction::ALL.map(|way| (decision.chance(way), decision.verdict(way)));
+            signature.update(format!("{nodes} {} {values:?}", decision.direction).as_bytes());
+        }
         Self {
             nodes_per_second: nodes as f64 / start.elapsed().as_secs_f64(),
-            mean_depth: reports.iter().map(|it| f64::from(it.depth)).sum::<f64>()
-                / reports.len().max(1) as f64,
+            mean_depth: f64::from(depths) / f64::from(searches.max(1)),
             nodes,
         }
     }
@@ -154,6 +163,7 @@ impl fmt::Display for Speed {
                 search.nodes_per_second, search.mean_depth
             )?;
         }
-        writeln!(f, "node count        {:>12}", self.node_count)
+        writeln!(f, "node count        {:>12}", self.node_count)?;
+        writeln!(f, "signature         {:>12}", self.signature)
     }
 }
