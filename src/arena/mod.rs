@@ -3,6 +3,7 @@
 //! Its API has the first 100 ranks, custom games and each game's frames. Ladder games and further
 //! ranks are only on its pages.
 
+mod document;
 mod entries;
 mod error;
 mod history;

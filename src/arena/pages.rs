@@ -3,9 +3,9 @@
 use jiff::Timestamp;
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
-use scraper::{ElementRef, Html};
 use serde::{Deserialize, Serialize};
 
+use super::document::{Document, Node};
 use super::links::{entry_in, id_after, part_after};
 
 /// No row is wrapped in more elements than this, nor holds more nodes.
@@ -47,7 +47,7 @@ pub(super) struct Played {
 
 /// Those of the ladder with this id, in the page's order.
 pub(super) fn entry_links(html: &str, ladder: &str) -> Vec<EntryLink> {
-    let page = Html::parse_document(html);
+    let page = Document::parse(html);
     let entry_of = |href| entry_in(href).filter(|&(of, _)| of == ladder).map(|(_, entry)| entry);
     let entry_link = |(link, href)| {
         let entry = entry_of(href)?;
@@ -56,11 +56,10 @@ pub(super) fn entry_links(html: &str, ladder: &str) -> Vec<EntryLink> {
         let words = Vec::from_iter(plain_texts(row));
         let rate = words.iter().rposition(|word| word.ends_with('%'));
         let before_rate = &words[..rate.unwrap_or(0)];
-        let around = link.ancestors().take(4 * MAX_ROW_DEPTH).filter_map(ElementRef::wrap);
         Some(EntryLink {
             entry: entry.into(),
             name: text_of(link),
-            nesting: Vec::from_iter(around.map(|it| it.value().name())).join(" "),
+            nesting: Vec::from_iter(link.outwards().map(Node::tag)).join(" "),
             owner: links(row)
                 .find(|it| part_after(it.1, "users").is_some())
                 .map(|it| text_of(it.0)),
@@ -74,13 +73,13 @@ pub(super) fn entry_links(html: &str, ladder: &str) -> Vec<EntryLink> {
                 .map(|it: f64| it / 100.0),
         })
     };
-    links(page.root_element()).filter_map(entry_link).collect()
+    links(page.root()).filter_map(entry_link).collect()
 }
 
 /// `None` if it does not name its snake.
 pub(super) fn entry_page(html: &str) -> Option<EntryPage> {
-    let page = Html::parse_document(html);
-    let all = || links(page.root_element());
+    let page = Document::parse(html);
+    let all = || links(page.root());
     let snake_of = |href| id_after(href, "battlesnakes").filter(|_| href.contains("/profile"));
     let (heading, snake_id) = all().find_map(|(link, href)| Some((link, snake_of(href)?)))?;
     let mut games = Vec::from_iter(all().filter_map(played));
@@ -94,7 +93,7 @@ pub(super) fn entry_page(html: &str) -> Option<EntryPage> {
     Some(EntryPage { snake_id: snake_id.into(), name: text_of(heading), games, other_pages })
 }
 
-fn played((link, href): (ElementRef, &str)) -> Option<Played> {
+fn played((link, href): (Node, &str)) -> Option<Played> {
     let id = id_after(href, "games").filter(|&id| id != "new")?;
     let mut rows = rows_around(link, |other| id_after(other, "games").is_some_and(|it| it != id));
     let (row, date) = rows.find_map(|row| Some((row, date_in(row)?))).unzip();
@@ -117,8 +116,8 @@ fn played((link, href): (ElementRef, &str)) -> Option<Played> {
 }
 
 /// The site's times are in UTC.
-fn date_in(row: ElementRef) -> Option<Timestamp> {
-    let stated = row.descendent_elements().filter_map(|element| element.attr("datetime"));
+fn date_in(row: Node) -> Option<Timestamp> {
+    let stated = row.inwards().filter_map(|element| element.attribute("datetime"));
     stated.chain(plain_texts(row)).find_map(|text| {
         let civil = || text.trim_end_matches(" UTC").parse::<DateTime>().ok();
         text.parse()
@@ -127,32 +126,29 @@ fn date_in(row: ElementRef) -> Option<Timestamp> {
     })
 }
 
-fn links(within: ElementRef<'_>) -> impl Iterator<Item = (ElementRef<'_>, &str)> {
-    within.descendent_elements().filter_map(|element| Some((element, element.attr("href")?)))
+fn links(within: Node<'_>) -> impl Iterator<Item = (Node<'_>, &str)> {
+    within.inwards().filter_map(|element| Some((element, element.attribute("href")?)))
 }
 
 /// `link` and the elements around it, outwards, for as long as they hold no other row's link.
 fn rows_around<'a>(
-    link: ElementRef<'a>,
+    link: Node<'a>,
     is_other: impl Fn(&'a str) -> bool,
-) -> impl Iterator<Item = ElementRef<'a>> {
-    let around = [link].into_iter().chain(link.ancestors().filter_map(ElementRef::wrap));
-    around.take(MAX_ROW_DEPTH).take_while(move |&row| {
-        row.descendants().nth(MAX_ROW_NODES).is_none() && !links(row).any(|it| is_other(it.1))
+) -> impl Iterator<Item = Node<'a>> {
+    link.outwards().take(MAX_ROW_DEPTH).take_while(move |&row| {
+        row.inwards().len() <= MAX_ROW_NODES && !links(row).any(|it| is_other(it.1))
     })
 }
 
-fn text_of(element: ElementRef) -> String {
-    String::from_iter(element.text()).trim().into()
+fn text_of(element: Node) -> String {
+    String::from_iter(element.inwards().map(Node::text)).trim().into()
 }
 
 /// The texts that are in no link. Those in links are names, which can look like anything.
-fn plain_texts(row: ElementRef<'_>) -> impl Iterator<Item = &str> {
-    let is_link = |element: ElementRef| element.attr("href").is_some();
-    let plain = row.descendants().filter(move |node| {
-        !node.ancestors().take(MAX_ROW_DEPTH).filter_map(ElementRef::wrap).any(is_link)
-    });
-    plain.filter_map(|node| Some(node.value().as_text()?.trim())).filter(|text| !text.is_empty())
+fn plain_texts(row: Node<'_>) -> impl Iterator<Item = &str> {
+    let is_link = |element: Node| element.attribute("href").is_some();
+    let plain = row.inwards().filter(move |node| !node.outwards().any(is_link));
+    plain.map(|node| node.text().trim()).filter(|text| !text.is_empty())
 }
 
 #[cfg(test)]

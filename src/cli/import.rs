@@ -59,7 +59,7 @@ impl Args {
     }
 }
 
-fn since(text: &str) -> Result<Timestamp, &'static str> {
+pub(super) fn since(text: &str) -> Result<Timestamp, &'static str> {
     let in_utc = || TimeZone::UTC.to_timestamp(text.parse::<DateTime>().ok()?).ok();
     let ago = || {
         let span = text.parse::<Span>().ok().filter(|span| span.is_positive())?;

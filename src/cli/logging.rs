@@ -2,10 +2,13 @@
 
 use std::io::{self, IsTerminal, Write};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result};
 use tracing::level_filters::LevelFilter;
 use tracing_appender::non_blocking::{NonBlockingBuilder, WorkerGuard};
-use tracing_subscriber::EnvFilter;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
+
+use super::output::warn;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Format {
@@ -32,21 +35,26 @@ impl LogArgs {
             Format::Text => builder.finish(io::stderr()),
             Format::Json => builder.finish(AsciiJson(io::stderr())),
         };
-        let filter = match self.log_level {
-            Some(level) => EnvFilter::default().add_directive(level.into()),
-            None => EnvFilter::builder()
-                .with_default_directive(LevelFilter::INFO.into())
-                .from_env_lossy(),
+        let lines = tracing_subscriber::fmt::layer().with_target(false).with_writer(writer);
+        let lines = match self.log_format {
+            Format::Text => lines.with_ansi(io::stderr().is_terminal()).boxed(),
+            Format::Json => lines.json().flatten_event(true).boxed(),
         };
-        let log = tracing_subscriber::fmt()
-            .with_env_filter(filter)
-            .with_target(false)
-            .with_writer(writer);
-        let started = match self.log_format {
-            Format::Text => log.with_ansi(io::stderr().is_terminal()).try_init(),
-            Format::Json => log.json().flatten_event(true).try_init(),
-        };
-        started.map(|()| guard).map_err(|error| anyhow!("cannot start the log: {error}"))
+        let log = tracing_subscriber::registry().with(lines).with(self.filter());
+        log.try_init().map(|()| guard).context("cannot start the log")
+    }
+
+    fn filter(&self) -> Targets {
+        let asked = std::env::var("RUST_LOG").ok().filter(|it| !it.is_empty());
+        match (self.log_level, asked.map(|it| it.parse())) {
+            (None, Some(Ok(targets))) => targets,
+            (level, asked) => {
+                if let (None, Some(Err(error))) = (level, asked) {
+                    warn(format_args!("RUST_LOG is not used: {error}"));
+                }
+                Targets::new().with_default(level.unwrap_or(LevelFilter::INFO))
+            }
+        }
     }
 }
 

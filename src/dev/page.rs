@@ -1,16 +1,13 @@
 //! The page's files, which are part of the binary.
 
-use std::borrow::Cow;
-
 use axum::extract::{OriginalUri, Path};
 use axum::http::{StatusCode, header};
 use axum::response::{Html, IntoResponse, Redirect, Response};
+use include_dir::{Dir, include_dir};
 
 use crate::server::Refusal;
 
-#[derive(rust_embed::Embed)]
-#[folder = "src/dev/page"]
-struct Files;
+static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/dev/page");
 
 pub(super) async fn index(OriginalUri(uri): OriginalUri) -> Response {
     // The page's addresses are relative, and would be wrong below `/dev/`.
@@ -18,13 +15,20 @@ pub(super) async fn index(OriginalUri(uri): OriginalUri) -> Response {
         let query = uri.query().map(|query| format!("?{query}")).unwrap_or_default();
         return Redirect::temporary(&format!("../dev{query}")).into_response();
     }
-    served("text/html; charset=utf-8", include_bytes!("page/index.html").into())
+    served("text/html; charset=utf-8", include_bytes!("page/index.html"))
 }
 
 pub(super) async fn file(Path(name): Path<String>) -> Result<Response, Refusal> {
     let missing = || Refusal::new(StatusCode::NOT_FOUND, "path", "no such file");
-    let file = Files::get(&name).ok_or_else(missing)?;
-    Ok(served(file.metadata.mimetype(), file.data.clone()))
+    let file = FILES.get_file(&name).ok_or_else(missing)?;
+    let kind = match name.rsplit('.').next() {
+        Some("css") => "text/css",
+        Some("html") => "text/html",
+        Some("js") => "text/javascript",
+        Some("svg") => "image/svg+xml",
+        _ => "application/octet-stream",
+    };
+    Ok(served(kind, file.contents()))
 }
 
 /// For a browser that came without the token. `page` is our own path, which needs no escaping.
@@ -37,7 +41,7 @@ pub(super) fn locked(page: &str, is_wrong: bool) -> Response {
     (StatusCode::UNAUTHORIZED, [(header::CONTENT_SECURITY_POLICY, policy)], html).into_response()
 }
 
-fn served(kind: &str, bytes: Cow<'static, [u8]>) -> Response {
+fn served(kind: &str, bytes: &'static [u8]) -> Response {
     let headers = [
         (header::CONTENT_TYPE, kind),
         // A reload after a rebuild must bring the new page.

@@ -129,9 +129,16 @@ fn run(
 fn agent_for(proxy: Option<Proxy>) -> Agent {
     static AGENTS: LazyLock<Mutex<HashMap<Option<Proxy>, Agent>>> = LazyLock::new(Mutex::default);
     let new_agent = |proxy: &Option<Proxy>| {
+        // ring has no post-quantum key exchange. Of the providers that do, aws-lc takes long to
+        // build, and graviola panics on older processors.
+        #[allow(deprecated)]
+        let provider = rustls::crypto::ring::default_provider();
+        let tls = TlsConfig::builder()
+            .root_certs(RootCerts::PlatformVerifier)
+            .unversioned_rustls_crypto_provider(provider.into());
         Agent::config_builder()
             .proxy(proxy.clone())
-            .tls_config(TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build())
+            .tls_config(tls.build())
             .timeout_global(Some(USUAL_TIMEOUT))
             .max_redirects(0)
             .http_status_as_error(false)

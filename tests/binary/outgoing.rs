@@ -36,14 +36,13 @@ fn http_proxy() -> (String, Arc<Mutex<Vec<String>>>) {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_certificate_is_trusted_if_the_system_trusts_it() {
-    use rustls::crypto::aws_lc_rs;
     use rustls::{ServerConfig, ServerConnection, StreamOwned};
 
     let [ours, other] =
         [(); 2].map(|()| rcgen::generate_simple_self_signed(["127.0.0.1".into()]).unwrap());
     let key = ours.signing_key.serialize_der().try_into().unwrap();
-    let config = ServerConfig::builder_with_provider(aws_lc_rs::default_provider().into());
-    let config = config.with_safe_default_protocol_versions().unwrap().with_no_client_auth();
+    #[allow(deprecated)]
+    let config = ServerConfig::builder().with_no_client_auth();
     let config = Arc::new(config.with_single_cert(vec![ours.cert.der().clone()], key).unwrap());
     let address = listen(move |stream| {
         let tls = StreamOwned::new(ServerConnection::new(config.clone()).ok()?, stream);
