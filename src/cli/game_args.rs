@@ -9,8 +9,7 @@ use clap::value_parser;
 use super::inputs::read_game;
 use super::output::warn;
 use crate::board::Mode;
-use crate::matches::MAX_TURNS;
-use crate::rules::{Ladder, Setup};
+use crate::rules::{Ladder, MAX_TURNS, Setup};
 
 /// A ladder and a saved position each settle all of these.
 pub const RULE_FLAGS: [&str; 8] = [

@@ -3,17 +3,13 @@
 use std::hash::{BuildHasher, RandomState};
 use std::time::Instant;
 
-use rand::seq::IteratorRandom;
-
 use super::{Controller, Entrant, Fault, MatchError};
-use crate::board::{Cell, Direction, Mode, Snake};
+use crate::board::{Direction, Mode, Snake};
 use crate::files::checksum;
 use crate::record::Notes;
-use crate::rules::{self, Referee, Setup, SetupError};
+use crate::rules::{GameResult, Setup, SetupError, Simulation};
 use crate::wire::{Frame, GameInfo, Identity};
 
-/// The public arena stops a game here, and so do we.
-pub(crate) const MAX_TURNS: u32 = 5000;
 /// How the id of every local game starts.
 pub(super) const ID_PREFIX: &str = "local-";
 
@@ -28,9 +24,7 @@ pub(crate) struct LocalGame {
     moves: Vec<Direction>,
     /// The turn that was just played, with its notes for the log.
     previous: Option<(Frame, Notes)>,
-    /// The last turn on which each snake was alive.
-    last_alive: Vec<u32>,
-    referee: Referee,
+    simulation: Simulation,
 }
 
 /// The moves that one snake did not give.
@@ -55,8 +49,9 @@ impl LocalGame {
         seed: u64,
         timeout_ms: u64,
     ) -> Result<Self, SetupError> {
-        let (referee, mut board) = Referee::start(setup, seats.len(), seed)?;
-        board.snakes.iter_mut().zip(seats).for_each(|(snake, it)| snake.set_name(&it.name));
+        let mut simulation = Simulation::start(setup, seats.len(), seed)?;
+        simulation.name_snakes(seats.iter().map(|it| &*it.name));
+        let board = simulation.board().clone();
         let game = GameInfo {
             id: game_id(setup, seats, seed),
             ruleset: setup.ruleset.clone(),
@@ -72,7 +67,6 @@ impl LocalGame {
         };
         let heading = |snake: &Snake| board.grid.direction(snake.body().nth(1)?, snake.head());
         let moves = board.snakes.iter().map(|it| heading(it).unwrap_or(Direction::Up)).collect();
-        let last_alive = vec![board.turn; seats.len()];
         let frame = Frame { game, board, snakes: seats.iter().enumerate().map(identity).collect() };
         let mut controllers: Vec<_> = seats.iter().map(|entrant| (entrant.seat)()).collect();
         for (seat, controller) in controllers.iter_mut().enumerate() {
@@ -85,31 +79,17 @@ impl LocalGame {
             controllers,
             moves,
             previous: None,
-            last_alive,
-            referee,
+            simulation,
         })
     }
 
     pub fn is_over(&self) -> bool {
-        rules::is_over(&self.frame.board) || self.frame.board.turn >= MAX_TURNS
+        self.simulation.is_over()
     }
 
-    /// Plays a turn in which each snake takes a random move that cannot kill it at once. If one
-    /// has no such move, the snakes choose as usual.
     pub fn step_at_random(&mut self) {
-        let board = &self.frame.board;
-        let random_move = |seat: usize| {
-            let clear = |&(_, cell): &(Direction, Cell)| {
-                board.rivals(seat).all(|rival| board.grid.distance(rival.head(), cell) > 1)
-            };
-            let moves = rules::open_moves(board, &board.snakes[seat]).filter(clear);
-            moves.choose(&mut self.referee.rng).map(|(direction, _)| direction)
-        };
-        match (0..board.snakes.len()).map(random_move).collect() {
-            Some(moves) => {
-                self.moves = moves;
-                self.play_turn(self.frame.clone(), Notes::default());
-            }
+        match self.simulation.random_moves() {
+            Some(moves) => self.step_with(&Vec::from_iter(moves.into_iter().map(Some))),
             None => self.step(),
         }
     }
@@ -174,12 +154,10 @@ impl LocalGame {
     }
 
     fn play_turn(&mut self, before: Frame, mut notes: Notes) {
-        let board = &mut self.frame.board;
-        self.referee.play_turn(board, &self.moves);
+        self.simulation.play_turn(|_, seat| self.moves[seat]);
+        self.frame.board.clone_from(self.simulation.board());
         for (seat, _) in before.board.living() {
-            if board.snakes[seat].is_alive() {
-                self.last_alive[seat] = board.turn;
-            } else {
+            if !self.frame.board.snakes[seat].is_alive() {
                 notes.moves.insert(before.snakes[seat].id.clone(), self.moves[seat]);
             }
         }
@@ -195,10 +173,18 @@ impl LocalGame {
         self.controllers[seat].check()
     }
 
-    /// A later death places higher, and deaths on one turn share a place: 1, 2, 2, 4.
+    pub fn result(&self) -> GameResult {
+        let mut result = self.simulation.result();
+        result
+            .fates
+            .iter_mut()
+            .zip(&self.faults)
+            .for_each(|(fate, it)| fate.forfeited = it.forfeited);
+        result
+    }
+
     pub fn place(&self, seat: usize) -> usize {
-        let lasted = |seat: usize| (!self.faults[seat].forfeited).then_some(self.last_alive[seat]);
-        1 + (0..self.faults.len()).filter(|&other| lasted(other) > lasted(seat)).count()
+        self.result().place(seat)
     }
 
     /// Each seat's latest.
@@ -224,7 +210,9 @@ impl LocalGame {
         };
         if self.is_over() {
             lines += &line(&self.frame, &Notes::default());
-            lines += &Notes::default().line(self.frame.result_json());
+            let gone = self.frame.snakes.iter().zip(&self.faults).filter(|(_, it)| it.forfeited);
+            let forfeits = gone.map(|(snake, _)| snake.id.clone()).collect();
+            lines += &Notes { forfeits, ..Notes::default() }.line(self.frame.result_json());
         }
         lines
     }

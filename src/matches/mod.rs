@@ -24,7 +24,7 @@ mod tune;
 pub(crate) use contest::Contest;
 pub(crate) use entrant::{Controller, Entrant, Fault, brain_checksum};
 pub(crate) use field::{Field, Rival};
-pub(crate) use game::{LocalGame, MAX_TURNS};
+pub(crate) use game::LocalGame;
 pub(crate) use ledger::Ledger;
 pub(crate) use night::{Guest, Night};
 pub(crate) use placement::{Placement, Rated};

@@ -142,10 +142,8 @@ impl GameResult {
 pub(super) fn share_ahead<Place: PartialOrd>(places: &[Vec<Place>]) -> Vec<f64> {
     let share = |at: usize| {
         let rivals = || places[..at].iter().chain(&places[at + 1..]).flatten();
-        let points = places[at].iter().flat_map(|ours| {
-            rivals().map(move |theirs| f64::from(ours < theirs) + f64::from(ours == theirs) / 2.0)
-        });
-        points.sum::<f64>() / (places[at].len() * rivals().count()) as f64
+        crate::rules::share_outlasted(&Vec::from_iter(&places[at]), &Vec::from_iter(rivals()))
+            .unwrap_or(0.5)
     };
     (0..places.len()).map(share).collect()
 }

@@ -1,8 +1,10 @@
-//! How the game ended for each snake.
+//! The result of a game, as far as a file or an `/end` request tells it.
 
 use serde::{Deserialize, Serialize};
 
 use super::Game;
+use super::elimination::Elimination;
+use crate::rules::{Fate, GameResult};
 use crate::wire::{Frame, GameInfo, Notice};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -27,16 +29,6 @@ pub(crate) struct LastSeen {
     had_rivals: bool,
 }
 
-/// The latest board that is known of a game.
-struct LastBoard {
-    turn: u32,
-    survivors: usize,
-    /// Whether the snake in question is one of them.
-    survived: bool,
-    solo_rules: bool,
-    is_final: bool,
-}
-
 impl LastSeen {
     pub fn on(frame: &Frame, earlier: Option<Self>) -> Self {
         let snakes = frame.snakes.len();
@@ -46,36 +38,36 @@ impl LastSeen {
 }
 
 impl Outcome {
-    /// The one judge of how a game ended, for metrics, logs, recordings and reviews.
-    fn of(seen: Option<LastSeen>, last: LastBoard) -> Self {
-        // The arena sends its Solo as `standard` with one snake.
-        let had_rivals =
-            last.survivors > usize::from(last.survived) || seen.is_none_or(|seen| seen.had_rivals);
-        let solo = last.solo_rules || !had_rivals;
-        // A game stops at one snake, so if two were left and none survives, they died together.
-        let died_last =
-            seen.is_none_or(|seen| seen.snakes <= 2 || last.turn.saturating_sub(seen.turn) <= 1);
-        match (last.survived, last.survivors) {
-            (true, 1) if !solo => Self::Won,
-            (true, _) if !last.is_final => Self::Unfinished,
-            _ if solo => Self::Ended,
-            (true, _) => Self::Drawn,
-            (false, 0) if died_last => Self::Drawn,
-            (false, _) => Self::Lost,
+    fn of(result: &GameResult, seat: usize, solo_rules: bool) -> Self {
+        match result.winner() {
+            // The arena sends its Solo as `standard` with one snake.
+            _ if solo_rules || result.fates.len() == 1 => Self::Ended,
+            Some(winner) if winner == seat => Self::Won,
+            _ if result.is_draw_for(seat) => Self::Drawn,
+            _ => Self::Lost,
         }
     }
 
     /// For the snake that gets `end`. Its board does not say when the dead died, but `seen` does.
+    /// Where nothing was seen, the game is taken for a duel.
     pub fn at_end(seen: Option<LastSeen>, end: &Notice) -> Self {
         let Frame { game, board, snakes } = &end.frame;
-        let last = LastBoard {
-            turn: board.turn().saturating_sub(numbers_end_late(game).into()),
-            survivors: snakes.len(),
-            survived: end.seat().is_some(),
-            solo_rules: board.mode.solo,
-            is_final: true,
-        };
-        Self::of(seen, last)
+        let last_turn = board.turn().saturating_sub(1 + u32::from(numbers_end_late(game)));
+        let seen = seen.unwrap_or(LastSeen { turn: last_turn, snakes: 2, had_rivals: true });
+        let died_last = Fate::died_after(last_turn.max(seen.turn));
+        let mut fates = vec![match end.seat() {
+            Some(_) => Fate::SURVIVED,
+            // A game stops at one snake, so the last two play to its end.
+            None if seen.snakes <= 2 => died_last,
+            None => Fate::died_after(seen.turn),
+        }];
+        // Only the best of its rivals decides whether it won, drew or lost.
+        if snakes.len() > usize::from(end.seat().is_some()) {
+            fates.push(Fate::SURVIVED);
+        } else if seen.had_rivals {
+            fates.push(died_last);
+        }
+        Self::of(&GameResult { fates }, 0, board.mode.solo)
     }
 
     pub fn name(self) -> &'static str {
@@ -95,26 +87,39 @@ pub(super) fn numbers_end_late(game: &GameInfo) -> bool {
 }
 
 impl Game {
-    pub(crate) fn outcome(&self, player: usize) -> Outcome {
-        if self.aborted {
-            return Outcome::Unfinished;
-        } else if let Some(winner) = self.named_winner {
-            return if winner == player { Outcome::Won } else { Outcome::Lost };
-        }
+    /// By player. Those that are alive where a file is cut off count as survivors.
+    pub(crate) fn result(&self) -> GameResult {
+        self.result_given(&self.eliminations())
+    }
+
+    pub(super) fn result_given(&self, eliminations: &[Option<Elimination>]) -> GameResult {
         let last = &self.turns[self.turns.len() - 1];
-        let seen = self.life(player).next_back().map(|index| LastSeen {
-            turn: self.turns[index].number,
-            snakes: self.turns[index].poses.len(),
-            had_rivals: self.roster.len() > 1,
-        });
-        let board = LastBoard {
-            turn: last.number,
-            survivors: last.poses.len(),
-            survived: last.seat(player).is_some(),
-            solo_rules: self.mode.solo,
-            is_final: self.finished,
+        let fate = |(player, elimination): (usize, &Option<Elimination>)| {
+            let seen = self.life(player).next_back().map_or(last, |index| &self.turns[index]);
+            let last_turn = match elimination {
+                None if last.seat(player).is_some() => None,
+                // A game stops at one snake, so the last two play to its end.
+                Some(_) if seen.poses.len() > 2 || seen.number == last.number => Some(seen.number),
+                // A recording shows only that a rival outlived its own snake.
+                _ => Some(last.number.saturating_sub(1)),
+            };
+            let cause = elimination.and_then(|it| it.cause);
+            Fate { last_turn, cause, forfeited: self.forfeits.contains(&player) }
         };
-        Outcome::of(seen, board)
+        GameResult { fates: eliminations.iter().enumerate().map(fate).collect() }
+    }
+
+    pub(crate) fn outcome(&self, player: usize) -> Outcome {
+        self.outcome_given(&self.result(), player)
+    }
+
+    pub(super) fn outcome_given(&self, result: &GameResult, player: usize) -> Outcome {
+        match Outcome::of(result, player, self.mode.solo) {
+            _ if self.aborted => Outcome::Unfinished,
+            Outcome::Won => Outcome::Won,
+            _ if !self.finished && result.fates[player].last_turn.is_none() => Outcome::Unfinished,
+            outcome => outcome,
+        }
     }
 }
 

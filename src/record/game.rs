@@ -3,10 +3,9 @@
 use super::Origin;
 use super::turn::Turn;
 use crate::board::{Board, Cause, Direction, Grid, Mode, letter};
-use crate::rules::Ladder;
+use crate::rules::{Ladder, MAX_TURNS};
 use crate::wire::{Frame, GameInfo, Identity};
 
-const ARENA_MAX_TURNS: u32 = 5000;
 /// Its coordinates and its four neighbours.
 const GRID_BYTES_PER_CELL: usize = 10;
 
@@ -34,6 +33,8 @@ pub struct Game {
     pub(crate) aborted: bool,
     /// The player that its last line names as the winner, where its last board still has others.
     pub(crate) named_winner: Option<usize>,
+    /// The players whose servers went away.
+    pub(crate) forfeits: Vec<usize>,
     pub(crate) origin: Origin,
     /// The moves that it accepts, if it is a test.
     pub(crate) accept: Vec<Direction>,
@@ -78,6 +79,7 @@ impl Game {
             finished: false,
             aborted: false,
             named_winner: None,
+            forfeits: Vec::new(),
             origin: Origin::default(),
             accept: Vec::new(),
             warnings: Vec::new(),
@@ -95,7 +97,12 @@ impl Game {
     /// The board with each player in the seat of its letter, so that it keeps that when others die.
     pub(crate) fn lettered_board(&self, index: usize) -> Board {
         let players = Vec::from_iter(self.turns[index].poses.iter().map(|pose| pose.player));
-        spread_out(&self.board(index), &players)
+        let mut board = spread_out(&self.board(index), &players);
+        if let Some(mut absent) = board.snakes.first().cloned() {
+            absent.kill(Cause::OutOfHealth, None);
+            board.snakes.resize(self.roster.len(), absent);
+        }
+        board
     }
 
     pub(crate) fn ladder(&self) -> Option<Ladder> {
@@ -132,7 +139,7 @@ impl Game {
     pub(crate) fn reaches_an_end(&self) -> bool {
         let last = &self.turns[self.turns.len() - 1];
         let has_a_winner = self.roster.len() > 1 && !self.mode.solo;
-        last.poses.len() <= usize::from(has_a_winner) || last.number >= ARENA_MAX_TURNS - 1
+        last.poses.len() <= usize::from(has_a_winner) || last.number >= MAX_TURNS - 1
     }
 
     /// The turn after the one at `index`, unless the file skips it.

@@ -1,5 +1,7 @@
 //! From the lines of one game, in order, to a [`Game`].
 
+use std::collections::BTreeSet;
+
 use super::fate::numbers_end_late;
 use super::game::enrolled;
 use super::notes::{FORMAT, Notes};
@@ -28,6 +30,7 @@ pub(super) struct LogReader<'a> {
     owner_id: Option<String>,
     has_result: bool,
     winner_id: Option<String>,
+    forfeit_ids: BTreeSet<String>,
     origin: Origin,
     /// Of the last request.
     sighting: Option<Sighting>,
@@ -56,6 +59,7 @@ impl<'a> LogReader<'a> {
         let player = |id: &Option<String>| self.ids.iter().position(|it| Some(it) == id.as_ref());
         (game.owner, game.origin) = (player(&self.owner_id), self.origin);
         game.aborted = self.aborted;
+        game.forfeits = self.forfeit_ids.into_iter().filter_map(|id| player(&Some(id))).collect();
         game.finished = self.has_result || (!self.has_header && game.reaches_an_end());
         game.warnings = self.warnings;
         let last = &game.turns[game.turns.len() - 1];
@@ -109,7 +113,10 @@ impl<'a> LogReader<'a> {
                 let version = notes.origin.version.as_deref().map(printable);
                 self.origin = Origin { version, ..notes.origin };
             }
-            LogEntry::Result(winner) => (self.has_result, self.winner_id) = (true, winner),
+            LogEntry::Result(winner) => {
+                (self.has_result, self.winner_id, self.forfeit_ids) =
+                    (true, winner, notes.forfeits);
+            }
             LogEntry::Reply(direction) => self.take_reply(direction),
             LogEntry::Other => return Err("board: missing".into()),
             LogEntry::Turn(request) => self.take_request(*request, notes)?,

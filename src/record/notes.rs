@@ -52,6 +52,9 @@ pub(crate) struct Notes {
     /// The same for a reply that was an error, or had no move.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub failed: BTreeSet<String>,
+    /// On the last line, the ids of the snakes whose servers went away, and which place last for it.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub forfeits: BTreeSet<String>,
     /// The board came with `/end`.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub end: bool,

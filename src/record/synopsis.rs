@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Serialize, Serializer};
 use serde_json::json;
 
 use super::elimination::Elimination;
@@ -10,11 +10,10 @@ use super::fate::Outcome;
 use super::turn::Turn;
 use super::{Game, Origin};
 use crate::board::letter;
-use crate::rules::Ladder;
-use crate::stats::mean;
+use crate::rules::{Ladder, share_outlasted};
 use crate::wire::Miss;
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Synopsis {
     pub you: Who,
     pub rivals: Vec<Rival>,
@@ -22,6 +21,8 @@ pub(crate) struct Synopsis {
     #[serde(flatten, serialize_with = "date_and_version")]
     pub origin: Origin,
     pub outcome: Outcome,
+    /// Its server went away, so it placed last, and its last moves were not its own.
+    pub forfeited: bool,
     /// Deaths on one turn share a place: 1, 2, 2, 4. `None` where the file does not show it.
     pub place: Option<usize>,
     /// The share of its rivals that it outlasted, where it has a place.
@@ -34,21 +35,20 @@ pub(crate) struct Synopsis {
     pub elimination: Option<Elimination>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Who {
     pub id: String,
     pub name: String,
     pub letter: char,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Rival {
     #[serde(flatten)]
     pub who: Who,
     /// It outlived the snake in question.
     pub ahead: bool,
     /// 1 if that snake outlived it, a half if neither did, else 0.
-    #[serde(skip)]
     pub score: f64,
 }
 
@@ -58,31 +58,25 @@ fn date_and_version<S: Serializer>(origin: &Origin, serializer: S) -> Result<S::
 
 impl Game {
     pub(crate) fn synopsis(&self, player: usize) -> Synopsis {
-        let (eliminations, outcome) = (self.eliminations(), self.outcome(player));
-        let elimination = eliminations[player];
+        let eliminations = self.eliminations();
+        let (result, elimination) = (self.result_given(&eliminations), eliminations[player]);
+        let (outcome, forfeited) =
+            (self.outcome_given(&result, player), result.fates[player].forfeited);
+        let is_placed = match outcome {
+            Outcome::Won | Outcome::Drawn => true,
+            Outcome::Lost => forfeited || elimination.is_some(),
+            Outcome::Unfinished | Outcome::Ended => false,
+        };
+        let place = is_placed.then(|| result.place(player));
         let rival = |other: usize| {
-            let outlived =
-                |ours: Elimination| eliminations[other].is_none_or(|it| it.turn > ours.turn);
-            let ahead = outcome == Outcome::Lost && elimination.is_some_and(outlived);
-            let is_level = match outcome {
-                Outcome::Drawn => self.outcome(other) == Outcome::Drawn,
-                _ => eliminations[other].zip(elimination).is_some_and(|(a, b)| a.turn == b.turn),
-            };
-            Rival {
-                who: self.who(other),
-                ahead,
-                score: f64::from(!ahead) - f64::from(is_level) / 2.0,
-            }
+            let score = share_outlasted(place.as_slice(), &[result.place(other)]);
+            Rival { who: self.who(other), ahead: score == Some(0.0), score: score.unwrap_or(0.5) }
         };
         let rivals = Vec::from_iter((0..self.roster.len()).filter(|&it| it != player).map(rival));
-        let place = match outcome {
-            Outcome::Won | Outcome::Drawn => Some(1),
-            Outcome::Lost => elimination.map(|_| 1 + rivals.iter().filter(|it| it.ahead).count()),
-            Outcome::Unfinished | Outcome::Ended => None,
-        };
         Synopsis {
             you: self.who(player),
-            outlasted: place.and(mean(rivals.iter().map(|rival| rival.score))),
+            outlasted: place.and(result.outlasted(player)),
+            forfeited,
             rivals,
             ladder: self.ladder(),
             origin: Origin {

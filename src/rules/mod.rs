@@ -2,14 +2,15 @@
 
 pub(crate) mod classic;
 mod ladder;
-mod referee;
+mod result;
 mod setup;
 mod simulation;
 mod spawn;
 mod turn;
 
 pub use ladder::Ladder;
-pub(crate) use referee::Referee;
+pub use result::GameResult;
+pub(crate) use result::{Fate, MAX_TURNS, share_outlasted};
 pub(crate) use setup::Setup;
 pub use setup::SetupError;
 pub use simulation::Simulation;

@@ -1,7 +1,7 @@
 //! What a seat remembers of its game, so that `/end` tells its ladder and its place.
 
 use crate::record::fate::Outcome;
-use crate::rules::{Ladder, open_moves};
+use crate::rules::{Fate, GameResult, Ladder, open_moves};
 use crate::wire::{Frame, Notice, Sighting};
 
 /// How a game ended for one of our seats.
@@ -47,20 +47,21 @@ impl Rivals {
     pub fn place_after_loss(&self, end: &Notice, sighting: &Sighting) -> Option<usize> {
         let our_death = self.turn.saturating_add(1);
         let is_last_turn = end.frame.board.turn() <= our_death;
-        let mut place = 1;
+        let (with_us, later) = (Fate::died_after(self.turn), Fate::died_after(our_death));
+        let mut fates = vec![with_us];
         for &(rival, is_at_risk) in &self.living {
             let survives = end.frame.snakes.iter().any(|snake| checksum(&snake.id) == rival);
             let mut dead = end.last_moves.iter().map(|last| &last.id);
             let listed = dead.find(|id| checksum(id) == rival && sighting.lists(id));
-            place += usize::from(match listed {
-                _ if survives => true,
-                _ if is_last_turn => false,
-                Some(id) => sighting.death_of(id).is_none_or(|turn| turn > our_death),
+            fates.push(match listed {
+                _ if survives => Fate::SURVIVED,
+                _ if is_last_turn => with_us,
+                Some(id) if sighting.death_of(id).is_some_and(|turn| turn <= our_death) => with_us,
                 None if is_at_risk => return None,
-                None => true,
+                _ => later,
             });
         }
-        Some(place).filter(|&place| place > 1)
+        Some(GameResult { fates }.place(0)).filter(|&place| place > 1)
     }
 }
 
