@@ -11,6 +11,7 @@ mod explain;
 mod fit;
 mod game_args;
 mod hash;
+mod help;
 mod import;
 mod inputs;
 mod interrupt;
@@ -36,7 +37,7 @@ use std::cmp::Reverse;
 use std::process::ExitCode;
 
 use clap::error::ErrorKind;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::brain::{Brain, PRESETS, Presets};
 use crate::files;
@@ -86,6 +87,8 @@ enum Command {
     Networks(networks::Args),
     /// Measure speed
     Bench(bench::Args),
+    /// Print a script that completes commands and flags in your shell
+    Completions { shell: clap_complete::Shell },
 }
 
 /// Runs the `kingsnake` command on this process's arguments.
@@ -126,12 +129,19 @@ fn run_on(presets: &Presets) -> ExitCode {
         Command::Fit(args) => fit::run(args, presets),
         Command::Networks(args) => networks::run(args, presets),
         Command::Bench(args) => bench::run(args),
+        Command::Completions { shell } => {
+            // Written straight to a closed pipe, it would panic.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "kingsnake", &mut script);
+            output::show(String::from_utf8_lossy(&script))
+        }
     })
 }
 
 /// Exits with 2 for bad arguments, 130 after Ctrl-C and 1 for any other failure, with one line that says why.
 fn with_arguments(command: impl FnOnce(Cli) -> anyhow::Result<()>) -> ExitCode {
-    let args = match Cli::try_parse() {
+    let matches = help::grouped(Cli::command()).try_get_matches();
+    let args = match matches.and_then(|it| Cli::from_arg_matches(&it)) {
         Ok(args) => args,
         Err(error) if error.use_stderr() => {
             let mut message = error.to_string();

@@ -126,3 +126,15 @@ fn the_official_viewer_gets_every_turn_and_the_death() {
         );
     }
 }
+
+#[test]
+fn help_groups_the_commands_with_examples_and_completions_know_their_flags() {
+    let help = printed(&mut kingsnake(&["--help"]));
+    assert!(
+        help.contains("Coach your own snake:\n  rate ") && help.contains("kingsnake rate http")
+    );
+    assert!(printed(&mut kingsnake(&["rate", "-h"])).contains("Example:\n  kingsnake rate http"));
+    for shell in ["bash", "zsh", "fish", "powershell"] {
+        assert!(printed(&mut kingsnake(&["completions", shell])).contains("base-url"), "{shell}");
+    }
+}
