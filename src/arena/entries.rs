@@ -3,12 +3,11 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::leaderboard::{Leaderboard, Row};
-use super::links::{entry_in, id_after, is_plain_id, is_uuid};
-use super::lists::ListedLadder;
+use super::links::{entry_in, id_after, is_uuid};
 use super::pages::{EntryPage, entry_page};
-use super::{FetchError, Site};
+use super::seasons::{Season, Seasons};
+use super::{FetchError, Scope, Site};
 use crate::record::printable;
-use crate::rules::Ladder;
 use crate::url::Url;
 
 #[derive(Debug, thiserror::Error)]
@@ -28,6 +27,10 @@ pub(crate) enum LookupError {
     UnknownLadder { asked: String, known: String },
     #[error("an entry's link names its ladder, so --ladder has no use")]
     LadderTwice,
+    #[error("a link names its season, so --season has no use")]
+    SeasonTwice,
+    #[error("no ladder here has a season \"{asked}\"; {remedy}")]
+    UnknownSeason { asked: String, remedy: String },
 }
 
 /// One snake, on the ladders that were asked about.
@@ -35,31 +38,39 @@ pub(crate) struct Entries<'a> {
     pub(super) site: &'a Site,
     pub(super) snake_id: String,
     pub(super) boards: Vec<Leaderboard>,
-    /// The entry whose link was given.
+    scope: Scope<'a>,
+    /// The entry whose link was given. It is on the first board.
     linked: Option<String>,
     /// The first page of each entry that was opened.
     opened: HashMap<String, EntryPage>,
 }
 
 impl<'a> Entries<'a> {
-    /// `ladders` are names, ids or links. With none, it looks on all that are public.
-    pub fn find(site: &'a Site, asked: &str, ladders: &[String]) -> Result<Self, LookupError> {
-        let (ladder, entry) = entry_in(asked).unzip();
-        if ladder.is_some() && !ladders.is_empty() {
-            return Err(LookupError::LadderTwice);
-        }
-        let ladders = ladder.map_or(ladders.into(), |id| vec![format!("/leaderboards/{id}")]);
-        let boards = chosen(site.json("/leaderboards")?, &ladders)?.into_iter();
-        let boards =
-            boards.map(|listed| Leaderboard::fetch(site, listed)).collect::<Result<_, _>>()?;
-        let linked = entry.map(String::from);
-        let mut found =
-            Self { site, snake_id: String::new(), boards, linked, opened: HashMap::new() };
+    pub fn find(site: &'a Site, asked: &str, scope: Scope<'a>) -> Result<Self, LookupError> {
+        let entry = entry_in(asked).map(|(_, entry)| entry);
+        let ladders = match (entry, scope.ladders) {
+            (None, ladders) => ladders,
+            (Some(_), []) => &[asked.into()],
+            (Some(_), _) => return Err(LookupError::LadderTwice),
+        };
+        let mut found = Self {
+            site,
+            snake_id: String::new(),
+            boards: Scope { ladders, ..scope }.boards(site)?,
+            scope,
+            linked: entry.map(String::from),
+            opened: HashMap::new(),
+        };
         let id = id_after(asked, "battlesnakes").unwrap_or(asked.trim()).to_lowercase();
         found.snake_id = match entry {
             Some(entry) => found.opened(0, entry)?.snake_id.clone(),
             None if is_uuid(&id) => id,
-            None => found.id_named(asked)?,
+            None => found.id_named(asked).or_else(|error| {
+                // It may not have entered the latest season.
+                let LookupError::UnknownName(_) = error else { return Err(error) };
+                (0..found.boards.len()).try_for_each(|index| found.add_boards_before(index))?;
+                found.id_named(asked)
+            })?,
         };
         found.identify_rows()?;
         Ok(found)
@@ -79,15 +90,36 @@ impl<'a> Entries<'a> {
         self.any_row().map(|row| row.name.clone()).or(page.map(|page| page.name.clone()))
     }
 
-    pub(super) fn is_linked(&self) -> bool {
-        self.linked.is_some()
+    pub(super) fn has_custom_games(&self) -> bool {
+        let is_narrowed = !self.scope.ladders.is_empty() || self.scope.season.is_some();
+        self.site.has_token() && self.linked.is_none() && !is_narrowed
+    }
+
+    /// Adds a board for each earlier season of the one at `index`, where the scope reads on.
+    pub(super) fn add_earlier_seasons(&mut self, index: usize) -> Result<(), FetchError> {
+        let before = self.boards.len();
+        self.add_boards_before(index)?;
+        if self.boards.len() > before { self.identify_rows() } else { Ok(()) }
+    }
+
+    fn add_boards_before(&mut self, index: usize) -> Result<(), FetchError> {
+        let (site, latest) = (self.site, &mut self.boards[index]);
+        if !self.scope.reads_on || self.scope.season.is_some() || latest.season.is_some() {
+            return Ok(());
+        }
+        let ladder = latest.listed.clone();
+        for Season { id, .. } in Seasons::on(latest.page(site, 0)?).others {
+            if self.boards.iter().all(|it| it.season.as_ref() != Some(&id)) {
+                self.boards.push(Leaderboard::new(ladder.clone(), Some(id)).with_ranks(site)?);
+            }
+        }
+        Ok(())
     }
 
     /// The id of its entry on the board at `index`, if it has one.
     pub(super) fn entry_on(&mut self, index: usize) -> Result<Option<String>, FetchError> {
-        let (None, Some(at)) = (&self.linked, self.row_on(index)) else {
-            return Ok(self.linked.clone());
-        };
+        let linked = self.linked.clone().filter(|_| index == 0);
+        let (None, Some(at)) = (&linked, self.row_on(index)) else { return Ok(linked) };
         let row = self.boards[index].rows[at].clone();
         for entry in self.boards[index].entries_for(self.site, &row)? {
             if Some(&self.opened(index, &entry)?.snake_id) == row.snake_id.as_ref() {
@@ -175,30 +207,4 @@ impl<'a> Entries<'a> {
         }
         Ok(())
     }
-}
-
-fn chosen(
-    mut public: Vec<ListedLadder>,
-    asked: &[String],
-) -> Result<Vec<ListedLadder>, LookupError> {
-    public.retain(|ladder| is_plain_id(&ladder.id));
-    let one = |asked: &String| {
-        let id = id_after(asked, "leaderboards").or(Some(asked.trim()).filter(|it| is_uuid(it)));
-        let is_it =
-            |it: &&ListedLadder| Some(&*it.id) == id || it.name.eq_ignore_ascii_case(asked.trim());
-        let private = id.map(|id| ListedLadder { id: id.into(), ..ListedLadder::default() });
-        let has_its_game =
-            |it: &&ListedLadder| it.ladder().is_some_and(|it| Some(it) == Ladder::named(asked));
-        public
-            .iter()
-            .find(is_it)
-            .or(public.iter().find(has_its_game))
-            .cloned()
-            .or(private)
-            .ok_or_else(|| LookupError::UnknownLadder {
-                asked: printable(&Url::masked(asked)),
-                known: printable(&Vec::from_iter(public.iter().map(|it| &*it.name)).join(", ")),
-            })
-    };
-    if asked.is_empty() { Ok(public) } else { asked.iter().map(one).collect() }
 }

@@ -2,6 +2,7 @@
 
 use super::{FetchError, LookupError, Site, TOKEN_VARIABLE, Wanted};
 use crate::board::Mode;
+use crate::files::FileError;
 use crate::record::fate::Outcome;
 use crate::record::{ABORTED, Game, Notes, ReadError};
 use crate::wire::{EngineGame, Frame, MAX_GAME_BYTES, WireError};
@@ -44,6 +45,21 @@ pub(crate) enum ImportError {
     OutOfOrder(u32),
     #[error("the game is larger than {} MB", MAX_GAME_BYTES >> 20)]
     TooLarge,
+    /// Something else is in the game's place.
+    #[error(transparent)]
+    File(#[from] FileError),
+    #[error(transparent)]
+    Unwritten(FileError),
+}
+
+impl ImportError {
+    pub fn is_unanswered(&self) -> bool {
+        matches!(self, Self::Fetch(FetchError::Timeout | FetchError::Unreachable { .. }))
+    }
+
+    pub fn is_rate_limit(&self) -> bool {
+        matches!(self, Self::Fetch(FetchError::RateLimited { .. }))
+    }
 }
 
 /// The rules to take where the arena names none.
@@ -53,8 +69,14 @@ pub(crate) struct GivenRules<'a> {
     pub map: Option<&'a str>,
 }
 
+impl GivenRules<'_> {
+    pub fn is_given(self) -> bool {
+        self.ruleset.or(self.map).is_some()
+    }
+}
+
 #[derive(Debug)]
-pub(crate) struct Imported {
+pub(super) struct Imported {
     pub log: String,
     pub game: Game,
     pub warnings: Vec<String>,
@@ -63,12 +85,18 @@ pub(crate) struct Imported {
 }
 
 impl Wanted {
-    /// Calls `progress` with the number of turns so far.
-    pub fn import(
+    /// A game of the old site has an id of its own, beside the one that it is asked for by.
+    pub(super) fn has_id(&self, site: &Site, id: &str) -> Result<bool, ImportError> {
+        Ok(self.id == id || EngineGame::parse(&self.get(site, "")?)?.id().as_deref() == Some(id))
+    }
+
+    /// `start` is what was saved while the game was running, whose mark is kept.
+    pub(super) fn import(
         &self,
         site: &Site,
         rules: GivenRules,
-        progress: impl Fn(usize),
+        start: Option<&Game>,
+        progress: &dyn Fn(usize),
     ) -> Result<Imported, ImportError> {
         let mut described = EngineGame::parse(&self.get(site, "")?)?;
         self.listing.iter().for_each(|listing| described.suggest_source(listing.source));
@@ -82,7 +110,10 @@ impl Wanted {
         if !game.finished {
             warnings.push(if game.aborted { ABORTED } else { "the game is still running" }.into());
         }
-        let (seats, header) = (self.possible_seats(&game), self.header(&game));
+        game.origin = start.map(|it| it.origin.clone()).unwrap_or_default();
+        let (seats, mut header) = (self.possible_seats(&game), self.header(&game));
+        header.you = start.and_then(|it| Some(it.roster[it.owner?].id.clone())).or(header.you);
+        header.origin.date = header.origin.date.or(described.created());
         warnings.extend((self.listing.is_some() && header.you.is_none()).then(|| NO_SEAT.into()));
         let result = game.finished.then(|| Notes::default().line(last.result_json()));
         let log = header.line(first.game_json()) + &lines + &result.unwrap_or_default();
@@ -99,7 +130,7 @@ impl Wanted {
 
     /// Returns a warning where the rules are a guess, or the given ones were not used.
     fn supply_rules(&self, game: &mut EngineGame, given: GivenRules) -> Option<String> {
-        let is_given = given.ruleset.or(given.map).is_some();
+        let is_given = given.is_given();
         if game.names_its_rules() {
             return is_given
                 .then(|| "the arena names the rules, so -g and -m were not used".into());
@@ -120,7 +151,7 @@ impl Wanted {
         &self,
         site: &Site,
         game: &EngineGame,
-        progress: impl Fn(usize),
+        progress: &dyn Fn(usize),
     ) -> Result<Transcript, ImportError> {
         let (mut lines, mut turns) = (String::new(), 0);
         // A frame's line waits for the next frame, which tells of the moves that were fatal.

@@ -1,9 +1,10 @@
-//! One ladder with all its entrants: the first from the API, and the rest from its pages.
+//! One season of a ladder with all its entrants: the first from the API, and the rest from its pages.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashSet, btree_map};
 
+use super::document::Document;
 use super::lists::{ListedLadder, RankedSnake, Rankings};
-use super::pages::{EntryLink, entry_links};
+use super::pages::{PageRow, entry_rows, rows_nested};
 use super::{FetchError, Site};
 
 /// The most ranks that the API lists.
@@ -11,20 +12,24 @@ const LISTED: usize = 100;
 const RANKS_A_PAGE: usize = 50;
 /// Far more than any ladder has.
 const MAX_PAGES: usize = 200;
+/// It keeps its rank in an ended season.
+const DELETED: &str = "Deleted snake";
 
 pub(super) struct Leaderboard {
     pub listed: ListedLadder,
+    /// The id of a season other than the latest.
+    pub season: Option<String>,
     pub min_games: Option<u32>,
     /// Best first, and then those with no rank yet.
     pub rows: Vec<Row>,
     /// The pages that were read, by number.
-    pages: BTreeMap<usize, Vec<EntryLink>>,
+    pages: BTreeMap<usize, Document>,
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct Row {
     pub rank: Option<usize>,
-    /// The API gives the snake's id, and a page the entry's.
+    /// The API gives the snake's id, and a page the entry's. A deleted snake has neither.
     pub snake_id: Option<String>,
     pub entry: Option<String>,
     pub name: String,
@@ -35,19 +40,28 @@ pub(super) struct Row {
 }
 
 impl Leaderboard {
-    pub fn fetch(site: &Site, mut listed: ListedLadder) -> Result<Self, FetchError> {
-        let path = site.in_season(format!("/leaderboards/{}/rankings", listed.id));
+    /// It has no rows until [`Self::with_ranks`].
+    pub fn new(listed: ListedLadder, season: Option<String>) -> Self {
+        Self { listed, season, min_games: None, rows: Vec::new(), pages: BTreeMap::new() }
+    }
+
+    pub fn with_ranks(mut self, site: &Site) -> Result<Self, FetchError> {
+        let path = self.in_season(format!("/leaderboards/{}/rankings", self.listed.id));
         let Rankings { leaderboard_name, min_games, ranked, placement } = site.json(&path)?;
-        if listed.name.is_empty() {
-            listed.name = leaderboard_name.unwrap_or(listed.id.clone());
+        if self.listed.name.is_empty() {
+            self.listed.name = leaderboard_name.unwrap_or(self.listed.id.clone());
         }
         let rows = ranked.iter().zip(1..).map(|(it, rank)| Row::listed(it, it.rank.or(Some(rank))));
-        let mut board = Self { listed, min_games, rows: rows.collect(), pages: BTreeMap::new() };
-        if ranked.len() == LISTED {
-            board.read_further_ranks(site)?;
+        (self.rows, self.min_games) = (rows.collect(), min_games);
+        if ranked.len() <= LISTED && self.last_rank() >= LISTED {
+            self.read_further_ranks(site)?;
         }
-        board.rows.extend(placement.iter().map(|snake| Row::listed(snake, None)));
-        Ok(board)
+        self.rows.extend(placement.iter().map(|snake| Row::listed(snake, None)));
+        Ok(self)
+    }
+
+    pub fn last_rank(&self) -> usize {
+        self.rows.iter().rev().find_map(|row| row.rank).unwrap_or(0)
     }
 
     /// The entries that may be that of `row`: those of its name on its page.
@@ -56,60 +70,68 @@ impl Leaderboard {
             return Ok(vec![entry.clone()]);
         }
         let number = row.rank.map_or(0, |rank| rank.saturating_sub(1) / RANKS_A_PAGE);
+        let ladder = self.listed.id.clone();
         // Its rank may have changed since the API gave it.
         for number in [number, number + 1, number.saturating_sub(1)] {
-            let named = self.page(site, number)?.iter().filter(|link| link.name == row.name.trim());
-            let entries = Vec::from_iter(named.map(|link| link.entry.clone()));
+            let links = entry_rows(self.page(site, number)?, &ladder).flat_map(|it| it.link);
+            let named = links.filter(|link| link.name == row.name.trim());
+            let entries = Vec::from_iter(named.map(|link| link.entry));
             if !entries.is_empty() {
                 return Ok(entries);
             }
         }
-        Err(FetchError::Changed(self.path(site, number)))
+        Err(FetchError::Changed(self.path(number)))
     }
 
-    /// The last page that the API covers shows which of a page's links are its ranks. A page past the
-    /// end is the last again.
+    /// The last page that the API covers shows which of a page's elements are its ranks. A page past
+    /// the end is the last again.
     fn read_further_ranks(&mut self, site: &Site) -> Result<(), FetchError> {
-        let (first, names) =
-            (LISTED / RANKS_A_PAGE, Vec::from_iter(self.rows.iter().map(|it| it.name.clone())));
-        let known = self.page(site, first - 1)?.to_vec();
-        let mut matches = BTreeMap::<&str, usize>::new();
-        for link in known.iter().filter(|link| names.contains(&link.name)) {
-            *matches.entry(&link.nesting).or_default() += 1;
-        }
-        let nesting =
-            matches.into_iter().max_by_key(|&(_, count)| count).map(|(nesting, _)| nesting);
-        let nesting = nesting.ok_or_else(|| FetchError::Changed(self.path(site, first - 1)))?;
-        let is_rank = |link: &&EntryLink| link.nesting == nesting;
-        let mut seen =
-            HashSet::<_>::from_iter(known.iter().filter(is_rank).map(|it| it.entry.clone()));
-        for number in first..MAX_PAGES {
-            let (links, before) = (self.page(site, number)?.to_vec(), self.rows.len());
-            for link in links.iter().filter(is_rank).filter(|link| seen.insert(link.entry.clone()))
-            {
-                self.rows.push(Row::linked(link, self.rows.len() + 1));
+        let (known, ladder) = (LISTED / RANKS_A_PAGE - 1, self.listed.id.clone());
+        let mut matches = BTreeMap::<String, usize>::new();
+        let names = HashSet::<_>::from_iter(self.rows.iter().map(|it| it.name.clone()));
+        for row in entry_rows(self.page(site, known)?, &ladder) {
+            if row.link.is_some_and(|link| names.contains(&link.name)) {
+                *matches.entry(row.nesting).or_default() += 1;
             }
-            if self.rows.len() == before {
+        }
+        let best = matches.into_iter().max_by_key(|&(_, count)| count);
+        let (nesting, _) = best.ok_or_else(|| FetchError::Changed(self.path(known)))?;
+        let mut seen = HashSet::new();
+        for number in known..MAX_PAGES {
+            let rows = rows_nested(self.page(site, number)?, &ladder, &nesting);
+            if rows.is_empty() {
+                return Err(FetchError::Changed(self.path(number)));
+            }
+            let before = self.rows.len();
+            for row in rows {
+                let is_new = row.link.as_ref().is_none_or(|link| seen.insert(link.entry.clone()));
+                let rank = row.rank.or((is_new && number > known).then(|| self.last_rank() + 1));
+                if rank > Some(self.last_rank()) {
+                    self.rows.push(Row::on_page(row, rank));
+                }
+            }
+            if number > known && self.rows.len() == before {
                 break;
             }
         }
         Ok(())
     }
 
-    fn page(&mut self, site: &Site, number: usize) -> Result<&[EntryLink], FetchError> {
-        if !self.pages.contains_key(&number) {
-            let path = self.path(site, number);
-            let links = entry_links(&site.page(&path)?, &self.listed.id);
-            if links.is_empty() {
-                return Err(FetchError::Changed(path));
-            }
-            self.pages.insert(number, links);
-        }
-        Ok(&self.pages[&number])
+    pub fn page(&mut self, site: &Site, number: usize) -> Result<&Document, FetchError> {
+        let path = self.path(number);
+        Ok(match self.pages.entry(number) {
+            btree_map::Entry::Occupied(read) => read.into_mut(),
+            btree_map::Entry::Vacant(place) => place.insert(site.page(&path)?),
+        })
     }
 
-    fn path(&self, site: &Site, page: usize) -> String {
-        site.in_season(format!("/leaderboards/{}?page={page}", self.listed.id))
+    fn path(&self, page: usize) -> String {
+        self.in_season(format!("/leaderboards/{}?page={page}", self.listed.id))
+    }
+
+    fn in_season(&self, path: String) -> String {
+        let Some(season) = &self.season else { return path };
+        format!("{path}{}season={season}", if path.contains('?') { '&' } else { '?' })
     }
 }
 
@@ -117,9 +139,9 @@ impl Row {
     fn listed(snake: &RankedSnake, rank: Option<usize>) -> Self {
         Self {
             rank,
-            snake_id: Some(snake.id.clone()),
+            snake_id: snake.id.clone().filter(|_| snake.name.is_some()),
             entry: None,
-            name: snake.name.clone(),
+            name: snake.name.clone().unwrap_or(DELETED.into()),
             owner: snake.owner.clone(),
             rating: snake.rating,
             games: Some(snake.games),
@@ -127,19 +149,12 @@ impl Row {
         }
     }
 
-    fn linked(link: &EntryLink, rank: usize) -> Self {
-        let EntryLink { entry, name, owner, rating, games, first_place_rate, .. } = link.clone();
+    fn on_page(row: PageRow, rank: Option<usize>) -> Self {
+        let PageRow { link, owner, rating, games, first_place_rate, .. } = row;
         let first_places =
             games.zip(first_place_rate).map(|(all, rate)| (f64::from(all) * rate).round() as u32);
-        Self {
-            rank: Some(rank),
-            snake_id: None,
-            entry: Some(entry),
-            name,
-            owner,
-            rating,
-            games,
-            first_places,
-        }
+        let (entry, name) = link.map(|link| (link.entry, link.name)).unzip();
+        let name = name.unwrap_or(DELETED.into());
+        Self { rank, snake_id: None, entry, name, owner, rating, games, first_places }
     }
 }

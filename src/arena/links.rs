@@ -1,7 +1,7 @@
 //! The ids in the arena's links. Their shape has lasted, while the markup around them has changed.
 
 /// Whether `id` is safe in a URL and as a file's name.
-pub(crate) fn is_plain_id(id: &str) -> bool {
+pub(super) fn is_plain_id(id: &str) -> bool {
     let is_plain = id.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
     is_plain && (1..=128).contains(&id.len())
 }
@@ -26,13 +26,21 @@ pub(super) fn entry_in(link: &str) -> Option<(&str, &str)> {
     id_after(link, "leaderboards").zip(id_after(link, "entries"))
 }
 
+/// The value of `key` in the query of `link`.
+pub(super) fn parameter<'a>(link: &'a str, key: &str) -> Option<&'a str> {
+    let (_, query) = link.trim().split('#').next()?.split_once('?')?;
+    query.split('&').find_map(|pair| pair.strip_prefix(key)?.strip_prefix('='))
+}
+
+pub(super) fn season_in(link: &str) -> Option<&str> {
+    parameter(link, "season").filter(|id| is_plain_id(id))
+}
+
 /// From a link to a game or to the viewer, or an id by itself.
 pub(super) fn game_in(link: &str) -> Option<&str> {
-    let address = link.trim().split('#').next()?;
-    let (path, query) = address.split_once('?').unwrap_or((address, ""));
-    let in_query = query.split('&').find_map(|pair| pair.strip_prefix("game="));
-    let in_path = part_after(path, "game").or(part_after(path, "games"));
-    Some(in_query.or(in_path).unwrap_or(path)).filter(|id| is_plain_id(id))
+    let in_path = ["game", "games", "g"].into_iter().find_map(|word| part_after(link, word));
+    let bare = link.trim().split(['?', '#']).next();
+    parameter(link, "game").or(in_path).or(bare).filter(|id| is_plain_id(id))
 }
 
 #[cfg(test)]
@@ -44,6 +52,7 @@ mod tests {
         for link in [
             "a-1",
             "https://x.test/game/a-1?turn=3",
+            "https://x.test/g/a-1/",
             "x.test/api/games/a-1/frames",
             "http://x.test/?engine=e&game=a-1#top",
         ] {

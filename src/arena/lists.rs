@@ -52,9 +52,10 @@ pub(super) struct Rankings {
 pub(super) struct RankedSnake {
     pub rank: Option<usize>,
     #[serde(rename = "battlesnake_id")]
-    pub id: String,
+    pub id: Option<String>,
+    /// `None` for a deleted snake.
     #[serde(rename = "snake_name")]
-    pub name: String,
+    pub name: Option<String>,
     pub owner: Option<String>,
     #[serde(rename = "display_score")]
     pub rating: Option<f64>,

@@ -1,14 +1,15 @@
 //! Requests to the public arena: its API, and the pages beside that.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::time::{Duration, Instant};
 
 use serde::de::{DeserializeOwned, IgnoredAny};
 use ureq::http::header::RETRY_AFTER;
 
 use super::FetchError;
+use super::document::Document;
 use crate::files::decode_text;
-use crate::http::{Call, CallError};
+use crate::http::{Call, CallError, Cookies};
 use crate::record::printable;
 use crate::url::Url;
 use crate::wire::MAX_GAME_BYTES;
@@ -23,26 +24,20 @@ pub(crate) struct Site {
     token: Option<String>,
     /// For each request.
     timeout: Duration,
-    /// Of the rankings, where it is not the present one.
-    season: Option<String>,
+    /// The site stores a session for each view that comes without its cookie.
+    cookies: RefCell<Cookies>,
     last_page: Cell<Option<Instant>>,
 }
 
 impl Site {
-    pub fn new(api: Url, timeout: Duration, token: Option<&str>, season: Option<String>) -> Self {
+    pub fn new(api: Url, timeout: Duration, token: Option<&str>) -> Self {
         let token = token.map(str::trim).filter(|token| !token.is_empty());
         let token = token.map(|it| it.trim_start_matches("Bearer ").into());
-        Self { api, token, timeout, season, last_page: Cell::default() }
+        Self { api, token, timeout, cookies: RefCell::default(), last_page: Cell::default() }
     }
 
     pub(super) fn has_token(&self) -> bool {
         self.token.is_some()
-    }
-
-    /// `path` for the season that was asked about.
-    pub(super) fn in_season(&self, path: String) -> String {
-        let Some(season) = &self.season else { return path };
-        format!("{path}{}season={season}", if path.contains('?') { '&' } else { '?' })
     }
 
     /// The body at `path` of the API, unless its JSON stops in the middle. HTTP does not always show a cut.
@@ -71,14 +66,14 @@ impl Site {
         })
     }
 
-    pub(super) fn page(&self, path: &str) -> Result<String, FetchError> {
+    pub(super) fn page(&self, path: &str) -> Result<Document, FetchError> {
         let since = self.last_page.get().map_or(BETWEEN_PAGES, |last| last.elapsed());
         std::thread::sleep(BETWEEN_PAGES.saturating_sub(since));
         let body = self.get(&self.api.above("/api"), path, None);
         self.last_page.set(Some(Instant::now()));
         match body? {
             body if body.len() > MAX_PAGE_BYTES => Err(FetchError::Changed(printable(path))),
-            body => Ok(decode_text(&body).into()),
+            body => Ok(Document::parse(&decode_text(&body))),
         }
     }
 
@@ -90,7 +85,8 @@ impl Site {
             timeout: Some(self.timeout),
             max_reply_bytes: MAX_GAME_BYTES as u64,
         };
-        let reply = call.send().map_err(|error| self.failure(error))?;
+        let reply =
+            call.send_with(&mut self.cookies.borrow_mut()).map_err(|error| self.failure(error))?;
         match reply.status().as_u16() {
             200..=299 => Ok(reply.into_body()),
             300..=399 if token.is_some() => Err(FetchError::Redirected),

@@ -13,7 +13,7 @@ use crate::table::table;
 /// Shown above a snake, and as many below.
 const NEIGHBOURS: usize = 2;
 
-/// `docs/replay.md` describes the JSON. Its texts are safe to print.
+/// `docs/arena.md` describes the JSON. Its texts are safe to print.
 #[derive(Debug, Serialize)]
 pub(crate) struct Standings {
     #[serde(flatten)]
@@ -38,6 +38,7 @@ struct Standing {
     /// `None` where the snake is not on this ladder.
     #[serde(flatten)]
     row: Option<Row>,
+    first: Option<Row>,
     above: Vec<Row>,
     below: Vec<Row>,
 }
@@ -90,7 +91,8 @@ impl Standing {
         let below = among_ranked.map_or(0..0, |at| at + 1..ranked.min(at + 1 + NEIGHBOURS));
         Self {
             ladder: printable(&board.listed.name),
-            ranked,
+            ranked: board.last_rank(),
+            first: (ranked > 0).then(|| row(0)),
             min_games: board.min_games,
             row: at.map(row),
             above: above.map(row).collect(),
@@ -109,7 +111,7 @@ impl fmt::Display for Standings {
 
 impl fmt::Display for Standing {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { ladder, ranked, above, below, .. } = self;
+        let Self { ladder, ranked, first, above, below, .. } = self;
         let Some(ours) = &self.row else { return writeln!(f, "{ladder}: not entered, or paused") };
         match (ours.rank, self.min_games) {
             (Some(rank), _) => writeln!(f, "{ladder}: rank {rank} of {ranked}")?,
@@ -138,6 +140,8 @@ impl fmt::Display for Standing {
             Right("first places"),
             Left("snake"),
         ];
-        f.write_str(&table(columns, above.iter().chain([ours]).chain(below).map(row)))
+        let top = above.first().unwrap_or(ours);
+        let first = first.iter().filter(|first| first.rank != top.rank);
+        f.write_str(&table(columns, first.chain(above).chain([ours]).chain(below).map(row)))
     }
 }

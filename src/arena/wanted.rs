@@ -1,10 +1,8 @@
 //! A game to fetch, with what a list of games said of it.
 
 use jiff::Timestamp;
-use serde::{Deserialize, Serialize};
 
 use super::links::{entry_in, game_in};
-use super::pages::Played;
 use crate::record::fate::Outcome;
 use crate::record::{Game, Notes, Origin, printable};
 use crate::rules::{Ladder, Setup};
@@ -27,16 +25,6 @@ pub(super) struct Listing {
     pub source: &'static str,
     pub rules: Option<Setup>,
     pub ladder: Option<Ladder>,
-    pub earlier: Option<Earlier>,
-}
-
-/// The games that an entry's page lists below one of them.
-#[derive(Serialize, Deserialize)]
-pub(super) struct Earlier {
-    pub entry: String,
-    pub games: Vec<Played>,
-    /// The entry has none before these.
-    pub are_all: bool,
 }
 
 impl Wanted {
@@ -91,8 +79,7 @@ impl Wanted {
         };
         let listing = self.listing.as_ref();
         let (date, ladder) = listing.map_or((None, None), |it| (it.date, it.ladder));
-        let earlier = listing.and_then(|it| serde_json::to_value(it.earlier.as_ref()?).ok());
         let origin = game.origin.clone().or(Origin { date, ladder, ..Origin::default() });
-        Notes { origin, earlier, aborted: game.aborted, ..Notes::header(you) }
+        Notes { origin, aborted: game.aborted, ..Notes::header(you) }
     }
 }

@@ -1,13 +1,12 @@
 //! `kingsnake import`
 
 use std::collections::HashSet;
-use std::fmt::Display;
 use std::fs;
 use std::path::{Path, PathBuf, is_separator};
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::builder::PossibleValuesParser;
-use indicatif::ProgressBar;
+use indicatif::{ProgressBar, ProgressFinish};
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
 use jiff::{Span, Timestamp};
@@ -15,7 +14,7 @@ use jiff::{Span, Timestamp};
 use super::ladder::ArenaArgs;
 use super::output::{progress_bar, remark, show, warn};
 use crate::arena::{
-    Entries, FetchError, GivenRules, ImportError, Saved, Selection, Site, TOKEN_VARIABLE, Wanted,
+    Entries, GivenRules, ImportError, Importer, Saving, Scope, TOKEN_VARIABLE, USUAL_GAMES, Wanted,
     games_of,
 };
 use crate::board::Mode;
@@ -53,12 +52,6 @@ pub struct Args {
     arena: ArenaArgs,
 }
 
-impl Args {
-    fn rules(&self) -> GivenRules<'_> {
-        GivenRules { ruleset: self.gametype.as_deref(), map: self.map.as_deref() }
-    }
-}
-
 pub(super) fn since(text: &str) -> Result<Timestamp, &'static str> {
     let in_utc = || TimeZone::UTC.to_timestamp(text.parse::<DateTime>().ok()?).ok();
     let ago = || {
@@ -76,10 +69,12 @@ pub(super) fn since(text: &str) -> Result<Timestamp, &'static str> {
 pub fn run(args: Args) -> Result<()> {
     let token = std::env::var_os(TOKEN_VARIABLE).map(|token| token.to_string_lossy().into_owned());
     let site = &args.arena.site(token.as_deref())?;
+    let rules = GivenRules { ruleset: args.gametype.as_deref(), map: args.map.as_deref() };
+    let importer = &Importer { site, rules, only_lost: args.lost };
     let folder = args.output.as_deref().unwrap_or(Path::new("."));
     let entry = args.games.first().filter(|link| args.games.len() == 1 && Wanted::is_entry(link));
     if let Some(snake) = args.snake.as_ref().or(entry) {
-        return save_snakes(&args, site, snake, folder);
+        return save_snakes(&args, importer, snake, folder);
     }
     let ArenaArgs { ladder, season, .. } = &args.arena;
     if args.lost || args.since.is_some() || !ladder.is_empty() || season.is_some() {
@@ -93,109 +88,104 @@ pub fn run(args: Args) -> Result<()> {
     let wanted = args.games.iter().map(linked).collect::<Result<Vec<_>, _>>()?;
     let is_folder = |path: &Path| path.is_dir() || path.to_string_lossy().ends_with(is_separator);
     match (&wanted[..], args.output.as_deref()) {
-        ([game], None) => save_one(&args, site, game, Path::new(&game.file_name())),
-        ([game], Some(path)) if !is_folder(path) => save_one(&args, site, game, path),
-        _ => save_all(&args, site, &wanted, folder),
+        ([game], None) => save_one(importer, game, Path::new(&game.file_name())),
+        ([game], Some(path)) if !is_folder(path) => save_one(importer, game, path),
+        _ => save_all(importer, &wanted, folder),
     }
 }
 
 /// A list that cannot be had does not keep the others' games from being saved.
-fn save_snakes(args: &Args, site: &Site, snake: &str, folder: &Path) -> Result<()> {
+fn save_snakes(args: &Args, importer: &Importer, snake: &str, folder: &Path) -> Result<()> {
     ensure!(folder.is_dir() || folder.symlink_metadata().is_err(), "{folder:?} is not a folder");
     let spinner = ProgressBar::new_spinner().with_message("reading the ladders");
+    let spinner = spinner.with_finish(ProgressFinish::AndClear);
     spinner.enable_steady_tick(std::time::Duration::from_millis(200));
-    let ArenaArgs { ladder, season, .. } = &args.arena;
-    let selection =
-        Selection { since: args.since, has_custom: ladder.is_empty() && season.is_none(), folder };
-    let lists = Entries::find(site, snake, ladder).map(|entries| games_of(entries, &selection));
-    spinner.finish_and_clear();
+    let scope = Scope { reads_on: args.since.is_some(), ..args.arena.scope() };
+    let mut entries = Entries::find(importer.site, snake, scope)?;
     let (mut wanted, mut faults) = (Vec::new(), Vec::new());
-    for list in lists? {
+    for list in games_of(&mut entries, args.since) {
         match list {
             Ok(games) => wanted.extend(games),
-            Err(error) if is_rate_limit(&error) => return Err(error.into()),
+            Err(error) if error.is_rate_limit() => return Err(error.into()),
             Err(error) => faults.push(error),
         }
     }
     let mut seen = HashSet::new();
     wanted.retain(|game| seen.insert(game.id.clone()));
+    let is_all_older = wanted.is_empty() && faults.is_empty();
+    let older = args.since.filter(|_| is_all_older).map(|since| older_games(&mut entries, since));
+    drop(spinner);
     let last = faults.pop();
     faults.iter().for_each(|error| remark(format_args!("error: {error}")));
     let saved = if wanted.is_empty() && last.is_some() {
         Ok(())
     } else {
-        save_all(args, site, &wanted, folder)
+        save_all(importer, &wanted, folder)
     };
+    older.into_iter().try_for_each(|line| show(line?))?;
     last.map_or(saved, |error| Err(error.into()))
 }
 
-fn save_one(args: &Args, site: &Site, wanted: &Wanted, path: &Path) -> Result<()> {
-    if args.gametype.is_some() || args.map.is_some() {
-        files::check_vacant(path)?;
-    }
-    if Saved::at(path, wanted)?.is_some() {
-        return show(format_args!("The game is in {path:?} already\n"));
-    }
-    let spinner = ProgressBar::new_spinner();
-    let imported =
-        wanted.import(site, args.rules(), |turns| spinner.set_message(format!("{turns} turns")));
-    spinner.finish_and_clear();
-    let imported = imported?;
-    files::create(path, &imported.log)?;
-    imported.warnings.iter().for_each(warn);
-    show(format_args!("Saved {} turns to {path:?}\n", imported.game.turns.len()))
+/// A line for a snake that has played nothing `since`.
+fn older_games(entries: &mut Entries, since: Timestamp) -> Result<String> {
+    let lists = games_of(entries, None).into_iter().collect::<Result<Vec<_>, _>>()?;
+    let count = HashSet::<_>::from_iter(lists.iter().flatten().map(|game| &game.id)).len();
+    let bound = if lists.iter().any(|list| list.len() == USUAL_GAMES) { "at least " } else { "" };
+    let older = match count {
+        0 => "no older one".into(),
+        1 => "1 older game".into(),
+        _ => format!("{bound}{count} older games"),
+    };
+    Ok(format!("It has no game since {} UTC, and {older}.\n", since.strftime("%F %R")))
 }
 
-fn save_all(args: &Args, site: &Site, wanted: &[Wanted], folder: &Path) -> Result<()> {
+fn save_one(importer: &Importer, wanted: &Wanted, path: &Path) -> Result<()> {
+    let spinner = ProgressBar::new_spinner();
+    let saving =
+        importer.save(wanted, path, &|turns| spinner.set_message(format!("{turns} turns")));
+    spinner.finish_and_clear();
+    let (saving, warnings) = saving?;
+    warnings.iter().for_each(warn);
+    match saving {
+        Saving::Saved { turns } => show(format_args!("Saved {turns} turns to {path:?}\n")),
+        // Other rules would make another file.
+        _ if importer.rules.is_given() => Ok(files::check_vacant(path)?),
+        _ => show(format_args!("The game is in {path:?} already\n")),
+    }
+}
+
+fn save_all(importer: &Importer, wanted: &[Wanted], folder: &Path) -> Result<()> {
     fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {folder:?}"))?;
     let (mut saved, mut present, mut not_lost, mut failed, mut unanswered) = (0, 0, 0, 0, 0);
     let mut stopped_by = None;
     let bar = progress_bar(wanted.len() as u64, "games");
     for game in bar.wrap_iter(wanted.iter()) {
-        let note = |warning| bar.suspend(|| warn(format_args!("game {}: {warning}", game.id)));
-        let fail = |error: &dyn Display| {
-            bar.suspend(|| remark(format_args!("error: game {}: {error}", game.id)))
-        };
-        match Saved::in_folder(folder, game)
-            .and_then(|saved| saved.map(|it| it.mark(game)).transpose())
-        {
-            Ok(None) if args.lost && !game.may_be_lost() => {
-                not_lost += 1;
-                continue;
-            }
-            Ok(None) => {}
-            Ok(Some(warning)) => {
-                warning.into_iter().for_each(note);
-                present += 1;
-                continue;
+        match importer.save(game, &game.path_in(folder), &|_| bar.tick()) {
+            Ok((saving, warnings)) => {
+                for warning in warnings {
+                    bar.suspend(|| warn(format_args!("game {}: {warning}", game.id)));
+                }
+                match saving {
+                    Saving::Saved { .. } => (saved, unanswered) = (saved + 1, 0),
+                    Saving::AlreadyThere => present += 1,
+                    Saving::NotLost => not_lost += 1,
+                }
             }
             Err(error) => {
-                fail(&error);
+                unanswered = if error.is_unanswered() { unanswered + 1 } else { 0 };
+                let is_unwritten = matches!(error, ImportError::Unwritten(_));
+                if unanswered == MAX_UNANSWERED || error.is_rate_limit() || is_unwritten {
+                    stopped_by = Some(error);
+                    break;
+                }
                 failed += 1;
-                continue;
-            }
-        }
-        let imported = game.import(site, args.rules(), |_| bar.tick());
-        unanswered = if imported.as_ref().is_err_and(is_unanswered) { unanswered + 1 } else { 0 };
-        match imported {
-            Ok(imported) if args.lost && !imported.is_lost => not_lost += 1,
-            Ok(imported) => {
-                files::create(&folder.join(game.file_name()), &imported.log)?;
-                saved += 1;
-                imported.warnings.into_iter().for_each(note);
-            }
-            Err(error) if unanswered == MAX_UNANSWERED || is_rate_limit(&error) => {
-                stopped_by = Some(error);
-                break;
-            }
-            Err(error) => {
-                failed += 1;
-                fail(&error);
+                bar.suspend(|| remark(format_args!("error: game {}: {error}", game.id)));
             }
         }
     }
     bar.finish_and_clear();
-    let not_lost = if args.lost { format!(", {not_lost} not lost") } else { String::new() };
+    let not_lost =
+        if importer.only_lost { format!(", {not_lost} not lost") } else { String::new() };
     let all = wanted.len();
     show(format_args!(
         "Saved {saved} of {all} games to {folder:?}: {present} already there{not_lost}\n"
@@ -205,12 +195,4 @@ fn save_all(args: &Args, site: &Site, wanted: &[Wanted], folder: &Path) -> Resul
         None if failed > 0 => bail!("{failed} of {all} games were not saved; run this again"),
         None => Ok(()),
     }
-}
-
-fn is_unanswered(error: &ImportError) -> bool {
-    matches!(error, ImportError::Fetch(FetchError::Timeout | FetchError::Unreachable { .. }))
-}
-
-fn is_rate_limit(error: &ImportError) -> bool {
-    matches!(error, ImportError::Fetch(FetchError::RateLimited { .. }))
 }

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use clap::value_parser;
 
 use super::output::{show, show_json};
-use crate::arena::{Entries, Site, Standings, is_plain_id};
+use crate::arena::{Entries, Scope, Site, Standings};
 use crate::url::Url;
 
 #[derive(clap::Args)]
@@ -27,8 +27,8 @@ pub struct ArenaArgs {
     /// Only this ladder: a name, or the link of a private one. Repeat it for several
     #[arg(long, value_name = "NAME-OR-LINK")]
     pub ladder: Vec<String>,
-    /// The rankings of a past season
-    #[arg(long, value_name = "N", value_parser = season)]
+    /// Only this season, by the name on the ladder's page, such as Preseason [default: the latest]
+    #[arg(long, value_name = "NAME")]
     pub season: Option<String>,
     /// The arena's API; its pages are beside that
     #[arg(long, value_name = "URL", default_value = "https://arena.battlesnake.com/api")]
@@ -42,16 +42,16 @@ impl ArenaArgs {
     pub fn site(&self, token: Option<&str>) -> Result<Site> {
         let base_url = Url::parse(&self.base_url).context("--base-url")?;
         let timeout = Duration::from_millis(self.timeout_ms.into());
-        Ok(Site::new(base_url, timeout, token, self.season.clone()))
+        Ok(Site::new(base_url, timeout, token))
     }
-}
 
-fn season(text: &str) -> Result<String, &'static str> {
-    is_plain_id(text).then(|| text.into()).ok_or("expected the number that the arena gives it")
+    pub fn scope(&self) -> Scope<'_> {
+        Scope { ladders: &self.ladder, season: self.season.as_deref(), reads_on: false }
+    }
 }
 
 pub fn run(args: Args) -> Result<()> {
     let site = args.arena.site(None)?;
-    let standings = Standings::of(&Entries::find(&site, &args.snake, &args.arena.ladder)?)?;
+    let standings = Standings::of(&Entries::find(&site, &args.snake, args.arena.scope())?)?;
     if args.json { show_json(&standings) } else { show(standings) }
 }

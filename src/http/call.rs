@@ -5,11 +5,12 @@ use std::io::ErrorKind;
 use std::sync::{LazyLock, Mutex};
 use std::time::{Duration, Instant};
 
-use ureq::http::header::{AUTHORIZATION, CONTENT_TYPE, LOCATION};
+use ureq::http::header::{AUTHORIZATION, CONTENT_TYPE, COOKIE, LOCATION};
 use ureq::http::{Method, Request, Response};
 use ureq::tls::{RootCerts, TlsConfig};
 use ureq::{Agent, AsSendBody, Error, Proxy};
 
+use super::Cookies;
 use super::proxy::proxy_for;
 use crate::record::printable;
 use crate::url::Url;
@@ -48,10 +49,16 @@ pub(crate) enum CallError {
 impl Call<'_> {
     /// The reply, whatever its status.
     pub fn send(&self) -> Result<Response<Vec<u8>>, CallError> {
+        self.send_with(&mut Cookies::default())
+    }
+
+    /// The same, for calls that share `cookies`.
+    pub fn send_with(&self, cookies: &mut Cookies) -> Result<Response<Vec<u8>>, CallError> {
         let (start, mut url, mut json) = (Instant::now(), self.url.clone(), self.json);
         for _ in 0..=MAX_REDIRECTS {
             let time_left = self.timeout.map(|all| all.saturating_sub(start.elapsed()));
-            let reply = self.hop(&url, json, time_left)?;
+            let reply = self.hop(&url, json, cookies.header(&url), time_left)?;
+            cookies.keep(&url, reply.headers());
             let location = reply.headers().get(LOCATION).filter(|_| self.token.is_none());
             let location = match (reply.status().as_u16(), location) {
                 (307 | 308, Some(location)) => location,
@@ -72,12 +79,16 @@ impl Call<'_> {
         &self,
         url: &Url,
         json: Option<&str>,
+        cookie: Option<String>,
         timeout: Option<Duration>,
     ) -> Result<Response<Vec<u8>>, CallError> {
         let proxy = proxy_for(url).map_err(|error| CallError::Other(error.to_string()))?;
         let mut request = Request::builder().uri(url.target());
         if let Some(authorization) = self.token.map(String::from).or(url.authorization()) {
             request = request.header(AUTHORIZATION, authorization);
+        }
+        if let Some(cookie) = cookie {
+            request = request.header(COOKIE, cookie);
         }
         let exchange = || {
             let agent = agent_for(proxy.clone());

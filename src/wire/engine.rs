@@ -1,5 +1,6 @@
 //! A game in the engine's own shape, as the public arena sends it: a description, and frames.
 
+use jiff::Timestamp;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
@@ -60,6 +61,10 @@ impl EngineGame {
         self.game.id.text()
     }
 
+    pub fn created(&self) -> Option<Timestamp> {
+        Timestamp::from_microsecond(self.game.created.number().filter(|&it| it > 0)?).ok()
+    }
+
     /// Older arenas do not say which rules a game had.
     pub fn names_its_rules(&self) -> bool {
         self.game.named_ruleset().is_some()
@@ -88,7 +93,10 @@ impl EngineGame {
     }
 
     pub fn is_running(&self) -> bool {
-        matches!(self.game.status.text().as_deref(), Some("running" | "waiting" | "pending"))
+        matches!(
+            self.game.status.text().as_deref(),
+            Some("running" | "stopped" | "waiting" | "pending")
+        )
     }
 
     /// The engine broke off, so the game has no result.

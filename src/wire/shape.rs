@@ -77,6 +77,9 @@ pub(super) struct RawGame {
     pub snake_timeout: Loose,
     #[serde(alias = "Status")]
     pub status: Loose,
+    /// In microseconds.
+    #[serde(rename = "Created")]
+    pub created: Loose,
     #[serde(alias = "Width", deserialize_with = "whole")]
     pub width: Loose,
     #[serde(alias = "Height", deserialize_with = "whole")]
@@ -107,6 +110,9 @@ pub(super) struct RawSettings {
     pub shrink_every_n_turns: Loose,
     #[serde(alias = "HazardMap")]
     pub hazard_map: Loose,
+    /// Only in fog of war.
+    #[serde(alias = "ViewRadius")]
+    pub view_radius: Loose,
     #[serde(alias = "Settings")]
     settings: Option<Box<RawSettings>>,
     #[serde(alias = "Royale")]
@@ -129,7 +135,7 @@ impl<'de> Deserialize<'de> for RawSettings {
 }
 
 impl RawSettings {
-    fn values(&mut self) -> [&mut Loose; 6] {
+    fn values(&mut self) -> [&mut Loose; 7] {
         [
             &mut self.food_spawn_chance,
             &mut self.minimum_food,
@@ -137,6 +143,7 @@ impl RawSettings {
             &mut self.damage_per_turn,
             &mut self.shrink_every_n_turns,
             &mut self.hazard_map,
+            &mut self.view_radius,
         ]
     }
 }
