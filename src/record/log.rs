@@ -6,7 +6,7 @@ use super::log_reader::{LogReader, fault_at};
 use super::{Game, ReadError};
 use crate::board::Direction;
 use crate::wire::{
-    Frame, LogEntry, LogFault, LogLine, MAX_LINES, Request, Seating, game_id_in_header, log_lines,
+    Frame, LogEntry, LogFault, LogLine, MAX_LINES, Notice, game_id_in_header, log_lines,
     reread_turn,
 };
 
@@ -32,9 +32,13 @@ pub(super) fn read_log(text: &str) -> Result<Vec<Game>, ReadError> {
     }
     // A request by itself says whose move it is, where a line of a log names any snake.
     if (lines, cut) == (1, None)
-        && let Ok(request) = Request::read(last_json.as_bytes(), Seating::NamedOrFirst)
+        && let Ok((request, you)) = Notice::of_saved_request(last_json.as_bytes())
     {
-        return Ok(vec![Game::of_frame(&request.frame, Some(request.you))]);
+        let mut game = Game::of_frame(&request.frame, you);
+        if you.is_none() && request.you_id.is_some() {
+            game.warnings.push("its `you` is not among the living snakes".into());
+        }
+        return Ok(vec![game]);
     }
     sorter.finish(cut)
 }

@@ -8,7 +8,7 @@ use super::decode::read_text;
 use super::log::read_log;
 use super::{Game, ReadError, spread_out};
 use crate::board::TextBoard;
-use crate::wire::{Frame, MAX_GAME_BYTES};
+use crate::wire::{Frame, MAX_GAME_BYTES, mentions_a_turn};
 
 /// Starts a colour in what a terminal was shown.
 const ESCAPE: u8 = 0x1b;
@@ -36,6 +36,7 @@ impl Game {
         // A power cut can leave zeros at the end of a file.
         let text = text.trim_end_matches(['\0', '\u{1a}']);
         Self::from_text(text).map_err(|error| match error {
+            _ if let Some(error) = printed_object(text) => error,
             // Damage further down a log is better told by its line.
             ReadError::Line { line: 2.., .. } => error,
             _ if is_binary(text) => ReadError::Binary,
@@ -48,7 +49,10 @@ impl Game {
             None => Err(ReadError::Empty),
             Some('{' | '[') => read_log(text),
             Some(_) => {
-                let (test, letters) = TextBoard::with_letters(text).map_err(ReadError::Text)?;
+                let (test, letters) = match TextBoard::with_letters(text) {
+                    Err(_) if mentions_a_turn(text) => return read_log(text),
+                    board => board.map_err(ReadError::Text)?,
+                };
                 let frame = Frame::unnamed(spread_out(&test.board, &letters));
                 Ok(vec![Self {
                     accept: test.accept,
@@ -69,6 +73,14 @@ impl Game {
         }
         Self::read_all(file)
     }
+}
+
+/// For a text whose requests were printed as a program's own objects.
+fn printed_object(text: &str) -> Option<ReadError> {
+    let ways =
+        [("'snakes':", "Python", "json.dumps"), (" snakes: [", "JavaScript", "JSON.stringify")];
+    let (_, language, remedy) = ways.into_iter().find(|(key, ..)| text.contains(key))?;
+    (!mentions_a_turn(text)).then_some(ReadError::PrintedObject { language, remedy })
 }
 
 /// No text that a person writes or a program prints has control codes other than spacing.

@@ -41,6 +41,14 @@ pub enum ReadError {
     /// It is not JSON, and fails as a text board.
     #[error("{0} (read as a text board, since it does not start as JSON)")]
     Text(TextError),
+    /// It has a request in the notation of a programming language.
+    #[error("not JSON: it is a request as {language} prints one. Print it with {remedy} instead")]
+    PrintedObject {
+        /// The language's name.
+        language: &'static str,
+        /// Its function that writes JSON.
+        remedy: &'static str,
+    },
     /// It is an image, a program or some other file that is not text.
     #[error("not a game: it is not text (UTF-8, or UTF-16 with a byte order mark)")]
     Binary,

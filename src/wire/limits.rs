@@ -23,6 +23,14 @@ pub(super) const MAX_TEXT_CHARS: usize = 256;
 /// backslash follows it.
 const KEY_OF_A_TURN: &[u8] = b"\"snakes";
 
+fn is_key(bytes: &[u8]) -> bool {
+    bytes[0] == b'"' && bytes.eq_ignore_ascii_case(KEY_OF_A_TURN)
+}
+
+pub(crate) fn mentions_a_turn(text: &str) -> bool {
+    text.as_bytes().windows(KEY_OF_A_TURN.len()).any(is_key)
+}
+
 /// Finds a turn that is too large while a file is still arriving, with no parsing. A whole game
 /// may be one JSON object, so it goes by the distance from each turn to the next.
 #[derive(Default)]
@@ -36,7 +44,6 @@ impl TurnGauge {
     pub fn is_past_limit(&mut self, text: &str) -> bool {
         let from = self.searched.saturating_sub(KEY_OF_A_TURN.len() - 1);
         let mut fresh = text.as_bytes()[from..].windows(KEY_OF_A_TURN.len());
-        let is_key = |bytes: &[u8]| bytes[0] == b'"' && bytes.eq_ignore_ascii_case(KEY_OF_A_TURN);
         if let Some(offset) = fresh.rposition(is_key) {
             self.last_turn = from + offset;
         }

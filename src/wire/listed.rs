@@ -98,6 +98,15 @@ impl Notice {
         Ok(Listed::notice(json)?.living(None).0)
     }
 
+    /// A request that was saved by itself, and the seat of its `you`. It may be a line of a log,
+    /// whose `you` can be dead, so the list of snakes decides.
+    pub fn of_saved_request(json: &[u8]) -> Result<(Self, Option<usize>), WireError> {
+        let raw = RawRequest::parse(json)?;
+        let notice = Listed::from_raw(&raw)?.living(None).0;
+        let seat = raw.you.as_ref().and_then(|you| notice.frame.seat_of(you));
+        Ok((notice, seat))
+    }
+
     /// The seat of `you`, if it lives.
     pub fn seat(&self) -> Option<usize> {
         self.frame.snakes.iter().position(|snake| Some(&snake.id) == self.you_id.as_ref())

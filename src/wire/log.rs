@@ -2,7 +2,7 @@
 
 use serde_json::value::RawValue;
 
-use super::limits::MAX_TURN_BYTES;
+use super::limits::{MAX_TURN_BYTES, mentions_a_turn};
 use super::saved::{Part, parts};
 use super::shape::{RawGame, RawRequest};
 use super::twins::from_json;
@@ -43,7 +43,7 @@ pub(crate) enum LogFault {
 
 /// Reads `text` object by object, up to its first fault.
 pub(crate) fn log_lines(text: &str) -> impl Iterator<Item = Result<LogLine<'_>, LogFault>> {
-    let mut lines = Lines { text, rest: text.trim_end(), waiting: Vec::new().into_iter() };
+    let mut lines = Lines { text, rest: text.trim_end(), ..Lines::default() };
     std::iter::from_fn(move || {
         let line = lines.read().transpose()?;
         if line.is_err() {
@@ -56,7 +56,7 @@ pub(crate) fn log_lines(text: &str) -> impl Iterator<Item = Result<LogLine<'_>, 
 /// Reads the `json` of a turn's line again.
 pub(crate) fn reread_turn(json: &str) -> Option<LogLine<'_>> {
     let part = if json.starts_with('"') { Part::QuotedRequest } else { Part::Request };
-    Lines { text: json, rest: "", waiting: Vec::new().into_iter() }.part(part, json).ok()
+    Lines { text: json, ..Lines::default() }.part(part, json).ok()
 }
 
 /// The game's id in the first line of a log.
@@ -64,11 +64,16 @@ pub(crate) fn game_id_in_header(line: &str) -> Option<String> {
     serde_json::from_str::<RawGame>(line).ok()?.id.text()
 }
 
+#[derive(Default)]
 struct Lines<'a> {
     text: &'a str,
     rest: &'a str,
     /// The parts of the last object that are still to be read.
     waiting: std::vec::IntoIter<(Part, &'a str)>,
+    /// Between a header and its result, other text is damage.
+    is_in_log: bool,
+    /// Other text has come, as in the capture of a console.
+    is_capture: bool,
 }
 
 impl<'a> Lines<'a> {
@@ -82,8 +87,11 @@ impl<'a> Lines<'a> {
             let json = self.rest.trim_start_matches(is_gap);
             if json.is_empty() {
                 return Ok(None);
-            } else if !json.starts_with('{') {
+            } else if !json.starts_with('{') && self.is_in_log {
                 return Err(self.invalid(json, WireError::new("log", "expected a JSON object")));
+            } else if !json.starts_with('{') {
+                (self.rest, self.is_capture) = (json.find('{').map_or("", |at| &json[at..]), true);
+                continue;
             }
             let mut stream = serde_json::Deserializer::from_str(json).into_iter::<RawRequest>();
             let fault = match stream.next().transpose().map(Option::unwrap_or_default) {
@@ -91,9 +99,19 @@ impl<'a> Lines<'a> {
                     let (json, rest) = json.split_at(stream.byte_offset());
                     self.rest = rest;
                     self.check_size(json)?;
-                    return self.line(raw, json).map(Some);
+                    let line = self.line(raw, json)?;
+                    match line.entry {
+                        LogEntry::Header => self.is_in_log = !self.is_capture,
+                        LogEntry::Result(_) => self.is_in_log = false,
+                        _ => {}
+                    }
+                    return Ok(Some(line));
                 }
                 Ok(_) => None,
+                Err(error) if let Some(rest) = self.after_stray_brace(json, &error) => {
+                    self.rest = rest;
+                    continue;
+                }
                 Err(error) => Some(self.unreadable(json, &error)),
             };
             let mut stream = serde_json::Deserializer::from_str(json).into_iter::<&RawValue>();
@@ -109,6 +127,16 @@ impl<'a> Lines<'a> {
                 }
             }
         }
+    }
+
+    /// Where to go on in a capture, after a brace that starts neither JSON nor a damaged turn.
+    fn after_stray_brace(&self, json: &'a str, error: &serde_json::Error) -> Option<&'a str> {
+        let is_json = json[1..].trim_start().starts_with('"');
+        if !self.is_capture || !is_json {
+            return self.is_capture.then(|| &json[1..]);
+        }
+        let (line, rest) = json.split_once('\n').unwrap_or((json, ""));
+        (error.line() == 1 && !mentions_a_turn(line)).then_some(rest)
     }
 
     fn part(&self, part: Part, json: &'a str) -> Result<LogLine<'a>, LogFault> {

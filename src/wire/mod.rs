@@ -23,6 +23,7 @@ pub(crate) use engine::EngineGame;
 pub(crate) use last_move::{LastMove, Miss, StatedDeath};
 pub(crate) use limits::{
     AtMost, MAX_GAME_BYTES, MAX_LINES, MAX_REQUEST_BYTES, MAX_TURN_BYTES, TurnGauge,
+    mentions_a_turn,
 };
 pub(crate) use listed::{Listed, Notice, Seating};
 pub(crate) use log::{LogEntry, LogFault, LogLine, game_id_in_header, log_lines, reread_turn};

@@ -9,6 +9,11 @@ impl Frame {
     /// With every snake that its own fields do not show to be dead.
     pub(super) fn as_listed(raw: &RawRequest) -> Result<Self, WireError> {
         let posted = raw.board.as_ref().ok_or_else(|| WireError::new("board", "missing"))?;
+        let rules = raw.game.as_ref().and_then(|game| game.ruleset.as_ref());
+        if rules.is_some_and(|rules| rules.view_radius.number() > Some(0)) {
+            let cause = "fog of war is an unofficial mode, which Kingsnake does not play";
+            return Err(WireError::new("game.ruleset.settings.viewRadius", cause));
+        }
         let (game, mode, wrapped) = game_and_mode(raw.game.as_ref().unwrap_or(&RawGame::default()));
         let grid = grid(posted, wrapped)?;
         let mut board = Board::empty(grid.clone(), mode);
@@ -27,6 +32,17 @@ impl Frame {
             }
         }
         Ok(Self { game, board, snakes })
+    }
+
+    /// The seat of `you`, if it is among the snakes. A dead snake's head may lie on another's.
+    pub(super) fn seat_of(&self, you: &RawSnake) -> Option<usize> {
+        let (id, you) = (you.id(), snake(you, &self.board.grid)?);
+        let likeness = |seat: usize| {
+            let same_body = self.board.snakes[seat].body().eq(you.body());
+            (same_body, !id.is_empty() && self.snakes[seat].id == id)
+        };
+        let alike = (0..self.snakes.len()).filter(|&seat| likeness(seat) != (false, false));
+        alike.max_by_key(|&seat| likeness(seat))
     }
 
     /// Finds `you` among the snakes, or adds it.

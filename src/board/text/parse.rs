@@ -21,9 +21,17 @@ impl TextBoard {
     /// Seats leave no gaps, so this also gives each one's place in the alphabet of `text`.
     pub(crate) fn with_letters(text: &str) -> Result<(Self, Vec<usize>), TextError> {
         let mut sheet = Sheet::default();
-        for (index, line) in text.trim_start_matches('\u{feff}').lines().enumerate() {
-            let content = line.split('#').next().unwrap_or_default().trim();
-            sheet.read(index + 1, content).map_err(at(index + 1))?;
+        let lines = text.trim_start_matches('\u{feff}').lines().map(str::trim);
+        // In Markdown, only what is between fences counts.
+        let is_fence = |line: &str| line.starts_with("```") || line.starts_with("~~~");
+        let mut is_board = !lines.clone().any(is_fence);
+        for (line, number) in lines.zip(1..) {
+            if is_fence(line) {
+                is_board = !is_board;
+            } else if is_board {
+                let content = line.split('#').next().unwrap_or_default().trim();
+                sheet.read(number, content).map_err(at(number))?;
+            }
         }
         sheet.build()
     }
