@@ -1,12 +1,16 @@
-//! From the priorities' opinions to one move.
+//! One move: the priorities' best, or the search's choice where there is one.
 
 use std::cmp::Ordering;
 
-use super::forecast::Forecast;
+use super::explanation::Explanation;
 use super::{Opinion, Situation, Verdict};
 use crate::board::{CellSet, Direction};
-use crate::search::{Outlook, Report};
+use crate::eval::Payoff;
+use crate::search::{Analysis, MoveAnalysis, Query};
 use crate::{eval, rules};
+
+/// The search's row in the table of scores, which is the last.
+pub(super) const LOOKAHEAD: &str = "lookahead";
 
 /// A move, and why it was chosen.
 #[derive(Clone, Debug, PartialEq)]
@@ -15,38 +19,58 @@ pub struct Decision {
     /// By [`Direction::index`].
     pub(crate) verdicts: [Verdict; 4],
     pub(crate) opinions: Vec<Opinion>,
-    pub(crate) search: Option<Report>,
+    pub(crate) search: Option<Analysis>,
     /// There is no choice to look ahead for: at most one move is left, or no rival.
     pub(crate) forced: bool,
     pub(super) you: usize,
-    /// By [`Direction::index`], where a search was explained.
-    pub(super) forecasts: [Option<Box<Forecast>>; 4],
+    /// The share of all the board's rivals that are dead already.
+    outlasted: f32,
+    /// Of each move, where a search was explained.
+    pub(super) explanations: Vec<Explanation>,
     /// By seat, where a search was explained.
     pub(super) territory: Vec<CellSet>,
 }
 
 impl Decision {
-    pub(super) fn new(mut situation: Situation, opinions: Vec<Opinion>) -> Self {
-        // The search's choice stands, so that what it learns afterwards for thoughts cannot move it.
-        let last_word = opinions.iter().rfind(|opinion| !opinion.is_silent());
-        let choice = last_word.and_then(|opinion| opinion.choice);
-        let (board, you, model) = (situation.board(), situation.seat(), situation.model());
-        let search = situation.report.take();
-        let explained = search.as_ref().filter(|_| situation.is_explained());
-        let forecast = |index: usize| {
-            Forecast::of(explained?.outlooks[index].as_ref()?, &situation, Direction::ALL[index])
-                .map(Box::new)
-        };
+    /// That of the priorities alone.
+    pub(super) fn new(situation: &Situation, opinions: Vec<Opinion>) -> Self {
+        let (board, verdicts) = (situation.board(), situation.so_far);
+        let open = verdicts.iter().filter(|&&verdict| verdict != Verdict::RuledOut);
         Self {
-            direction: choice.unwrap_or_else(|| best_verdict(&situation)),
-            verdicts: situation.so_far,
+            direction: best_verdict(situation),
+            verdicts,
             opinions,
-            forced: situation.is_forced(),
-            you,
-            forecasts: std::array::from_fn(forecast),
-            territory: explained.map_or(Vec::new(), |_| eval::territory(board, you, model)),
-            search,
+            search: None,
+            forced: open.count() <= 1 || situation.rivals().next().is_none(),
+            you: situation.seat(),
+            outlasted: Payoff::of(board).alive(board.living().count(), 0.0),
+            explanations: Vec::new(),
+            territory: Vec::new(),
         }
+    }
+
+    /// The decision after a search, whose choice stands.
+    pub(super) fn with_analysis(
+        &self,
+        analysis: Analysis,
+        query: &Query,
+        situation: &Situation,
+    ) -> Self {
+        let mut decision = Self { direction: analysis.best().direction, ..self.clone() };
+        let Self { opinions, verdicts, territory, explanations, .. } = &mut decision;
+        let row = opinions.last_mut().expect("a brain that searches has a row for it");
+        for it in &analysis.moves {
+            let way = it.direction.index();
+            (row.verdicts[way], verdicts[way]) = (it.verdict, verdicts[way].and(it.verdict));
+        }
+        if query.explained {
+            *territory = eval::territory(query.board, self.you, query.model);
+            draw(&analysis, query, territory, row);
+            let explain =
+                |it: &MoveAnalysis| Explanation::of(it, self.share_of(it), query, situation);
+            explanations.extend(analysis.moves.iter().filter_map(explain));
+        }
+        Self { search: Some(analysis), ..decision }
     }
 
     /// The move.
@@ -66,9 +90,39 @@ impl Decision {
         Some(self.outlook(direction)?.chance)
     }
 
-    pub(crate) fn outlook(&self, direction: Direction) -> Option<&Outlook> {
-        self.search.as_ref()?.outlooks[direction.index()].as_ref()
+    /// The same as a share of all the board's rivals, the dead too, and rounded as it is shown.
+    pub(crate) fn share(&self, direction: Direction) -> Option<f64> {
+        Some(self.share_of(self.outlook(direction)?))
     }
+
+    fn share_of(&self, analysis: &MoveAnalysis) -> f64 {
+        rounded_chance(self.outlasted + (1.0 - self.outlasted) * analysis.chance)
+    }
+
+    pub(crate) fn outlook(&self, direction: Direction) -> Option<&MoveAnalysis> {
+        self.search.as_ref()?.of(direction)
+    }
+}
+
+/// To four decimals. Only a sure thing is rounded to 0.
+pub(super) fn rounded_chance(chance: f32) -> f64 {
+    (f64::from(chance) * 1e4).round().max(f64::from(chance > 0.0)) / 1e4
+}
+
+/// The `territory`, and our head along the expected line.
+fn draw(analysis: &Analysis, query: &Query, territory: &[CellSet], row: &mut Opinion) {
+    let (mut board, ours) = (query.board.clone(), territory[query.you]);
+    let theirs = territory.iter().fold(CellSet::EMPTY, |all, &cells| all | cells) - ours;
+    row.mark(ours.iter(), "#2563eb", 2);
+    row.mark(theirs.iter(), "#9ca3af", 1);
+    for turn in analysis.line() {
+        rules::play_listed_turn(&mut board, turn);
+        row.mark([board.snakes[query.you].head()], "#1e3a8a", 4);
+    }
+    let Analysis { depth, nodes, .. } = analysis;
+    row.note(|| {
+        format!("depth {depth}, {nodes} nodes, territory {} to {}", ours.len(), theirs.len())
+    });
 }
 
 /// The best verdict wins. A tie goes to less risk to the head, then to more room.

@@ -3,7 +3,11 @@
 use std::fmt;
 use std::time::{Duration, Instant};
 
-use crate::search::{self, Interim, Query, Report, SpareThreads, TreeCache};
+use super::Decision;
+use crate::search::{self, Analysis, Limits, Query, SpareThreads, TreeCache};
+
+/// The budget for one position wherever none is given.
+pub(crate) const DEFAULT_NODES: u64 = 100_000;
 
 /// How much a snake may think about a move.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,47 +30,22 @@ impl fmt::Display for Limit {
 ///
 /// Use one `Effort` for all the turns of a game: the budget is for each decision.
 pub struct Effort<'a> {
-    pub(super) budget: Option<Budget<'a>>,
-    /// Stands in for a search.
-    pub(super) report: Option<Report>,
-    pub(super) explained: bool,
-}
-
-pub(super) struct Budget<'a> {
-    pub cache: TreeCache,
+    /// With none, there is no search.
+    cache: Option<TreeCache>,
     /// Is told the nodes of this decision so far, and says when to stop.
     stop: Box<dyn FnMut(u64) -> bool + Send + 'a>,
     /// For each decision.
     time: Option<Duration>,
     spare: Option<SpareThreads<'a>>,
-    interim: Option<Interim<'a>>,
-}
-
-impl Budget<'_> {
-    /// Searches for a decision that began at `start`. With `most_nodes` it uses no earlier tree and no
-    /// other thread, so that a position always gets the same move.
-    pub fn search(
-        &mut self,
-        query: &Query,
-        start: Instant,
-        most_nodes: Option<u64>,
-    ) -> Option<Report> {
-        let is_late = |time: Duration| start.elapsed() >= time;
-        let mut stop = |nodes| (self.stop)(nodes) || self.time.is_some_and(is_late);
-        match most_nodes {
-            Some(most) => {
-                let stop = &mut |nodes| nodes >= most || stop(nodes);
-                search::search(query, &TreeCache::for_nodes(most), stop, None, self.interim)
-            }
-            None => search::search(query, &self.cache, &mut stop, self.spare, self.interim),
-        }
-    }
+    on_progress: Option<&'a (dyn Fn(Decision) + Sync)>,
+    pub(super) explained: bool,
 }
 
 impl<'a> Effort<'a> {
     /// No look-ahead.
     pub fn none() -> Self {
-        Self { budget: None, report: None, explained: false }
+        let stop = Box::new(|_| false);
+        Self { cache: None, stop, time: None, spare: None, on_progress: None, explained: false }
     }
 
     /// About this many nodes a decision. The same calls give the same moves on any machine.
@@ -86,8 +65,7 @@ impl<'a> Effort<'a> {
                 Self::until(TreeCache::for_nodes_within(nodes, hash_bytes), move |it| it >= nodes)
             }
             Limit::Time(time) => {
-                let endless = Self::until(TreeCache::within(hash_bytes), |_| false);
-                endless.with_budget(|budget| Budget { time: Some(time), ..budget })
+                Self { time: Some(time), ..Self::until(TreeCache::within(hash_bytes), |_| false) }
             }
         }
     }
@@ -101,31 +79,43 @@ impl<'a> Effort<'a> {
 
     /// Looks ahead until `stop` says so.
     pub(crate) fn until(cache: TreeCache, stop: impl FnMut(u64) -> bool + Send + 'a) -> Self {
-        let budget = Budget { cache, stop: Box::new(stop), time: None, spare: None, interim: None };
-        Self { budget: Some(budget), ..Self::none() }
+        Self { cache: Some(cache), stop: Box::new(stop), ..Self::none() }
     }
 
-    /// Also searches on the threads that are `spare` at any moment.
-    pub(crate) fn helped(self, spare: Option<SpareThreads<'a>>) -> Self {
-        self.with_budget(|budget| Budget { spare, ..budget })
-    }
-
-    /// Also reports as the search goes.
-    pub(crate) fn with_interim(self, interim: Interim<'a>) -> Self {
-        self.with_budget(|budget| Budget { interim: Some(interim), ..budget })
-    }
-
-    /// For one decision, on the position that a search has made `report` of.
-    pub(crate) fn from_report(report: Report) -> Self {
-        Self { report: Some(report), ..Self::none() }
-    }
-
-    fn with_budget(self, change: impl FnOnce(Budget<'a>) -> Budget<'a>) -> Self {
-        Self { budget: self.budget.map(change), ..self }
+    /// Also searches on the threads that are `spare` at any moment, and tells of each better decision
+    /// as the search goes.
+    pub(crate) fn live(
+        self,
+        spare: Option<SpareThreads<'a>>,
+        on_progress: &'a (dyn Fn(Decision) + Sync),
+    ) -> Self {
+        Self { spare, on_progress: Some(on_progress), ..self }
     }
 
     /// [`Self::explained`], if that is `wanted`.
     pub(crate) fn with_thoughts(self, wanted: bool) -> Self {
         Self { explained: wanted, ..self }
+    }
+
+    /// Searches for a decision that began at `start`. With `most_nodes` it uses no earlier tree and no
+    /// other thread, so that a position always gets the same move.
+    pub(super) fn search(
+        &mut self,
+        query: &Query,
+        start: Instant,
+        most_nodes: Option<u64>,
+        decide: &dyn Fn(Analysis) -> Decision,
+    ) -> Option<Decision> {
+        let cache = self.cache.clone()?;
+        let cache = &most_nodes.map_or(cache, TreeCache::for_nodes);
+        let stop = &mut |nodes| {
+            most_nodes.is_some_and(|most| nodes >= most)
+                || (self.stop)(nodes)
+                || self.time.is_some_and(|time| start.elapsed() >= time)
+        };
+        let tell = self.on_progress.map(|tell| move |analysis| tell(decide(analysis)));
+        let spare = self.spare.filter(|_| most_nodes.is_none());
+        let on_progress = tell.as_ref().map(|tell| tell as _);
+        search::analyse(query, Limits { cache, stop, spare, on_progress }).map(decide)
     }
 }

@@ -19,19 +19,12 @@ impl Brain {
             3 => alive().then(Food).then(Noise(0.1)),
             4 => alive().then(Food).then(Tunnel).then(Noise(6.0)),
             5 => Self::classic(weights),
-            6 => Self::strongest(weights).first(Noise(1.8)).within(30),
-            7 => Self::strongest(weights).first(Noise(0.65)).within(50),
+            6 => Self::strongest(weights).then(Noise(1.8)).within(30),
+            7 => Self::strongest(weights).then(Noise(0.65)).within(50),
             8 => Self::strongest(weights).within(300),
             9 => Self::strongest(weights).within(2500),
             _ => Self::strongest(weights),
         }
-    }
-
-    /// Before the search, which takes the points so far as its bias.
-    fn first(mut self, noise: Noise) -> Self {
-        self = self.then(noise);
-        self.priorities.rotate_right(1);
-        self
     }
 
     fn within(self, nodes: u64) -> Self {

@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use super::priorities::{
-    Alone, Body, Chase, Equal, Food, LookAhead, Scary, Tour, Tunnel, Wall, Yummy,
-};
-use super::{Brain, LEVELS, Priority, Role, Weights};
+use super::decide::Role;
+use super::priorities::{Alone, Body, Chase, Equal, Food, Scary, Tour, Tunnel, Wall, Yummy};
+use super::{Brain, LEVELS, Priority, Weights};
 use crate::tour::Algorithm;
 
 /// The name of the preset that `/` serves.
@@ -77,11 +76,9 @@ impl Brain {
 
     /// Our strongest snake. Among rivals, with no budget to look ahead, it plays the classic move.
     pub fn strongest(weights: &Weights) -> Self {
-        Self::classic(weights)
-            .into_instincts()
-            .then(Alone)
-            // Last, so that it knows which moves the others leave worth searching.
-            .then(LookAhead)
+        let mut brain = Self { has_search: true, ..Self::classic(weights) };
+        brain.priorities.iter_mut().for_each(|(_, role)| *role = Role::Instinct);
+        brain.then(Alone)
     }
 
     /// A player of the tour, which steps aside only for a rival's head.
@@ -96,16 +93,12 @@ impl Brain {
 
     /// A brain with no priorities, to which you add your own.
     pub fn empty(weights: &Weights) -> Self {
-        Self { priorities: Vec::new(), weights: Arc::new(weights.clone()), own_nodes: None }
+        let weights = Arc::new(weights.clone());
+        Self { priorities: Vec::new(), weights, has_search: false, own_nodes: None }
     }
 
     pub(super) fn then(mut self, priority: impl Priority + 'static) -> Self {
         self.priorities.push((Arc::new(priority), Role::BuiltIn));
-        self
-    }
-
-    fn into_instincts(mut self) -> Self {
-        self.priorities.iter_mut().for_each(|(_, role)| *role = Role::Instinct);
         self
     }
 }

@@ -2,13 +2,14 @@
 
 use std::cmp::Ordering;
 
-use super::searched::Searched;
+use super::decision::LOOKAHEAD;
+use super::explanation::Explanation;
 use super::{Decision, Verdict};
 use crate::board::{Board, Direction};
 use crate::rules;
 
 /// Chances that are closer than this differ by the search's noise.
-const ABOUT_EQUAL: f32 = 0.02;
+const ABOUT_EQUAL: f64 = 0.02;
 /// Beside a search, a priority that gives the move fewer points than this goes unmentioned.
 const WORTH_A_WORD: f32 = 0.05;
 
@@ -25,13 +26,13 @@ impl Decision {
         if self.verdict(best) == Verdict::RuledOut {
             return format!("{name}, though every move is ruled out.");
         }
-        let searched = |way| Searched::of(self, board, way);
+        let searched = |way| self.explanations.iter().find(|it| it.way == way);
         if let Some(played) = played.filter(|&played| played != best) {
             let lead = format!("{}, which was played,", capitalised(played));
             return match (searched(best), searched(played)) {
-                (Some(ours), Some(other)) => self.against_played(&ours, &other, &lead),
+                (Some(ours), Some(other)) => self.against_played(board, ours, other, &lead),
                 (ours, _) if self.verdict(played) == Verdict::RuledOut => {
-                    let better = ours.map_or("is open".into(), |it| worth(&it));
+                    let better = ours.map_or("is open".into(), worth);
                     format!("{lead} {}. {name} {better}.", self.ruling(board, played))
                 }
                 _ => match self.by_priority(played, best.name(), 0.0) {
@@ -47,7 +48,7 @@ impl Decision {
             self.verdict(a).partial_cmp(&self.verdict(b)).unwrap_or(Ordering::Equal)
         });
         match (searched(best), next_best) {
-            (Some(ours), other) => self.against_next_best(&ours, other.and_then(searched)),
+            (Some(ours), other) => self.against_next_best(board, ours, other.and_then(searched)),
             (None, None) => format!("{name}: every other move is ruled out."),
             (None, Some(other)) => match self.by_priority(other, "it", 0.0) {
                 Some(reason) => format!("{name}: {reason}."),
@@ -56,61 +57,70 @@ impl Decision {
         }
     }
 
-    fn against_next_best(&self, ours: &Searched, other: Option<Searched>) -> String {
-        let (name, chance) = (capitalised(ours.way), percent(ours.outlook.chance));
-        let Some(other) = other.filter(|_| !ours.wins()) else {
-            let only = if ours.wins() { "" } else { " Every other move is ruled out." };
+    fn against_next_best(
+        &self,
+        board: &Board,
+        ours: &Explanation,
+        other: Option<&Explanation>,
+    ) -> String {
+        let name = capitalised(ours.way);
+        let Some(other) = other.filter(|_| !ours.wins) else {
+            let only = if ours.wins { "" } else { " Every other move is ruled out." };
             return format!("{name} {}.{only}", worth(ours));
         };
-        let fate = |it: &Searched| {
-            it.fate().map_or(String::new(), |fate| format!(" {} {fate}.", capitalised(it.way)))
+        let fate = |it: &Explanation| {
+            it.fate
+                .as_ref()
+                .map_or(String::new(), |fate| format!(" {} {fate}.", capitalised(it.way)))
         };
-        let (way, other_chance) = (other.way, percent(other.outlook.chance));
-        let fates = fate(ours) + &fate(&other);
-        match self.by_priority(way, "it", WORTH_A_WORD) {
-            _ if ours.is_doomed() && other.is_doomed() && ours.outlook.chance < ABOUT_EQUAL => {
+        let (way, fates) = (other.way, fate(ours) + &fate(other));
+        let figures =
+            format!("{name}, {} against {} for {way}", percent(ours.share), percent(other.share));
+        match (self.by_priority(way, "it", WORTH_A_WORD), about_equal(ours, other)) {
+            (_, Some(_)) if ours.is_doomed && other.is_doomed => {
                 format!("{name} and {way} are about equal.{fates}")
             }
-            Some(reason) => format!("{name}, {chance} against {other_chance} for {way}: {reason}."),
-            None if are_about_equal(ours, &other) => {
-                let fates = if other.is_doomed() { fates } else { String::new() };
-                format!("{name} and {way} are about equal, at {chance} and {other_chance}.{fates}")
+            (Some(reason), _) => format!("{figures}: {reason}."),
+            (None, Some(equal)) => {
+                format!("{name} and {way} {equal}.{}", if other.is_doomed { &fates } else { "" })
             }
-            None => {
-                let reason = ours.advantages(&other, "it").filter(|_| fates.is_empty());
-                let reason = reason.map_or(String::new(), |reason| format!(": {reason}"));
-                format!("{name}, {chance} against {other_chance} for {way}{reason}.{fates}")
-            }
+            (None, None) => match ours.advantages(other, "it", board, self.you) {
+                Some(reason) if fates.is_empty() => format!("{figures}: {reason}."),
+                _ => format!("{figures}.{fates}"),
+            },
         }
     }
 
-    fn against_played(&self, ours: &Searched, played: &Searched, lead: &str) -> String {
-        let (best, [chance, kept]) =
-            (ours.way, [ours, played].map(|it| percent(it.outlook.chance)));
-        let figures = format!("{lead} keeps {kept} against {chance} for {best}");
-        let reason = self.by_priority(played.way, best.name(), WORTH_A_WORD);
-        match (reason, played.fate()) {
-            _ if ours.wins() => {
+    fn against_played(
+        &self,
+        board: &Board,
+        ours: &Explanation,
+        played: &Explanation,
+        lead: &str,
+    ) -> String {
+        let (best, reason) =
+            (ours.way, self.by_priority(played.way, ours.way.name(), WORTH_A_WORD));
+        let figures =
+            format!("{lead} has {}, against {} for {best}", a_chance(played), percent(ours.share));
+        let fate = played.fate.as_ref().map_or(String::new(), |fate| format!(" It {fate}."));
+        match (reason, about_equal(played, ours)) {
+            _ if ours.wins => {
                 format!("{lead} {}. {} {}.", worth(played), capitalised(best), worth(ours))
             }
-            (Some(reason), None) => format!("{figures}: {reason}."),
-            (_, fate) if are_about_equal(ours, played) => {
-                let fate = fate
-                    .filter(|_| played.is_doomed())
-                    .map_or(String::new(), |it| format!(" It {it}."));
-                format!("{lead} and {best} are about equal, at {kept} and {chance}.{fate}")
+            (Some(reason), _) if fate.is_empty() => format!("{figures}: {reason}."),
+            (_, Some(equal)) => {
+                format!("{lead} and {best} {equal}.{}", if played.is_doomed { &fate } else { "" })
             }
-            (_, Some(fate)) => format!("{figures}. It {fate}."),
-            (None, None) => match ours.advantages(played, "which") {
-                Some(reason) => format!("{figures}, {reason}."),
-                None => format!("{figures}."),
+            _ => match ours.advantages(played, "which", board, self.you) {
+                Some(reason) if fate.is_empty() => format!("{figures}, {reason}."),
+                _ => format!("{figures}.{fate}"),
             },
         }
     }
 
     /// What the priority says that gives the choice most over `other`, if that is more than `least`.
     fn by_priority(&self, other: Direction, subject: &str, least: f32) -> Option<String> {
-        let priorities = self.opinions.iter().filter(|it| it.priority != "lookahead");
+        let priorities = self.opinions.iter().filter(|it| it.priority != LOOKAHEAD);
         let leads = priorities.filter_map(|it| {
             match (it.verdicts[self.direction.index()], it.verdicts[other.index()]) {
                 (Verdict::Points(ours), Verdict::Points(theirs)) => {
@@ -141,18 +151,25 @@ impl Decision {
     }
 }
 
-fn are_about_equal(ours: &Searched, other: &Searched) -> bool {
-    (ours.outlook.chance - other.outlook.chance).abs() < ABOUT_EQUAL
+/// The words for two moves whose chances are as good as the same.
+fn about_equal(first: &Explanation, second: &Explanation) -> Option<String> {
+    let mut figures = vec![percent(first.share), percent(second.share)];
+    figures.dedup();
+    let is_so = (first.share - second.share).abs() < ABOUT_EQUAL;
+    is_so.then(|| format!("are about equal, at {}", figures.join(" and ")))
 }
 
 /// What is proven of a move, or else its chance.
-fn worth(it: &Searched) -> String {
-    let keeps = format!("keeps {}", percent(it.outlook.chance));
-    match it.fate() {
-        Some(fate) if it.wins() || it.outlook.chance < ABOUT_EQUAL => fate,
-        Some(fate) => format!("{keeps}, and {fate}"),
-        None => keeps,
+fn worth(it: &Explanation) -> String {
+    match &it.fate {
+        Some(fate) if it.wins || it.share < ABOUT_EQUAL => fate.clone(),
+        Some(fate) => format!("has {}, and {fate}", a_chance(it)),
+        None => format!("has {}", a_chance(it)),
     }
+}
+
+fn a_chance(it: &Explanation) -> String {
+    format!("a chance of {}", percent(it.share))
 }
 
 fn capitalised(way: Direction) -> String {
@@ -160,11 +177,10 @@ fn capitalised(way: Direction) -> String {
 }
 
 /// Only a sure thing is rounded to 0 or 100.
-pub(crate) fn percent(chance: f32) -> String {
-    match chance * 100.0 {
+pub(crate) fn percent(chance: impl Into<f64>) -> String {
+    match chance.into() * 100.0 {
         low if low > 0.0 && low < 0.5 => "under 1%".into(),
-        high if (99.45..100.0).contains(&high) => "over 99%".into(),
-        // By way of the three decimals of the JSON, so that the text and the page agree.
-        _ => format!("{}%", ((f64::from(chance) * 1e3).round() / 10.0).round()),
+        high if (99.5..100.0).contains(&high) => "over 99%".into(),
+        other => format!("{}%", other.round()),
     }
 }

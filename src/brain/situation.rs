@@ -1,18 +1,11 @@
 //! What a priority gets to look at. Measures that several priorities need are made once.
 
-use std::cell::{OnceCell, RefCell};
-use std::time::Instant;
+use std::cell::OnceCell;
 
-use super::effort::Effort;
 use super::{Opinion, Verdict, Weights};
 use crate::board::{Board, Cell, CellSet, Direction, Snake};
-use crate::eval::Model;
-use crate::search::{Query, Report};
 use crate::terrain::{self, Clearing, Deadlines, Measure, Room, Route, Walk};
 use crate::{rules, tour};
-
-/// Runs a search on the decision's budget.
-type Searcher<'a> = Box<dyn FnMut(&Query) -> Option<Report> + 'a>;
 
 /// The board from our seat.
 pub struct Situation<'a> {
@@ -22,38 +15,22 @@ pub struct Situation<'a> {
     clearing: Clearing,
     /// The verdicts of the priorities that have judged so far, taken together.
     pub(super) so_far: [Verdict; 4],
-    explained: bool,
     rooms: OnceCell<[Room; 4]>,
     sure_rooms: OnceCell<[Room; 4]>,
     meal: OnceCell<Option<Route>>,
-    searcher: RefCell<Option<Searcher<'a>>>,
-    pub(super) report: OnceCell<Report>,
 }
 
 impl<'a> Situation<'a> {
-    pub(super) fn new(
-        board: &'a Board,
-        you: usize,
-        weights: &'a Weights,
-        effort: &'a mut Effort<'_>,
-        most_nodes: Option<u64>,
-    ) -> Self {
-        let searcher = effort.budget.as_mut().map(|budget| -> Searcher<'a> {
-            let start = Instant::now();
-            Box::new(move |query| budget.search(query, start, most_nodes))
-        });
+    pub(super) fn new(board: &'a Board, you: usize, weights: &'a Weights) -> Self {
         Self {
             board,
             you,
             weights,
             clearing: Clearing::new(board, you, weights.padding),
             so_far: [Verdict::Points(0.0); 4],
-            explained: effort.explained,
             rooms: OnceCell::new(),
             sure_rooms: OnceCell::new(),
             meal: OnceCell::new(),
-            searcher: RefCell::new(searcher),
-            report: effort.report.take().map_or_else(OnceCell::new, OnceCell::from),
         }
     }
 
@@ -134,22 +111,6 @@ impl<'a> Situation<'a> {
         if here > 0.0 { here / anywhere } else { 0.0 }
     }
 
-    /// Whether there is nothing to look ahead for: at most one move is left, or no rival.
-    pub(super) fn is_forced(&self) -> bool {
-        let open = self.so_far.iter().filter(|&&verdict| verdict != Verdict::RuledOut);
-        open.count() <= 1 || self.rivals().next().is_none()
-    }
-
-    /// The evaluation, for a search from here.
-    pub(super) fn model(&self) -> Model<'a> {
-        let model = self.weights.model();
-        Model { style: model.style.starting_from(self.board, self.you), ..model }
-    }
-
-    pub(super) fn is_explained(&self) -> bool {
-        self.explained
-    }
-
     pub(super) fn hear(&mut self, opinion: &Opinion) {
         for (held, verdict) in self.so_far.iter_mut().zip(opinion.verdicts) {
             *held = held.and(verdict);
@@ -207,13 +168,5 @@ impl<'a> Situation<'a> {
             Some(shortest).filter(affordable).or_else(|| route(Measure::Health).filter(affordable))
         };
         self.meal.get_or_init(plan).as_ref()
-    }
-
-    /// Searches, if there is a budget and no report yet, and keeps the report for the decision.
-    pub(super) fn search(&self, query: &Query) -> Option<&Report> {
-        self.report.get().or_else(|| {
-            let report = self.searcher.borrow_mut().as_mut()?(query)?;
-            Some(self.report.get_or_init(|| report))
-        })
     }
 }

@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::ser::{Serialize, Serializer};
 
+use super::decision::{LOOKAHEAD, rounded_chance};
 use super::sentence::percent;
 use super::{Decision, Verdict};
 use crate::board::{Board, Cell, Direction, letter};
@@ -17,17 +18,18 @@ const NEGLIGIBLE: f64 = 0.05;
 #[derive(Debug, serde::Serialize)]
 pub(crate) struct Why {
     pub sentence: String,
-    chances: ByMove<Option<f64>>,
-    reasons: ByMove<Option<Rows<f64>>>,
-    lines: ByMove<Option<Line>>,
+    chances: ByDirection<Option<f64>>,
+    shares: ByDirection<Option<f64>>,
+    reasons: ByDirection<Option<Named<f64>>>,
+    lines: ByDirection<Option<Line>>,
     /// By seat.
     territory: Vec<Vec<Point>>,
-    thoughts: Vec<Thought>,
-    scores: Rows<ByMove<Score>>,
-    totals: ByMove<Score>,
-    notes: Rows<String>,
+    thoughts: Vec<ShownDot>,
+    scores: Named<ByDirection<Shown>>,
+    totals: ByDirection<Shown>,
+    notes: Named<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    search: Option<Search>,
+    search: Option<SearchSummary>,
 }
 
 #[derive(Debug, serde::Serialize)]
@@ -37,7 +39,7 @@ struct Point {
 }
 
 #[derive(Debug, serde::Serialize)]
-struct Thought {
+struct ShownDot {
     x: i64,
     y: i64,
     color: &'static str,
@@ -46,7 +48,7 @@ struct Thought {
 }
 
 #[derive(Debug, serde::Serialize)]
-struct Search {
+struct SearchSummary {
     depth: u32,
     nodes: u64,
     line: Line,
@@ -54,9 +56,9 @@ struct Search {
 
 /// An object whose keys keep their order.
 #[derive(Debug)]
-pub(crate) struct Rows<T>(Vec<(&'static str, T)>);
+pub(crate) struct Named<T>(Vec<(&'static str, T)>);
 
-impl<T: Serialize> Serialize for Rows<T> {
+impl<T: Serialize> Serialize for Named<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_map(self.0.iter().map(|(name, row)| (name, row)))
     }
@@ -64,15 +66,15 @@ impl<T: Serialize> Serialize for Rows<T> {
 
 /// An object with a key for each move.
 #[derive(Debug)]
-pub(crate) struct ByMove<T>([T; 4]);
+pub(crate) struct ByDirection<T>([T; 4]);
 
-impl<T> ByMove<T> {
+impl<T> ByDirection<T> {
     fn of(value: impl FnMut(Direction) -> T) -> Self {
         Self(Direction::ALL.map(value))
     }
 }
 
-impl<T: Serialize> Serialize for ByMove<T> {
+impl<T: Serialize> Serialize for ByDirection<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_map(Direction::ALL.iter().zip(&self.0))
     }
@@ -81,12 +83,12 @@ impl<T: Serialize> Serialize for ByMove<T> {
 /// Points as a number. Anything else is in words.
 #[derive(Debug, serde::Serialize)]
 #[serde(untagged)]
-pub(crate) enum Score {
+pub(crate) enum Shown {
     Points(f64),
     Words(String),
 }
 
-impl Score {
+impl Shown {
     fn of(verdict: Verdict) -> Self {
         match verdict {
             Verdict::Points(points) => Self::Points(rounded(points)),
@@ -95,7 +97,7 @@ impl Score {
     }
 }
 
-impl fmt::Display for Score {
+impl fmt::Display for Shown {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Points(points) => Verdict::Points(*points as f32).fmt(f),
@@ -111,12 +113,12 @@ fn rounded(number: f32) -> f64 {
 
 impl Decision {
     /// Each priority's score for each move.
-    pub(crate) fn scores(&self) -> Rows<ByMove<Score>> {
+    pub(crate) fn scores(&self) -> Named<ByDirection<Shown>> {
         let rows = self
             .opinions
             .iter()
-            .map(|it| (it.priority, ByMove::of(|way| Score::of(it.verdicts[way.index()]))));
-        Rows(rows.collect())
+            .map(|it| (it.priority, ByDirection::of(|way| Shown::of(it.verdicts[way.index()]))));
+        Named(rows.collect())
     }
 
     /// The reasons for this decision, which was made on `board`. In a game, the sentence is about the
@@ -129,30 +131,29 @@ impl Decision {
         let thoughts = self.opinions.iter().flat_map(|opinion| {
             opinion.dots.iter().map(|dot| {
                 let Point { x, y } = point(dot.cell);
-                Thought { x, y, color: dot.color, r: dot.radius, priority: opinion.priority }
+                ShownDot { x, y, color: dot.color, r: dot.radius, priority: opinion.priority }
             })
         });
         let reasons = |way: Direction| {
-            let reasons = self.forecasts[way.index()].as_ref()?.reasons?;
-            Some(Rows(Reason::ALL.map(|it| (it.name(), rounded(reasons[it as usize]))).into()))
+            let reasons = self.explanations.iter().find(|it| it.way == way)?.reasons?;
+            Some(Named(Reason::ALL.map(|it| (it.name(), rounded(reasons[it as usize]))).into()))
         };
-        // Only a sure thing is rounded to 0.
-        let chance = |chance: f32| rounded(chance).max(if chance > 0.0 { 1e-4 } else { 0.0 });
         let notes = self.opinions.iter().filter_map(|it| Some((it.priority, it.note.clone()?)));
         Why {
             sentence: self.sentence_about(board, played),
-            chances: ByMove::of(|way| Some(chance(self.outlook(way)?.chance))),
-            reasons: ByMove::of(reasons),
-            lines: ByMove::of(|way| Some(self.outlook(way)?.line.clone())),
+            chances: ByDirection::of(|way| self.chance(way).map(rounded_chance)),
+            shares: ByDirection::of(|way| self.share(way)),
+            reasons: ByDirection::of(reasons),
+            lines: ByDirection::of(|way| Some(self.outlook(way)?.line.clone())),
             territory: self.territory.iter().map(|it| it.iter().map(point).collect()).collect(),
             thoughts: thoughts.collect(),
             scores: self.scores(),
-            totals: ByMove::of(|way| Score::of(self.verdict(way))),
-            notes: Rows(notes.collect()),
-            search: self.search.as_ref().map(|report| Search {
-                depth: report.depth,
-                nodes: report.nodes,
-                line: report.line().into(),
+            totals: ByDirection::of(|way| Shown::of(self.verdict(way))),
+            notes: Named(notes.collect()),
+            search: self.search.as_ref().map(|analysis| SearchSummary {
+                depth: analysis.depth,
+                nodes: analysis.nodes,
+                line: analysis.line().into(),
             }),
         }
     }
@@ -162,25 +163,25 @@ impl Why {
     fn says_something(&self, priority: &str) -> bool {
         let least = if self.search.is_some() { NEGLIGIBLE } else { 0.0 };
         let counts =
-            |score: &Score| !matches!(score, Score::Points(points) if points.abs() <= least);
+            |score: &Shown| !matches!(score, Shown::Points(points) if points.abs() <= least);
         self.scores.0.iter().any(|(name, scores)| {
             *name == priority
-                && (*name == "lookahead" && self.search.is_some() || scores.0.iter().any(counts))
+                && (*name == LOOKAHEAD && self.search.is_some() || scores.0.iter().any(counts))
         })
     }
 
     fn table(&self) -> Vec<(String, [String; 4])> {
         let mut table = vec![(String::new(), Direction::ALL.map(|way| way.to_string()))];
-        let row = |name: &str, scores: &ByMove<Score>| {
+        let row = |name: &str, scores: &ByDirection<Shown>| {
             // The tour's points only insist on its move.
             let follows_tour = |way: usize| {
                 self.scores
                     .0
                     .iter()
-                    .any(|(name, it)| *name == "alone" && matches!(it.0[way], Score::Points(1.0..)))
+                    .any(|(name, it)| *name == "alone" && matches!(it.0[way], Shown::Points(1.0..)))
             };
             let cell = |way: usize| match &scores.0[way] {
-                Score::Points(_) if ["alone", "total"].contains(&name) && follows_tour(way) => {
+                Shown::Points(_) if ["alone", "total"].contains(&name) && follows_tour(way) => {
                     "the tour".into()
                 }
                 score => score.to_string(),
@@ -189,7 +190,7 @@ impl Why {
         };
         for (name, scores) in self.scores.0.iter().filter(|(name, _)| self.says_something(name)) {
             table.push(row(name, scores));
-            for reason in Reason::ALL.into_iter().filter(|_| *name == "lookahead") {
+            for reason in Reason::ALL.into_iter().filter(|_| *name == LOOKAHEAD) {
                 let points =
                     self.reasons.0.each_ref().map(|it| Some(it.as_ref()?.0[reason as usize].1));
                 if points.iter().flatten().any(|points| points.abs() > NEGLIGIBLE) {
@@ -200,8 +201,7 @@ impl Why {
         }
         table.push(row("total", &self.totals));
         if self.search.is_some() {
-            let chances =
-                self.chances.0.map(|it| it.map_or(String::new(), |it| percent(it as f32)));
+            let chances = self.shares.0.map(|it| it.map_or(String::new(), percent));
             table.push(("chance".into(), chances));
         }
         table

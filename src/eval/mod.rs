@@ -22,7 +22,7 @@ pub(crate) use network::{BLOCK, HALF, MAX_BLOCKS, Network, STEP, rows};
 pub(crate) use networks::{Networks, STANDARD};
 pub(crate) use payoff::Payoff;
 pub(crate) use reasons::{Reason, Reasons, reasons};
-pub(crate) use scale::{ODDS_SCALE, SATURATED, Score, chance, score_of};
+pub(crate) use scale::{ODDS_SCALE, SATURATED, Score, UNITS_PER_POINT, chance, score_of};
 pub(crate) use style::Style;
 pub(crate) use terms::{Terms, TermsByMode};
 

@@ -5,6 +5,8 @@ pub(crate) type Score = i32;
 
 /// A value of this much multiplies the odds of the result by e.
 pub(crate) const ODDS_SCALE: f32 = 400.0;
+/// Points are the same log-odds in larger units, so four of them multiply the odds by e.
+pub(crate) const UNITS_PER_POINT: f32 = 100.0;
 /// Further from 0 than this, a chance is 0 or 1 to all the digits that it has.
 pub(crate) const SATURATED: Score = 7000;
 

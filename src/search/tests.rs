@@ -1,78 +1,81 @@
-use std::cell::Cell;
-use std::sync::Mutex;
+use std::cell::{Cell, RefCell};
+
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::*;
-use crate::board::CellSet;
 use crate::board::Direction::{self, Down, Left, Right, Up};
+use crate::board::{Board, CellSet};
 use crate::eval::{Networks, Style};
 use crate::rules;
 use crate::testing::{random_board, text};
 
 fn with_query<T>(board: &Board, parameters: &Parameters, ask: impl FnOnce(Query) -> T) -> T {
-    let mut bias = [None; 4];
-    rules::open_moves(board, &board.snakes[0]).for_each(|(way, _)| bias[way.index()] = Some(0));
     let networks = &Networks::default();
     let model = parameters.model(networks, Style::default());
-    ask(Query { board, you: 0, parameters, model, bias, explained: true })
+    ask(Query { explained: true, ..Query::new(board, 0, parameters, model) })
 }
 
-fn searched(board: &Board, nodes: u64, explained: bool) -> Option<Report> {
+fn searched(board: &Board, nodes: u64, explained: bool) -> Option<Analysis> {
     with_query(board, &Parameters::default(), |query| {
         search_nodes(&Query { explained, ..query }, &TreeCache::for_nodes(nodes), nodes)
     })
 }
 
-fn search_nodes(query: &Query, cache: &TreeCache, nodes: u64) -> Option<Report> {
-    search(query, cache, &mut |it| it >= nodes, None, None)
+fn search_nodes(query: &Query, cache: &TreeCache, nodes: u64) -> Option<Analysis> {
+    analyse(query, Limits::new(cache, &mut |it| it >= nodes))
 }
 
-fn report(drawn: &str) -> Report {
+fn analysis(drawn: &str) -> Analysis {
     searched(&text(drawn).board, 20_000, true).unwrap()
 }
 
-impl Report {
-    fn of(&self, direction: Direction) -> &Outlook {
-        self.outlooks[direction.index()].as_ref().unwrap()
+impl Analysis {
+    fn at(&self, direction: Direction) -> &MoveAnalysis {
+        self.of(direction).unwrap()
     }
 }
 
 #[test]
 fn cutting_a_rival_off_at_the_wall_is_a_proven_win() {
-    let report = report(
+    let analysis = analysis(
         ". . . . . . .
          . . . . . . .
          > > > > A . .
          . > > B . . .",
     );
-    assert_eq!((report.best, report.of(Down).value), (Down, Value::Win { turns: 1 }));
+    assert_eq!(
+        (analysis.best().direction, analysis.at(Down).verdict),
+        (Down, Verdict::ProvenWin { turns: 1 })
+    );
 }
 
 #[test]
 fn a_rival_that_will_starve_is_no_proof_while_food_may_appear_in_time() {
     let value = |health| {
         let rows = "> > A . . . .\n. . . . . . .\n. . . . . . .\n. . . . B < <";
-        let report = report(&format!("B: health {health}\n{rows}"));
-        report.of(report.best).value
+        let analysis = analysis(&format!("B: health {health}\n{rows}"));
+        analysis.best().verdict
     };
-    assert!(matches!(value(3), Value::Estimate(1500..)));
-    assert_eq!(value(2), Value::Win { turns: 2 }, "no food appears beside a head");
+    assert!(matches!(value(3), Verdict::Points(15.0..)));
+    assert_eq!(value(2), Verdict::ProvenWin { turns: 2 }, "no food appears beside a head");
 }
 
 #[test]
 fn a_win_is_no_proof_past_a_shrink_that_could_kill_us_first() {
     let value = |turn, health| {
         let rows = ". . . . . . .\n".repeat(5) + "> > > A . . .\n. > > B . . .";
-        report(&format!("map: royale\nturn: {turn}\nA: health {health}\n{rows}")).of(Right).value
+        analysis(&format!("map: royale\nturn: {turn}\nA: health {health}\n{rows}"))
+            .at(Right)
+            .verdict
     };
-    assert_eq!([value(10, 10), value(24, 90)], [Value::Win { turns: 4 }; 2]);
-    assert!(matches!(value(24, 10), Value::Estimate(1..)));
+    assert_eq!([value(10, 10), value(24, 90)], [Verdict::ProvenWin { turns: 4 }; 2]);
+    assert!(matches!(value(24, 10), Verdict::Points(0.01..)));
 }
 
 #[test]
 fn contested_food_beats_starving_for_certain() {
     for (health, is_proof) in [(2, true), (4, false)] {
-        let report = report(&format!(
+        let analysis = analysis(&format!(
             "A: health {health}
              . . . . . . . . .
              . . . . . . . . .
@@ -80,15 +83,21 @@ fn contested_food_beats_starving_for_certain() {
              . ^ . . . . . . .
              . ^ . . . . . . ."
         ));
-        assert!(report.best == Right || report.of(report.best).dead_by.is_none(), "{report:?}");
-        assert!(report.of(report.best).chance > 0.0);
-        assert_eq!(report.of(Left).value == Value::Loss { turns: 2, punished: 1.0 }, is_proof);
+        assert!(
+            analysis.best().direction == Right || analysis.best().dead_by.is_none(),
+            "{analysis:?}"
+        );
+        assert!(analysis.best().chance > 0.0);
+        assert_eq!(
+            analysis.at(Left).verdict == Verdict::ProvenLoss { turns: 2, punished: 1.0 },
+            is_proof
+        );
     }
 }
 
 #[test]
 fn an_exit_that_the_rival_must_guess_beats_a_dead_end_that_lasts_longer() {
-    let report = report(
+    let analysis = analysis(
         ". . . > v . .
          . . . . v . .
          . . . . v > v
@@ -97,22 +106,22 @@ fn an_exit_that_the_rival_must_guess_beats_a_dead_end_that_lasts_longer() {
          . . v . . ^ <
          . . > A . . .",
     );
-    assert_eq!(report.best, Up);
-    assert!(report.of(Up).chance > 0.0 && report.of(Up).dead_by.is_none());
-    assert_eq!(report.of(Right).value, Value::Loss { turns: 4, punished: 1.0 });
-    assert_eq!((report.of(Right).line.len(), report.of(Right).chance), (4, 0.0));
+    assert_eq!(analysis.best().direction, Up);
+    assert!(analysis.at(Up).chance > 0.0 && analysis.at(Up).dead_by.is_none());
+    assert_eq!(analysis.at(Right).verdict, Verdict::ProvenLoss { turns: 4, punished: 1.0 });
+    assert_eq!((analysis.at(Right).line.len(), analysis.at(Right).chance), (4, 0.0));
 }
 
 #[test]
 fn a_meeting_of_equal_heads_costs_the_same_on_a_board_and_on_its_mirror_image() {
     let empty = ". . . . . . .\n".repeat(3);
     let (east, west) = (
-        report(&format!("{empty}> > A . B < <\n{empty}")),
-        report(&format!("{empty}> > B . A < <\n{empty}")),
+        analysis(&format!("{empty}> > A . B < <\n{empty}")),
+        analysis(&format!("{empty}> > B . A < <\n{empty}")),
     );
-    assert_eq!(east.best == Right, west.best == Left);
-    assert!((east.of(Right).chance - west.of(Left).chance).abs() < 0.02, "{east:?}\n{west:?}");
-    assert!(east.of(Right).risks_heads && east.of(Right).chance > 0.1, "a risk, and no loss");
+    assert_eq!(east.best().direction == Right, west.best().direction == Left);
+    assert!((east.at(Right).chance - west.at(Left).chance).abs() < 0.02, "{east:?}\n{west:?}");
+    assert!(east.at(Right).risks_heads && east.at(Right).chance > 0.1, "a risk, and no loss");
 }
 
 #[test]
@@ -122,16 +131,16 @@ fn an_equal_head_with_nowhere_else_to_go_is_a_draw_worth_a_half_less_contempt() 
         let (board, parameters) =
             (text(&drawn).board, Parameters { contempt, ..Default::default() });
         let search = |query: Query| search_nodes(&query, &TreeCache::for_nodes(5000), 5000);
-        let report = with_query(&board, &parameters, search).unwrap();
-        assert_eq!(report.of(Right).chance, worth);
-        assert_eq!(report.best == Right, report.of(Left).chance < worth);
-        assert!(matches!(report.of(Right).value, Value::Estimate(_)), "a draw is no loss");
+        let analysis = with_query(&board, &parameters, search).unwrap();
+        assert_eq!(analysis.at(Right).chance, worth);
+        assert_eq!(analysis.best().direction == Right, analysis.at(Left).chance < worth);
+        assert!(matches!(analysis.at(Right).verdict, Verdict::Points(_)), "a draw is no loss");
     }
 }
 
 #[test]
 fn a_forced_draw_beats_a_game_that_is_lost_later() {
-    let report = report(
+    let analysis = analysis(
         "ruleset: constrictor
          map: empty
          A: length 8
@@ -143,22 +152,25 @@ fn a_forced_draw_beats_a_game_that_is_lost_later() {
          . . v B ^ . .
          . . A . . . .",
     );
-    assert!(report.best == Right && (report.of(Right).chance - 0.3).abs() < 0.001, "{report:?}");
-    assert!(report.of(Left).chance < 0.1);
+    assert!(
+        analysis.best().direction == Right && (analysis.at(Right).chance - 0.3).abs() < 0.001,
+        "{analysis:?}"
+    );
+    assert!(analysis.at(Left).chance < 0.1);
 }
 
 #[test]
 fn a_trapped_snake_dies_where_it_still_blocks() {
     let board = text("damage: 100\n~ .\nA <\n~ ^").board;
-    assert_eq!(options::blocking_move(&board, &board.snakes[0]), Right);
+    assert_eq!(moves::blocking_move(&board, &board.snakes[0]), Right);
 }
 
 #[test]
 fn a_certain_draw_that_is_no_proof_keeps_its_worth_in_a_tournament_too() {
     for source in ["arena", "tournament"] {
         let rows = "> > A . . . . . . . B < <";
-        let report = report(&format!("source: {source}\n{rows}"));
-        assert!((report.of(Right).chance - 0.29).abs() < 0.001, "{source}: {report:?}");
+        let analysis = analysis(&format!("source: {source}\n{rows}"));
+        assert!((analysis.at(Right).chance - 0.29).abs() < 0.001, "{source}: {analysis:?}");
     }
 }
 
@@ -167,18 +179,21 @@ fn a_kept_tree_proves_what_has_come_too_near_for_food_to_change() {
     let (mut board, cache) =
         (text("B: length 4\n> > A . . . . . . . B < <").board, TreeCache::new(1 << 20));
     let values = [(); 4].map(|()| {
-        let report = with_query(&board, &Parameters::default(), |query| {
+        let analysis = with_query(&board, &Parameters::default(), |query| {
             search_nodes(&Query { explained: false, ..query }, &cache, 500)
         });
         rules::play_turn(&mut board, &[Right, Left]);
-        report.unwrap().of(Right).value
+        analysis.unwrap().at(Right).verdict
     });
-    assert!(matches!(values, [Value::Estimate(_), .., Value::Loss { turns: 1, .. }]), "{values:?}");
+    assert!(
+        matches!(values, [Verdict::Points(_), .., Verdict::ProvenLoss { turns: 1, .. }]),
+        "{values:?}"
+    );
 }
 
 #[test]
 fn walled_apart_in_constrictor_the_longer_walk_is_a_proven_win() {
-    let report = searched(
+    let analysis = searched(
         &text(
             "ruleset: constrictor
          map: empty
@@ -196,8 +211,8 @@ fn walled_apart_in_constrictor_the_longer_walk_is_a_proven_win() {
         true,
     )
     .unwrap();
-    let Value::Win { turns } = report.of(report.best).value else { panic!("{report:?}") };
-    assert_eq!((turns, report.line().len()), (12, 12));
+    let Verdict::ProvenWin { turns } = analysis.best().verdict else { panic!("{analysis:?}") };
+    assert_eq!((turns, analysis.line().len()), (12, 12));
 }
 
 /// C must die on the second turn. Up is a corridor in which we last four. Down leads to the open
@@ -221,8 +236,8 @@ fn a_sure_second_place_is_worth_a_half_and_in_a_tournament_nothing() {
         )
         .board;
         board.mode.tournament = is_tournament;
-        let report = searched(&board, 20_000, true).unwrap();
-        (report.best, (report.of(Up).chance * 10.0).round())
+        let analysis = searched(&board, 20_000, true).unwrap();
+        (analysis.best().direction, (analysis.at(Up).chance * 10.0).round())
     };
     assert_eq!([false, true].map(outcome), [(Up, 5.0), (Down, 0.0)]);
 }
@@ -230,7 +245,7 @@ fn a_sure_second_place_is_worth_a_half_and_in_a_tournament_nothing() {
 #[test]
 fn in_a_crowd_a_longer_rivals_reach_is_a_proven_loss_and_an_equal_ones_a_risk() {
     let value = |length| {
-        let report = report(&format!(
+        let analysis = analysis(&format!(
             "A: length 4
              B: length {length}
              . . . . . . . . .
@@ -241,11 +256,11 @@ fn in_a_crowd_a_longer_rivals_reach_is_a_proven_loss_and_an_equal_ones_a_risk() 
              . . ^ . . . . . .
              . . . . . . . . ."
         ));
-        assert_ne!(report.best, Up);
-        report.of(Up).value
+        assert_ne!(analysis.best().direction, Up);
+        analysis.at(Up).verdict
     };
-    assert!(matches!(value(6), Value::Loss { turns: 1, .. }));
-    assert!(matches!(value(4), Value::Estimate(_)));
+    assert!(matches!(value(6), Verdict::ProvenLoss { turns: 1, .. }));
+    assert!(matches!(value(4), Verdict::Points(_)));
 }
 
 fn open_duel() -> Board {
@@ -256,8 +271,8 @@ fn open_duel() -> Board {
 fn every_move_has_a_value_whether_or_not_it_is_explained() {
     let [plain, explained] = [false, true].map(|it| searched(&open_duel(), 5000, it).unwrap());
     for way in [Down, Right] {
-        assert!(matches!(plain.of(way).value, Value::Estimate(_)));
-        assert_eq!(plain.of(way), explained.of(way));
+        assert!(matches!(plain.at(way).verdict, Verdict::Points(_)));
+        assert_eq!(plain.at(way), explained.at(way));
     }
 }
 
@@ -268,8 +283,8 @@ fn the_next_turn_goes_on_from_the_tree_unless_food_has_appeared() {
         let search = |board: &Board, cache: &TreeCache, nodes| {
             with_query(board, &Parameters::default(), |query| search_nodes(&query, cache, nodes))
         };
-        let report = search(&board, &cache, 10_000).unwrap();
-        rules::play_listed_turn(&mut board, &report.line()[0]);
+        let analysis = search(&board, &cache, 10_000).unwrap();
+        rules::play_listed_turn(&mut board, &analysis.line()[0]);
         food.into_iter().for_each(|(x, y)| board.food.insert(board.grid.cell(x, y).unwrap()));
         let is_same = search(&board, &cache, 200) == search(&board, &cache.blank(), 200);
         (is_same, cache.kept_bytes() < 1 << 16)
@@ -292,39 +307,36 @@ fn the_trees_of_many_games_stay_within_the_hash() {
 #[test]
 fn a_spare_thread_adds_its_nodes_and_leaves_when_it_is_wanted_elsewhere() {
     // The first question starts the helper, and each later one lets it search a little more.
-    let (asked, budget) = (AtomicUsize::new(0), Cell::new(0));
+    let (asked, counter) = (AtomicUsize::new(0), Cell::new(0));
     let pool = &rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
     let count = &|| usize::from(asked.fetch_add(1, Relaxed) < 4);
     let spare = Some(SpareThreads { pool, count });
     let mut stop = |nodes| {
-        budget.set(nodes);
+        counter.set(nodes);
         asked.load(Relaxed) > 4
     };
-    let report = with_query(&open_duel(), &Parameters::default(), |query| {
+    let analysis = with_query(&open_duel(), &Parameters::default(), |query| {
         let cache = &TreeCache::new(1 << 20);
-        search(&Query { explained: false, ..query }, cache, &mut stop, spare, None)
+        analyse(
+            &Query { explained: false, ..query },
+            Limits { spare, ..Limits::new(cache, &mut stop) },
+        )
     });
     assert_eq!(asked.into_inner(), 5);
-    assert!(report.unwrap().nodes > budget.get());
+    assert!(analysis.unwrap().nodes > counter.get());
 }
 
 #[test]
-fn interim_reports_come_when_they_are_due_and_change_nothing() {
-    let mut interims = 0;
-    for seed in 0..60 {
-        let (board, sent) = (&random_board(7, 7, 2 + seed as usize % 3, seed), Mutex::new(vec![]));
-        let slices = AtomicUsize::new(0);
-        let is_due = &|| slices.fetch_add(1, Relaxed) >= 5;
-        let interim = Some(Interim { is_due, send: &|report| sent.lock().unwrap().push(report) });
-        let last = with_query(board, &Parameters::default(), |query| {
-            search(&query, &TreeCache::for_nodes(3000), &mut |it| it >= 3000, None, interim)
-        });
-        assert_eq!(last, searched(board, 3000, true), "seed {seed}");
-        let sent = sent.into_inner().unwrap();
-        assert_eq!(sent.len(), slices.into_inner().saturating_sub(5), "seed {seed}");
-        interims += sent.len();
-    }
-    assert!(interims > 30, "{interims}");
+fn analyses_come_as_the_search_goes_and_change_nothing() {
+    let (board, sent) = (&open_duel(), RefCell::new(vec![0]));
+    let on_progress = Some(&(|it: Analysis| sent.borrow_mut().push(it.nodes)) as _);
+    let last = with_query(board, &Parameters::default(), |query| {
+        let (cache, stop) = (&TreeCache::for_nodes(9000), &mut |it| it >= 9000);
+        analyse(&query, Limits { on_progress, ..Limits::new(cache, stop) })
+    });
+    assert_eq!(last, searched(board, 9000, true));
+    let gaps = Vec::from_iter(sent.take().windows(2).map(|pair| pair[1] - pair[0]));
+    assert!(gaps.len() >= 3 && gaps.iter().all(|gap| (2000..3200).contains(gap)), "{gaps:?}");
 }
 
 /// Whether any open moves of the rivals let us win or live for `turns` after `first`. It knows
@@ -337,7 +349,7 @@ fn can_live(board: &Board, first: Direction, turns: u32) -> bool {
     for (seat, snake) in board.snakes.iter().enumerate().skip(1) {
         let mut ways = if snake.is_alive() { open(board, seat) } else { Vec::new() };
         if ways.is_empty() {
-            ways.push(options::blocking_move(board, snake));
+            ways.push(moves::blocking_move(board, snake));
         }
         joint = joint
             .iter()
@@ -363,8 +375,8 @@ fn it_takes_a_certain_death_only_for_a_draw_or_a_place() {
         let (living, dying): (Vec<_>, Vec<_>) = open.partition(|&way| can_live(board, way, 5));
         if board.snakes.len() > 1 && !living.is_empty() && !dying.is_empty() {
             tried += 1;
-            let report = searched(board, 20_000, false).unwrap();
-            let (best, earns_a_place) = (report.best, report.of(report.best).chance > 0.0);
+            let analysis = searched(board, 20_000, false).unwrap();
+            let (best, earns_a_place) = (analysis.best().direction, analysis.best().chance > 0.0);
             let shown = crate::board::TextBoard::new(board.clone(), 0);
             assert!(
                 living.contains(&best) || earns_a_place,
@@ -405,13 +417,13 @@ fn a_proven_win_holds_wherever_a_new_food_appears() {
     for seed in 0..1500 {
         let mut board = random_board(4 + seed as usize % 2, 4, 2, seed);
         (board.mode.royale, board.mode.snail) = (false, false);
-        let report = searched(&board, 2000, false).filter(|_| board.snakes.len() == 2);
-        if let Some(report) = report
-            && let Value::Win { turns: turns @ ..=5 } = report.of(report.best).value
+        let analysis = searched(&board, 2000, false).filter(|_| board.snakes.len() == 2);
+        if let Some(analysis) = analysis
+            && let Verdict::ProvenWin { turns: turns @ ..=5 } = analysis.best().verdict
         {
             deep += usize::from(turns > 2);
             let shown = crate::board::TextBoard::new(board.clone(), 0);
-            assert!(wins(&board, report.best, turns, true), "seed {seed}:\n{shown}");
+            assert!(wins(&board, analysis.best().direction, turns, true), "seed {seed}:\n{shown}");
         }
     }
     assert!(deep > 30, "only {deep} wins took long enough for food to matter");

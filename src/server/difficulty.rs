@@ -1,7 +1,7 @@
 //! Whether a move is worth more time, by what its search has reported so far.
 
 use crate::board::Direction;
-use crate::search::Report;
+use crate::search::Analysis;
 
 /// The choice is in doubt while another move's chance is this near to its own.
 const CLOSE: f32 = 0.005;
@@ -28,9 +28,9 @@ pub(super) struct Trend {
 }
 
 impl Trend {
-    pub fn hear(&mut self, report: &Report) {
-        let chances = report.outlooks.each_ref().map(|it| it.as_ref().map(|it| it.chance));
-        self.note(report.nodes, report.best, chances);
+    pub fn hear(&mut self, analysis: &Analysis) {
+        let chances = Direction::ALL.map(|way| Some(analysis.of(way)?.chance));
+        self.note(analysis.nodes, analysis.best().direction, chances);
     }
 
     fn note(&mut self, nodes: u64, best: Direction, mut chances: [Option<f32>; 4]) {

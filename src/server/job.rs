@@ -1,7 +1,6 @@
 //! One move's search, and the decisions that it publishes as it goes.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
@@ -10,11 +9,8 @@ use tokio::time::timeout_at;
 
 use super::difficulty::{Difficulty, Trend};
 use crate::brain::{Brain, Decision, Effort, Limit};
-use crate::search::{Interim, SpareThreads, TreeCache};
+use crate::search::{SpareThreads, TreeCache};
 use crate::wire::Request;
-
-/// To publish a decision runs every priority again, so it waits for at least this many more nodes.
-const NODES_BETWEEN_DECISIONS: u64 = 2000;
 
 pub(super) struct Job {
     brain: Brain,
@@ -48,28 +44,21 @@ impl Job {
         spare: Option<SpareThreads>,
     ) {
         let Request { frame, you, wants_thoughts } = &*self.request;
-        let publish = |effort: &mut Effort| {
-            let _ = self.sender.send(Box::new(self.brain.decide(&frame.board, *you, effort)));
-        };
-        let (searched, published_at) = (AtomicU64::new(0), AtomicU64::new(0));
         let trend = Mutex::new(Trend::default());
         let trend = || trend.lock().unwrap_or_else(PoisonError::into_inner);
-        let is_due =
-            || searched.load(Relaxed) >= published_at.load(Relaxed) + NODES_BETWEEN_DECISIONS;
-        let send = |report| {
-            published_at.store(searched.load(Relaxed), Relaxed);
-            trend().hear(&report);
-            publish(&mut Effort::from_report(report).with_thoughts(*wants_thoughts));
+        let publish = |decision: Decision| {
+            decision.search.iter().for_each(|analysis| trend().hear(analysis));
+            let _ = self.sender.send(Box::new(decision));
         };
         let stop = |nodes| {
-            searched.store(nodes, Relaxed);
             let difficulty = trend().difficulty;
             stop(nodes, difficulty)
         };
-        let interim = Interim { is_due: &is_due, send: &send };
-        let effort = Effort::until(cache, stop).helped(spare).with_interim(interim);
-        let mut effort = effort.with_thoughts(*wants_thoughts);
-        let _ = catch_unwind(AssertUnwindSafe(|| publish(&mut effort)));
+        let effort = Effort::until(cache, stop).live(spare, &publish);
+        let effort = &mut effort.with_thoughts(*wants_thoughts);
+        let _ = catch_unwind(AssertUnwindSafe(|| {
+            publish(self.brain.decide(&frame.board, *you, effort))
+        }));
     }
 }
 
@@ -124,8 +113,8 @@ mod tests {
             has_stalled.await.unwrap();
             let played = decisions.best_by(Instant::now()).await.unwrap();
             let report = played.search.unwrap();
-            assert_eq!(played.direction, report.best);
-            assert!(report.nodes > stalls_at * 3 / 4 - NODES_BETWEEN_DECISIONS, "{}", report.nodes);
+            assert_eq!(played.direction, report.best().direction);
+            assert!(report.nodes > stalls_at * 3 / 4 - 2000, "{}", report.nodes);
             drop(release);
             search.join().unwrap();
         }

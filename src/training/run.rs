@@ -11,13 +11,12 @@ use super::fit::{Fit, Fitted};
 use super::folder::DataFolder;
 use super::game::StoredGame;
 use super::learner::Learner;
-use super::self_play::{Player, after_random_turns};
+use super::self_play::{SelfPlay, after_random_turns};
 use crate::board::{Board, TextBoard};
 use crate::brain::Weights;
 use crate::eval::{self, BLOCK, Style};
 use crate::files::{Conditions, checksum};
 use crate::rules::{Setup, SetupError, Simulation};
-use crate::search::Parameters;
 
 /// The games of one file, which is the work that an interruption can lose.
 const GAMES_PER_FILE: u64 = 200;
@@ -232,15 +231,15 @@ impl<'a> Run<'a> {
             Some(_) if generation == 0 => self.first_weights.clone(),
             Some(folder) => folder.checkpoint(generation, usual)?,
         };
-        // A label is the result alone, with no seat's tastes in it. Its new food is the game's own.
+        // A style is added to what the networks have learnt, so they must not learn it too.
         let model = eval::Model { style: Style::default(), ..weights.model() };
-        let parameters = &Parameters { contempt: 0.0, new_food: 0.0, ..weights.lookahead.clone() };
+        let parameters = &weights.lookahead;
         let play = |game: u64| {
             let seed = seed.wrapping_add(game);
             let opening = self.training.opening(seed)?;
             let [of_duels, _] = eval::networks_for(opening.board(), model);
             let fewest = if self.training.fit.takes(of_duels) { 2 } else { 3 };
-            let played = Player { model, parameters, nodes: *nodes, fewest }.play(opening, seed);
+            let played = SelfPlay { model, parameters, nodes: *nodes, fewest }.play(opening, seed);
             on_games(1);
             Ok(played)
         };

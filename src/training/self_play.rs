@@ -1,15 +1,14 @@
 //! One game of the networks against themselves, with labels for its positions.
 
-use arrayvec::ArrayVec;
 use rand::seq::{IndexedRandom, IteratorRandom};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::game::{Game, Label, Moves, SeatLabel, StoredGame, Turn};
-use crate::board::{Board, Direction, Snake, at_narrowest};
+use crate::board::{Board, Direction, Snake};
 use crate::eval::Model;
 use crate::rules::{self, Simulation};
-use crate::search::{Finding, Findings, Parameters, TreeCache};
+use crate::search::{self, Analysis, Limits, Line, Parameters, Query, SeatAnalysis, TreeCache};
 
 /// How often a position a few random turns off the game gets a search and a label of its own.
 const DETOURS: f64 = 0.08;
@@ -21,32 +20,8 @@ const MOST_SIDE_LINES: usize = 6;
 /// A game that is still going by then has nothing more to teach.
 const MAX_TURNS: usize = 900;
 
-/// The seats of a game that live. A search has only those, in this order.
-struct Living(ArrayVec<usize, 4>);
-
-impl Living {
-    fn of(board: &Board) -> Self {
-        Self(board.living().map(|(seat, _)| seat).collect())
-    }
-
-    /// By the game's seats. A dead one has the `usual`.
-    fn seated<T: Copy>(&self, in_search: [T; 4], usual: T) -> [T; 4] {
-        let mut seated = [usual; 4];
-        self.0.iter().zip(in_search).for_each(|(&seat, it)| seated[seat] = it);
-        seated
-    }
-
-    fn label(&self, finding: &Finding) -> Label {
-        let label = |seat: usize| {
-            let label = SeatLabel::new(finding.chances[seat], finding.strategies[seat]);
-            (!finding.is_dead[seat]).then_some(label)
-        };
-        self.seated(std::array::from_fn(label), None)
-    }
-}
-
 /// How the games are played.
-pub(super) struct Player<'a> {
+pub(super) struct SelfPlay<'a> {
     pub model: Model<'a>,
     pub parameters: &'a Parameters,
     /// For each label.
@@ -55,61 +30,72 @@ pub(super) struct Player<'a> {
     pub fewest: usize,
 }
 
-impl Player<'_> {
-    /// `game` has two to four snakes.
-    pub fn play(&self, game: Simulation, seed: u64) -> StoredGame {
-        let start = game.board().clone();
-        let played = at_narrowest!(start, play(self, game, seed));
-        StoredGame::new(seed, start, &played)
+impl SelfPlay<'_> {
+    /// `game` has two to four snakes. One search a turn serves them all, and they draw their moves from
+    /// its strategies.
+    pub fn play(&self, mut game: Simulation, seed: u64) -> StoredGame {
+        let (rng, start) = (&mut ChaCha8Rng::seed_from_u64(!seed), game.board().clone());
+        // The game's own tree lasts from turn to turn.
+        let [on_game, off_game] = [8 * self.nodes, self.nodes].map(TreeCache::for_nodes);
+        let mut turns = Vec::new();
+        while game.board().living().count() >= self.fewest && turns.len() < MAX_TURNS {
+            let board = &game.board().clone();
+            let detour = rng.random_bool(DETOURS).then(|| detour(board, rng)).flatten();
+            let detour = detour
+                .map(|(moves, end)| (moves, label(&self.analyse(&end, &off_game, seed).seats)));
+            let analysis = self.analyse(board, &on_game, seed);
+            // The first moves are looser, so that games with no chance in them differ.
+            let power = if turns.len() < 6 { 1 } else { 3 };
+            let moves = label(&analysis.seats).map(|seat| {
+                let strategy = seat.map_or([0; 4], |seat| seat.strategy);
+                let odds = |way: &Direction| u32::from(strategy[way.index()]).pow(power);
+                *Direction::ALL.choose_weighted(rng, odds).unwrap_or(&Direction::Up)
+            });
+            let moves = Moves::new(without_a_draw(board, moves, rng));
+            // What lies behind the moves that are played will be searched further.
+            let aside =
+                analysis.side_lines.iter().map(|(line, seats)| (packed(line), label(seats)));
+            let mut side_lines =
+                aside.filter(|(line, _)| line[0] != moves).choose_multiple(rng, MOST_SIDE_LINES);
+            side_lines.extend(detour);
+            game.play_turn(|_, seat| moves.by_seat()[seat]);
+            turns.push(Turn::new(
+                (label(&analysis.seats), side_lines),
+                moves,
+                [board, game.board()],
+            ));
+        }
+        let lives = |seat| game.board().snakes.get(seat).is_some_and(Snake::is_alive);
+        StoredGame::new(seed, start, &Game { turns, survivors: std::array::from_fn(lives) })
+    }
+
+    /// The search of the seat that the game's `seed` picks. Nodes too few to see a turn ahead are doubled.
+    fn analyse(&self, board: &Board, cache: &TreeCache, seed: u64) -> Analysis {
+        let seats = board.snakes.len();
+        let turn_of = |&seat: &usize| (seat + seats - (seed % seats as u64) as usize) % seats;
+        let you = board.living().map(|(seat, _)| seat).min_by_key(turn_of).unwrap_or(0);
+        let query = Query::new(board, you, self.parameters, self.model);
+        let query = &Query { side_line_visits: Some(LEAST_VISITS), ..query };
+        let within = |nodes| search::analyse(query, Limits::new(cache, &mut |it| it >= nodes));
+        (0..32)
+            .find_map(|doubled| within(self.nodes << doubled))
+            .expect("a turn has few joint moves")
     }
 }
 
-fn play<const WORDS: usize>(player: &Player, mut game: Simulation, seed: u64) -> Game {
-    let rng = &mut ChaCha8Rng::seed_from_u64(!seed);
-    // The game's own tree lasts from turn to turn.
-    let (on_game, off_game) =
-        (TreeCache::for_nodes(8 * player.nodes), TreeCache::for_nodes(player.nodes));
-    let search = |board: &Board, cache| {
-        let (living, means) = (Living::of(board), (player.model, player.parameters));
-        let board = board.reseated::<WORDS>(&living.0);
-        (Findings::of(board, means, cache, player.nodes, LEAST_VISITS), living)
+fn label(seats: &[Option<SeatAnalysis>]) -> Label {
+    std::array::from_fn(|seat| (*seats.get(seat)?).map(|it| SeatLabel::new(it.chance, it.strategy)))
+}
+
+fn packed(line: &Line) -> Vec<Moves> {
+    let way = |turn: &[Option<Direction>], seat| {
+        turn.get(seat).copied().flatten().unwrap_or(Direction::Up)
     };
-    let mut turns = Vec::new();
-    while game.board().living().count() >= player.fewest && turns.len() < MAX_TURNS {
-        let board = &game.board().clone();
-        let detour = rng.random_bool(DETOURS).then(|| detour(board, rng)).flatten();
-        let detour = detour.map(|(moves, end)| {
-            let (findings, living) = search(&end, &off_game);
-            (moves, living.label(&findings.root))
-        });
-        let (findings, living) = search(board, &on_game);
-        let label = living.label(&findings.root);
-        // The first moves are looser, so that games with no chance in them differ.
-        let power = if turns.len() < 6 { 1 } else { 3 };
-        let moves = label.map(|seat| {
-            let strategy = seat.map_or([0; 4], |seat| seat.strategy);
-            let odds = |way: &Direction| u32::from(strategy[way.index()]).pow(power);
-            *Direction::ALL.choose_weighted(rng, odds).unwrap_or(&Direction::Up)
-        });
-        let moves = Moves::new(without_a_draw(board, moves, rng));
-        // What lies behind the moves that are played will be searched further.
-        let line = |it: &Finding| {
-            Vec::from_iter(
-                it.line.iter().map(|&moves| Moves::new(living.seated(moves, Direction::Up))),
-            )
-        };
-        let aside = findings.below.iter().filter(|it| line(it)[0] != moves);
-        let aside = aside.choose_multiple(rng, MOST_SIDE_LINES).into_iter();
-        let side_lines = aside.map(|it| (line(it), living.label(it))).chain(detour).collect();
-        game.play_turn(|_, seat| moves.by_seat()[seat]);
-        turns.push(Turn::new((label, side_lines), moves, [board, game.board()]));
-    }
-    let lives = |seat| game.board().snakes.get(seat).is_some_and(Snake::is_alive);
-    Game { turns, survivors: std::array::from_fn(lives) }
+    line.iter().map(|turn| Moves::new(std::array::from_fn(|seat| way(turn, seat)))).collect()
 }
 
-/// With no contempt, most duels would be drawn at the first food that equal heads race for, and teach nothing of the
-/// rest of the game. So one of the snakes steps aside, if it can.
+/// Moves that are drawn at random would end many duels at the first food that equal heads race for, which
+/// teaches nothing of the rest of the game. So one of the snakes steps aside, if it can.
 fn without_a_draw(board: &Board, moves: [Direction; 4], rng: &mut impl Rng) -> [Direction; 4] {
     let goes_on = |moves: &[Direction; 4]| {
         let mut after = board.clone();

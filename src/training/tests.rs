@@ -8,7 +8,7 @@ use super::game::StoredGame;
 use super::gradient::{POLICY_WEIGHT, STRENGTH_PENALTY};
 use super::labels::LEAST_LAMBDA;
 use super::learner::Learner;
-use super::self_play::{Player, after_random_turns};
+use super::self_play::{SelfPlay, after_random_turns};
 use crate::board::{Board, TextBoard};
 use crate::brain::Weights;
 use crate::eval::{BLOCK, Evaluator, HALF, Network, WINDOW, rows};
@@ -17,7 +17,7 @@ use crate::testing::{rng, text};
 
 fn played(game: Simulation, seed: u64) -> StoredGame {
     let weights = Weights::default();
-    Player { model: weights.model(), parameters: &weights.lookahead, nodes: 30, fewest: 2 }
+    SelfPlay { model: weights.model(), parameters: &weights.lookahead, nodes: 30, fewest: 2 }
         .play(game, seed)
 }
 

@@ -137,7 +137,7 @@ proptest! {
 }
 
 #[test]
-fn a_chance_reads_the_same_before_and_after_it_is_rounded_for_json() {
-    let read = [0.1853, 0.185, 0.1346, 0.135].map(crate::brain::percent);
-    assert_eq!(read, ["19%", "19%", "14%", "14%"]);
+fn only_a_sure_thing_is_rounded_to_0_or_100() {
+    let read = [0.0, 0.004, 0.1346, 0.135, 0.995, 1.0].map(crate::brain::percent);
+    assert_eq!(read, ["0%", "under 1%", "13%", "14%", "over 99%", "100%"]);
 }

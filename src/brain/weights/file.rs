@@ -1,7 +1,5 @@
 //! The TOML file that overrides weights.
 
-use std::sync::Arc;
-
 use toml::{Table, Value};
 
 use super::migration::{migrate, number};
@@ -46,11 +44,10 @@ impl Weights {
         merge(&mut table, overrides, "")?;
         let weights = Self::from_table(table)?;
         weights.networks.check().map_err(|error| WeightsError(error.to_string()))?;
-        let brains = PRESETS.iter().map(|(_, build)| build(&weights));
-        let known: Vec<Arc<_>> =
-            brains.flat_map(|brain| brain.priorities).map(|(it, _)| it).collect();
+        let brains = Vec::from_iter(PRESETS.iter().map(|(_, build)| build(&weights)));
         let is_known = |name: &String| {
-            weights.priorities.contains_key(name) || known.iter().any(|it| it.name() == name)
+            weights.priorities.contains_key(name)
+                || brains.iter().flat_map(|it| it.rows()).any(|it| it == name)
         };
         match weights.off.iter().find(|name| !is_known(name)) {
             Some(name) => Err(WeightsError(format!("off: no priority is named {name:?}"))),

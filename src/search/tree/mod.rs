@@ -4,25 +4,25 @@
 //! back, each seat shifts its strategy towards its best response, and a node's value becomes the mean
 //! of its children by those strategies. Its bounds follow from theirs.
 
+mod backup;
+mod by_move;
 mod cache;
-mod findings;
+mod food_bonus;
 mod free_list;
-mod income;
 mod node;
-mod proofs;
 mod pruning;
+mod root_bias;
 mod selection;
 mod sharing;
-mod steering;
 mod strategy;
-mod walker;
+mod worker;
 
+pub(super) use by_move::ByMove;
 pub(crate) use cache::TreeCache;
-pub(crate) use findings::{Finding, Findings};
-pub(super) use node::{ByMove, Edge, Joint};
+pub(super) use node::{Edge, Node};
+pub(super) use root_bias::RootBias;
 pub(super) use sharing::SharedTree;
-pub(super) use steering::Steering;
-pub(super) use walker::{Walker, dead_seats};
+pub(super) use worker::Worker;
 
 #[cfg(test)]
 mod tests;

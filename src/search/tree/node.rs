@@ -2,86 +2,11 @@
 
 use smallvec::SmallVec;
 
-use super::income::Income;
+use super::by_move::{ByMove, BySeat};
+use super::food_bonus::FoodBonus;
 use crate::board::Direction;
-use crate::search::bounds::{Bounds, Exact, Sure};
-
-pub(super) type BySeat = [f32; 4];
-
-/// As `array::from_fn`, which is not always inlined, and then not vectorised.
-#[inline(always)]
-pub(super) fn four<T>(each: impl Fn(usize) -> T) -> [T; 4] {
-    [each(0), each(1), each(2), each(3)]
-}
-
-/// A number for each move of each seat. It is by [`Direction::index`] first, so that one instruction
-/// serves the four seats.
-#[derive(Clone, Copy)]
-pub(in crate::search) struct ByMove(pub [BySeat; 4]);
-
-impl ByMove {
-    #[inline(always)]
-    pub fn each(number: impl Fn(usize, usize) -> f32) -> Self {
-        Self(four(
-            #[inline(always)]
-            |way| four(|seat| number(way, seat)),
-        ))
-    }
-
-    #[inline(always)]
-    pub fn largest(&self) -> BySeat {
-        let ([a, b, c, d], larger) = (&self.0, |a: f32, b: f32| if a > b { a } else { b });
-        four(|seat| larger(larger(a[seat], b[seat]), larger(c[seat], d[seat])))
-    }
-
-    #[inline(always)]
-    fn sums(&self) -> BySeat {
-        let [a, b, c, d] = &self.0;
-        four(|seat| (a[seat] + b[seat]) + (c[seat] + d[seat]))
-    }
-
-    /// Each seat's numbers as shares of their sum.
-    #[inline(always)]
-    pub fn normalised(self) -> Self {
-        let sums = self.sums();
-        let shares = four(|seat| 1.0 / sums[seat]);
-        Self::each(|way, seat| self.0[way][seat] * shares[seat])
-    }
-
-    /// The product of the four seats' numbers for their moves in `joint`.
-    #[inline(always)]
-    pub fn product(&self, joint: Joint) -> f32 {
-        let of = |seat: usize| self.0[joint.way(seat)][seat];
-        (of(0) * of(1)) * (of(2) * of(3))
-    }
-}
-
-/// Two bits for each seat's move, and two for the side that a royale loses.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(in crate::search) struct Joint(pub(super) u16);
-
-impl Joint {
-    pub(super) const COUNT: usize = 1 << 10;
-
-    #[inline(always)]
-    pub(super) fn new([a, b, c, d]: [usize; 4], side: usize) -> Self {
-        Self((a | b << 2 | c << 4 | d << 6 | side << 8) as u16)
-    }
-
-    #[inline(always)]
-    pub fn way(self, seat: usize) -> usize {
-        usize::from(self.0 >> (2 * seat)) & 3
-    }
-
-    #[inline(always)]
-    pub fn direction(self, seat: usize) -> Direction {
-        Direction::ALL[self.way(seat)]
-    }
-
-    pub(super) fn side(self) -> usize {
-        self.way(4)
-    }
-}
+use crate::search::moves::Joint;
+use crate::search::proofs::{Bounds, Exact, Matrix, Validity};
 
 /// A joint move, and what is known of the position that it leads to.
 pub(in crate::search) struct Edge {
@@ -90,7 +15,7 @@ pub(in crate::search) struct Edge {
     /// The network's policy there, by seat and move, for when it gets a node.
     pub(super) logits: [[i8; 4]; 4],
     /// What the next turn earns, on top of its children's values.
-    pub(super) income: Income,
+    pub(super) bonus: FoodBonus,
     pub child: Option<Box<Node>>,
     /// The simulations that ended on it or went through it. With none, it is not yet evaluated.
     pub visits: u32,
@@ -98,7 +23,7 @@ pub(in crate::search) struct Edge {
     pub(super) bytes: u32,
     pub joint: Joint,
     pub bounds: Bounds,
-    pub(super) sure: Sure,
+    pub(super) validity: Validity,
     /// It is solved, or nothing below it is left to search. It gets no more visits.
     pub is_closed: bool,
     /// A thread has taken its child away to grow it.
@@ -111,16 +36,23 @@ impl Edge {
         Self {
             value,
             logits: [[0; 4]; 4],
-            income: Income::NONE,
+            bonus: FoodBonus::NONE,
             child: None,
             visits: 0,
             bytes: 0,
             joint,
             bounds: Bounds::NONE,
-            sure: Sure::BOTH,
+            validity: Validity::BOTH,
             is_closed: false,
             is_lent: false,
         }
+    }
+
+    /// The simulations to send down it at a time. One more visit changes little where there are many,
+    /// so a batch spares most of the walks from the root.
+    #[inline(always)]
+    pub(super) fn batch(&self) -> u32 {
+        1 + self.visits / 4
     }
 
     /// A copy that takes the child with it.
@@ -141,12 +73,12 @@ pub(in crate::search) struct Node {
     pub edges: SmallVec<[Edge; 2]>,
     pub(super) visits: u32,
     /// Our result if we were the next to die.
-    pub(super) outlasted: Exact,
+    pub outlasted: Exact,
     /// The number of moves of each seat.
     pub(super) widths: [u8; 4],
     /// 4 on the turn before a royale shrinks, else 1.
-    pub(super) sides: u8,
-    pub(super) is_dead: [bool; 4],
+    pub sides: u8,
+    pub is_dead: [bool; 4],
     /// The last pruning that has been all through it.
     pub(super) pruning: u8,
 }
@@ -189,8 +121,21 @@ impl Node {
         self.edges.iter().fold(own, |bytes, edge| bytes.saturating_add(edge.bytes))
     }
 
-    pub(super) fn edge(&mut self, joint: Joint) -> Option<&mut Edge> {
-        self.edges.iter_mut().find(|edge| edge.joint == joint)
+    /// What is proven of it, if we keep to the `only` move or else have them all.
+    pub fn matrix(
+        &self,
+        only: Option<Direction>,
+    ) -> Matrix<impl Iterator<Item = (Joint, Bounds)> + Clone> {
+        let is_allowed = move |edge: &&Edge| only.is_none_or(|way| edge.joint.direction(0) == way);
+        let cell = |edge: &Edge| (edge.joint, edge.bounds.a_turn_before(edge.validity));
+        let mut widths = self.widths;
+        widths[0] = only.map_or(widths[0], |_| 1);
+        let cells = self.edges.iter().filter(is_allowed).map(cell);
+        Matrix { cells, widths, replies: self.replies(), outlasted: self.outlasted }
+    }
+
+    pub fn edge(&self, joint: Joint) -> Option<&Edge> {
+        self.edges.iter().find(|edge| edge.joint == joint)
     }
 
     /// Whether no seat after the first two has a choice, which halves the work of a duel.

@@ -13,21 +13,21 @@ pub(super) const NODES_PER_STEP: usize = 512;
 
 #[derive(Default)]
 pub(super) struct Pruning {
-    /// The walk that is under way.
-    walk: Option<Walk>,
+    /// The pass that is under way.
+    pass: Option<Pass>,
 }
 
-struct Walk {
+struct Pass {
     /// What it marks the nodes with that it has been all through.
     mark: u8,
     least_visits: u32,
 }
 
 impl Pruning {
-    /// Takes a step, if `root` has more than `most_bytes` or a walk is under way.
+    /// Takes a step, if `root` has more than `most_bytes` or a pass is under way.
     #[inline(always)]
     pub fn step(&mut self, root: &mut Edge, most_bytes: usize, free: &FreeList) {
-        if self.walk.is_some() || root.bytes as usize > most_bytes {
+        if self.pass.is_some() || root.bytes as usize > most_bytes {
             self.go_on(root, most_bytes / 2, free);
         }
     }
@@ -35,24 +35,24 @@ impl Pruning {
     #[cold]
     fn go_on(&mut self, root: &mut Edge, wanted_bytes: usize, free: &FreeList) {
         let Some(node) = &root.child else { return };
-        let walk = self.walk.get_or_insert_with(|| {
+        let pass = self.pass.get_or_insert_with(|| {
             // About one node in so many visits has that many of its own.
             let wanted_nodes = (wanted_bytes / Node::LEAST_BYTES).max(1) as u32;
             let least_visits = LEAST_KEPT_VISITS.max(node.visits / wanted_nodes);
-            Walk { mark: node.pruning % u8::MAX + 1, least_visits }
+            Pass { mark: node.pruning % u8::MAX + 1, least_visits }
         });
         let mut cut = Vec::new();
-        if walk.prune(root, &mut { NODES_PER_STEP }, &mut cut) {
-            walk.mark = walk.mark % u8::MAX + 1;
+        if pass.prune(root, &mut { NODES_PER_STEP }, &mut cut) {
+            pass.mark = pass.mark % u8::MAX + 1;
             let more =
-                walk.least_visits.checked_mul(2).filter(|_| root.bytes as usize > wanted_bytes);
-            self.walk = more.map(|least_visits| Walk { least_visits, mark: walk.mark });
+                pass.least_visits.checked_mul(2).filter(|_| root.bytes as usize > wanted_bytes);
+            self.pass = more.map(|least_visits| Pass { least_visits, mark: pass.mark });
         }
         free.give(cut);
     }
 }
 
-impl Walk {
+impl Pass {
     /// Whether it got through all that is below `edge`, with so many nodes `left` to look at.
     #[expect(clippy::vec_box, reason = "new nodes take over the boxes")]
     fn prune(&self, edge: &mut Edge, left: &mut usize, cut: &mut Vec<Box<Node>>) -> bool {

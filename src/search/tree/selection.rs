@@ -1,7 +1,9 @@
 //! Which joint move the next simulation takes.
 
-use super::node::{ByMove, BySeat, Edge, Joint, Node};
-use super::steering::Steering;
+use super::by_move::{ByMove, BySeat};
+use super::node::{Edge, Node};
+use super::root_bias::RootBias;
+use crate::search::moves::Joint;
 use crate::search::parameters::Parameters;
 
 /// The visits that a joint move counts as having before it has any.
@@ -16,14 +18,14 @@ impl Node {
         &mut self,
         value: BySeat,
         parameters: &Parameters,
-        steering: Option<&Steering>,
+        bias: Option<&RootBias>,
     ) -> Option<usize> {
         let mut odds = ByMove::each(|way, seat| {
             let odds = self.strategy.0[way][seat];
             odds + parameters.exploration * (odds.sqrt() - odds)
         });
-        if steering.is_some() {
-            Steering::raise_to_floor(&mut odds);
+        if bias.is_some() {
+            RootBias::raise_to_floor(&mut odds);
         }
         let (mut best, mut most) = (None, 0.0);
         for (index, edge) in self.edges.iter().enumerate() {

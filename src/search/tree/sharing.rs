@@ -8,13 +8,14 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use smallvec::SmallVec;
 
 use super::cache::{Growing, TreeCache};
-use super::node::{Edge, Joint, Node};
+use super::node::{Edge, Node};
 use super::pruning::Pruning;
-use super::steering::Steering;
-use super::walker::{Batch, Walker};
-use crate::search::bounds::{Bounds, Sure};
-use crate::search::options::CHOOSERS;
+use super::root_bias::RootBias;
+use super::worker::{Batch, Worker};
+use crate::search::counter::{NodeCounter, Stopped};
+use crate::search::moves::{CHOOSERS, Joint};
 use crate::search::parameters::Parameters;
+use crate::search::proofs::{Bounds, Validity};
 
 /// The most simulations in one loan.
 const MOST_IN_BATCH: u32 = 32;
@@ -23,8 +24,7 @@ const WELL_VISITED: u32 = 256;
 
 pub(in crate::search) struct SharedTree<'a> {
     tree: Mutex<Tree>,
-    /// Without it, no seat is favoured and no move is left out.
-    steering: Option<&'a Steering>,
+    bias: &'a RootBias,
     parameters: &'a Parameters,
     growing: Growing<'a>,
 }
@@ -36,37 +36,41 @@ pub(in crate::search) struct Tree {
 }
 
 impl<'a> SharedTree<'a> {
-    /// For the board of `walker`. It goes on from an earlier turn's tree, if `cache` has one.
+    /// For the board of `worker`. It goes on from an earlier turn's tree, if `cache` has one.
     pub fn new<const WORDS: usize>(
-        walker: &mut Walker<'a, WORDS>,
+        worker: &mut Worker<'a, WORDS>,
         cache: &'a TreeCache,
-        steering: Option<&'a Steering>,
+        bias: &'a RootBias,
     ) -> Self {
-        let growing = cache.begin(walker.salt(), walker.board.turn);
-        let mut root = growing.resume(walker.key()).unwrap_or_else(|| walker.plant());
+        let growing = cache.begin(worker.salt(), worker.board.turn);
+        let mut root = growing.resume(worker.key()).unwrap_or_else(|| worker.plant());
         // What was proven of it may have needed a move that is now left out.
         (root.bounds, root.is_closed) = (Bounds::NONE, false);
         if let Some(node) = &mut root.child {
-            // Luck was a risk to these turns while they lay further ahead.
-            let sure = Sure { for_us: walker.board.snakes.len() <= CHOOSERS, against_us: true };
-            node.edges.iter_mut().for_each(|edge| edge.sure = sure);
-            steering.inspect(|steering| steering.restrict(node));
+            // Chance was a risk to these turns while they lay further ahead.
+            let validity = Validity { lower: worker.board.snakes.len() <= CHOOSERS, upper: true };
+            node.edges.iter_mut().for_each(|edge| edge.validity = validity);
+            bias.restrict(node);
         }
         let tree = Mutex::new(Tree { root, pruning: Pruning::default() });
-        Self { tree, steering, parameters: walker.parameters, growing }
+        Self { tree, bias, parameters: worker.parameters, growing }
     }
 
     pub fn lock(&self) -> MutexGuard<'_, Tree> {
         self.tree.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Adds `bounds` to those of the root's edge for `joint`, after which some seats are dead.
-    pub fn prove(&self, joint: Joint, bounds: Bounds, is_dead: [bool; 4]) {
+    /// Adds `bounds` to those of the root's edge for `joint`, and says whether that is solved.
+    pub fn prove(&self, joint: Joint, bounds: Bounds) -> bool {
         let root = &mut self.lock().root;
-        if let Some(edge) = root.child.as_mut().and_then(|node| node.edge(joint)) {
-            edge.prove(bounds, is_dead);
-            root.conclude(self.steering);
+        let edges = root.child.iter_mut().flat_map(|node| &mut node.edges);
+        let Some(edge) = edges.into_iter().find(|edge| edge.joint == joint) else { return true };
+        if bounds == Bounds::NONE {
+            return edge.bounds.solved().is_some();
         }
+        edge.prove(bounds, [false, false, true, true]);
+        root.conclude(Some(self.bias));
+        true
     }
 
     /// Leaves the tree in the cache, for the next turn.
@@ -74,36 +78,40 @@ impl<'a> SharedTree<'a> {
         self.growing.keep(self.tree.into_inner().unwrap_or_else(PoisonError::into_inner).root);
     }
 
-    /// Evaluates one more of the root's joint moves, of those with so many of the `sides` that a royale
-    /// may lose. `None` once all have been. No other thread may be at work yet.
+    /// Evaluates every joint move of the root, with so many of the `sides` that a royale may lose. No
+    /// other thread may be at work yet.
     pub fn widen<const WORDS: usize>(
         &self,
-        walker: &mut Walker<WORDS>,
+        worker: &mut Worker<WORDS>,
         sides: usize,
-    ) -> Option<Batch> {
+        counter: &mut NodeCounter,
+    ) -> Result<(), Stopped> {
         let root = &mut self.lock().root;
-        let node = root.child.as_mut()?;
-        let index = node.add_untried(root.value, sides)?;
-        let batch = walker.walk(&[], &mut node.edges[index], 1);
-        root.back_up(index, 1, self.parameters, self.steering);
-        Some(batch)
+        while let Some(node) = &mut root.child
+            && let Some(index) = node.add_untried(root.value, sides)
+        {
+            let batch = worker.walk(&[], &mut node.edges[index], 1);
+            root.back_up(index, 1, self.parameters, Some(self.bias));
+            counter.spend(batch.nodes)?;
+        }
+        Ok(())
     }
 
     /// One batch. `None` once nothing is left to search, and an empty one while other threads have
     /// all that is.
-    pub fn simulate<const WORDS: usize>(&self, walker: &mut Walker<WORDS>) -> Option<Batch> {
+    pub fn simulate<const WORDS: usize>(&self, worker: &mut Worker<WORDS>) -> Option<Batch> {
         let mut path = SmallVec::new();
         let (mut edge, simulations) = {
             let Tree { root, pruning } = &mut *self.lock();
-            pruning.step(root, self.growing.room(root.bytes), &walker.free);
-            match root.lend(&mut path, self.parameters, self.steering) {
+            pruning.step(root, self.growing.room(root.bytes), &worker.free);
+            match root.lend(&mut path, self.parameters, Some(self.bias)) {
                 Some(loan) => loan,
                 None => return root.child.as_ref()?.is_busy().then(Batch::default),
             }
         };
-        let batch = walker.walk(&path, &mut edge, simulations);
+        let batch = worker.walk(&path, &mut edge, simulations);
         let counts = Counts { promised: simulations, done: batch.simulations.max(1) };
-        self.lock().root.take_back(&path, edge, counts, self.parameters, self.steering);
+        self.lock().root.take_back(&path, edge, counts, self.parameters, Some(self.bias));
         Some(batch)
     }
 }
@@ -135,10 +143,10 @@ impl Edge {
         &mut self,
         path: &mut SmallVec<[Joint; 32]>,
         parameters: &Parameters,
-        steering: Option<&Steering>,
+        bias: Option<&RootBias>,
     ) -> Option<(Self, u32)> {
         let node = self.child.as_mut()?;
-        let index = node.select(self.value, parameters, steering)?;
+        let index = node.select(self.value, parameters, bias)?;
         let next = &mut node.edges[index];
         if next.child.as_ref().is_none_or(|child| child.visits < WELL_VISITED) {
             let loan = (next.take(), next.batch().min(MOST_IN_BATCH));
@@ -158,7 +166,7 @@ impl Edge {
         lent: Self,
         counts: Counts,
         parameters: &Parameters,
-        steering: Option<&Steering>,
+        bias: Option<&RootBias>,
     ) {
         let joint = path.first().copied().unwrap_or(lent.joint);
         let Some(node) = &mut self.child else { return };
@@ -177,6 +185,6 @@ impl Edge {
             }
             [] => return,
         }
-        self.back_up(index, counts.done, parameters, steering);
+        self.back_up(index, counts.done, parameters, bias);
     }
 }

@@ -1,13 +1,14 @@
 //! The estimate of a node: how likely each seat is to make each move, and what that brings.
 
-use super::node::{ByMove, BySeat, Node, four};
-use super::steering::Steering;
+use super::by_move::{ByMove, BySeat, four};
+use super::node::Node;
+use super::root_bias::RootBias;
 use crate::search::parameters::Parameters;
 
 /// The weight of a new node's own evaluation in its mean, where its likeliest child has 1.
-const DOUBT: f32 = 0.3;
+const OWN_WEIGHT: f32 = 0.3;
 /// That fades with its visits, or what a long search finds deep down would never reach the root.
-const DOUBT_HALVED_AT: f32 = 50.0;
+const OWN_WEIGHT_HALVED_AT: f32 = 50.0;
 /// Visits multiply the `sharpness` by no more than this: no snake plays perfectly.
 const MOST_SHARPENING: f32 = 37.5;
 /// The size of a strategy's steps, for the square root of the share of its visits that are new.
@@ -24,27 +25,27 @@ impl Node {
         value: BySeat,
         visits: u32,
         parameters: &Parameters,
-        steering: Option<&Steering>,
+        bias: Option<&RootBias>,
     ) -> BySeat {
         self.visits = self.visits.saturating_add(visits);
         let all = self.visits as f32;
-        let doubt = DOUBT * DOUBT_HALVED_AT / (DOUBT_HALVED_AT + all);
+        let own_weight = OWN_WEIGHT * OWN_WEIGHT_HALVED_AT / (OWN_WEIGHT_HALVED_AT + all);
         if self.edges.len() > 1 {
             let root = all.sqrt();
             let sharpness =
                 parameters.sharpness * (root.sqrt() + 0.375 * root).min(MOST_SHARPENING);
             let step = (STEP * (visits as f32).sqrt() / root).min(1.0);
-            self.respond(self.results(&self.strategy, value, doubt), sharpness, step, steering);
+            self.respond(self.results(&self.strategy, value, own_weight), sharpness, step, bias);
         }
-        self.mean(doubt)
+        self.mean(own_weight)
     }
 
     /// Fictitious play on cells that are all known for good. Returns the value of the mix.
     #[cold]
-    pub(super) fn settle(&mut self, value: BySeat, steering: Option<&Steering>) -> BySeat {
+    pub(super) fn settle(&mut self, value: BySeat, bias: Option<&RootBias>) -> BySeat {
         for step in 0..SETTLING_STEPS * u32::from(self.edges.len() > 1) {
             let (results, step) = (self.results(&self.strategy, value, 0.0), step as f32);
-            self.respond(results, SETTLING_SHARPNESS, 1.0 / (step + 1.0), steering);
+            self.respond(results, SETTLING_SHARPNESS, 1.0 / (step + 1.0), bias);
             // Most are no guessing game, and show that at once.
             if step >= 4.0 && self.strategy.largest().iter().all(|&odds| odds > 0.95) {
                 break;
@@ -56,10 +57,10 @@ impl Node {
     /// Each seat takes a `step` towards a smooth best response, which leaves the prior the more the
     /// greater the `sharpness`. The steps shrink, as in fictitious play, so a guessing game settles.
     #[inline(always)]
-    fn respond(&mut self, mut results: ByMove, sharpness: f32, step: f32, root: Option<&Steering>) {
-        if let Some(steering) = root {
+    fn respond(&mut self, mut results: ByMove, sharpness: f32, step: f32, root: Option<&RootBias>) {
+        if let Some(bias) = root {
             for (way, [ours, ..]) in results.0.iter_mut().enumerate() {
-                *ours = steering.biased(way, steering.priced(way, *ours, &self.strategy));
+                *ours = bias.biased(way, bias.priced(way, *ours, &self.strategy));
             }
         }
         let (prior, strategy) = (&self.prior.0, self.strategy.0);
@@ -80,11 +81,11 @@ impl Node {
         });
     }
 
-    /// The mean of the children by the strategies. The node's own estimate counts `doubt` times as
+    /// The mean of the children by the strategies. The node's own estimate counts `own_weight` times as
     /// much as the likeliest child.
     #[inline(always)]
-    fn mean(&self, doubt: f32) -> BySeat {
-        let mut total = doubt * self.strategy.largest().iter().product::<f32>() + 1e-30;
+    fn mean(&self, own_weight: f32) -> BySeat {
+        let mut total = own_weight * self.strategy.largest().iter().product::<f32>() + 1e-30;
         let mut sums = four(|seat| self.estimate[seat] * total);
         for edge in &self.edges {
             let odds = self.strategy.product(edge.joint);
@@ -95,13 +96,13 @@ impl Node {
     }
 
     /// Each move's mean result against the others' `strategy`. The cells that are not known count as
-    /// `value`, with `doubt` times the weight of the likeliest reply.
+    /// `value`, with `own_weight` times the weight of the likeliest reply.
     #[inline(always)]
-    pub fn results(&self, strategy: &ByMove, value: BySeat, doubt: f32) -> ByMove {
+    pub fn results(&self, strategy: &ByMove, value: BySeat, own_weight: f32) -> ByMove {
         let most = strategy.largest();
-        let doubt = doubt * most.iter().product::<f32>();
+        let own_weight = own_weight * most.iter().product::<f32>();
         let ByMove(mut totals) =
-            ByMove::each(|way, seat| doubt * strategy.0[way][seat] / most[seat] + 1e-30);
+            ByMove::each(|way, seat| own_weight * strategy.0[way][seat] / most[seat] + 1e-30);
         let ByMove(mut sums) = ByMove::each(|way, seat| totals[way][seat] * value[seat]);
         for edge in &self.edges {
             let odds = strategy.product(edge.joint);

@@ -6,8 +6,9 @@ use super::*;
 use crate::board::{Board, Direction};
 use crate::eval::{Networks, Style};
 use crate::rules;
-use crate::search::Parameters;
-use crate::search::bounds::Exact;
+use crate::search::moves::Joint;
+use crate::search::proofs::Exact;
+use crate::search::{Parameters, Query};
 use crate::testing::{random_board, text};
 
 /// Gives `read` the tree of `board` after up to so many `batches`, and a way to make more walkers.
@@ -15,19 +16,21 @@ fn grown<T>(
     board: &Board,
     bytes: usize,
     batches: usize,
-    read: impl for<'a> FnOnce(&SharedTree, Walker<'a, 2>, &(dyn Fn() -> Walker<'a, 2> + Sync)) -> T,
+    read: impl for<'a> FnOnce(&SharedTree, Worker<'a, 2>, &(dyn Fn() -> Worker<'a, 2> + Sync)) -> T,
 ) -> T {
     let (parameters, networks) =
         (Parameters { contempt: 0.0, ..Default::default() }, Networks::default());
     let (start, cache) =
         (board.reseated(&Vec::from_iter(0..board.snakes.len())), TreeCache::new(bytes));
     let model = parameters.model(&networks, Style::default());
-    let new_walker = || Walker::new(start.clone(), model, &parameters, &cache);
-    let mut walker = new_walker();
-    let tree = SharedTree::new(&mut walker, &cache, None);
-    (0..batches).map_while(|_| tree.simulate(&mut walker)).for_each(drop);
-    assert_eq!(walker.board, start, "a simulation is taken back, with its shrink");
-    read(&tree, walker, &new_walker)
+    let new_worker = || Worker::new(start.clone(), model, &parameters, &cache);
+    let mut worker = new_worker();
+    let bias =
+        RootBias::new(&start, Query::new(board, 0, &parameters, model).bias, &parameters).unwrap();
+    let tree = SharedTree::new(&mut worker, &cache, &bias);
+    (0..batches).map_while(|_| tree.simulate(&mut worker)).for_each(drop);
+    assert_eq!(worker.board, start, "a simulation is taken back, with its shrink");
+    read(&tree, worker, &new_worker)
 }
 
 fn duel(header: &str) -> Board {
@@ -63,8 +66,8 @@ fn a_tree_that_outgrows_its_memory_is_pruned_and_keeps_its_value() {
 #[test]
 fn each_side_that_a_royale_may_lose_is_tried_on_the_turn_of_the_shrink() {
     let hazards = |turn: u32| {
-        grown(&duel(&format!("map: royale\nturn: {turn}")), 1 << 20, 20, |_, walker, _| {
-            Vec::from_iter(walker.shrunk.iter().flatten().map(|it| it.0.hazards.cells()))
+        grown(&duel(&format!("map: royale\nturn: {turn}")), 1 << 20, 20, |_, worker, _| {
+            Vec::from_iter(worker.shrunk.iter().flatten().map(|it| it.0.hazards.cells()))
         })
     };
     let sides = hazards(24);
@@ -80,7 +83,7 @@ fn our_contempt_adds_nothing_to_the_rivals_half_of_a_draw_that_the_walks_prove()
     let board = text(&format!("{header}\n{rows}. . A < > B . .")).board.reseated::<2>(&[0, 1]);
     let (parameters, networks) = (Parameters::default(), Networks::default());
     let model = parameters.model(&networks, Style::default());
-    let root = Walker::new(board, model, &parameters, &TreeCache::new(1 << 20)).plant();
+    let root = Worker::new(board, model, &parameters, &TreeCache::new(1 << 20)).plant();
     assert_eq!(root.bounds.solved(), Some(Exact::of(0.3)));
     assert!((root.value[1] - 0.5).abs() < 1e-4, "{:?}", root.value);
 }
@@ -187,9 +190,9 @@ fn the_bounds_hold_as_the_tree_grows_and_end_as_those_of_an_exhaustive_search() 
         let halves = 2.0 * (board.snakes.len() - 1) as f32;
         let (lower, upper) = exhaustive(&board);
         let [lower, upper] = [lower, upper].map(|it| Exact::of(it as f32 / halves));
-        grown(&board, 1 << 26, 0, |tree, mut walker, _| {
-            let bounds = || tree.lock().node().bounds([true; 4]);
-            while tree.simulate(&mut walker).is_some() {
+        grown(&board, 1 << 26, 0, |tree, mut worker, _| {
+            let bounds = || tree.lock().node().matrix(None).bounds();
+            while tree.simulate(&mut worker).is_some() {
                 let bounds = bounds();
                 assert!(bounds.lower.0 <= lower && upper <= bounds.upper.0, "seed {seed}");
             }
@@ -206,14 +209,14 @@ fn the_bounds_hold_as_the_tree_grows_and_end_as_those_of_an_exhaustive_search() 
 #[test]
 fn a_solved_branch_gets_no_more_visits() {
     let drawn = ". . . . . . .\n".repeat(5) + "> > > > A . .\n. > > B . . .";
-    grown(&text(&drawn).board, 1 << 24, 50, |tree, mut walker, _| {
+    grown(&text(&drawn).board, 1 << 24, 50, |tree, mut worker, _| {
         let closed = || {
             let tree = tree.lock();
             let edges = tree.node().edges.iter().filter(|edge| edge.is_closed);
             Vec::from_iter(edges.map(|edge| (edge.joint, edge.visits)))
         };
         let before = closed();
-        (0..200).for_each(|_| _ = tree.simulate(&mut walker));
+        (0..200).for_each(|_| _ = tree.simulate(&mut worker));
         assert!(!before.is_empty() && before.iter().all(|edge| closed().contains(edge)));
     });
 }
@@ -221,10 +224,10 @@ fn a_solved_branch_gets_no_more_visits() {
 #[test]
 fn threads_add_all_their_simulations_to_one_tree_within_its_memory() {
     for most_bytes in [1 << 26, 1 << 16] {
-        grown(&duel(""), most_bytes, 0, |tree, _, new_walker| {
+        grown(&duel(""), most_bytes, 0, |tree, _, new_worker| {
             let grow = || {
-                let walker = &mut new_walker();
-                (0..400).map(|_| tree.simulate(walker).unwrap().simulations).sum::<u32>()
+                let worker = &mut new_worker();
+                (0..400).map(|_| tree.simulate(worker).unwrap().simulations).sum::<u32>()
             };
             let simulations: u32 = std::thread::scope(|scope| {
                 [(); 3].map(|()| scope.spawn(grow)).map(|it| it.join().unwrap()).iter().sum()
@@ -240,23 +243,23 @@ fn threads_add_all_their_simulations_to_one_tree_within_its_memory() {
 
 #[test]
 fn a_large_tree_is_pruned_in_steps_and_its_nodes_are_used_again() {
-    grown(&duel(""), 1 << 26, 0, |tree, mut walker, _| {
+    grown(&duel(""), 1 << 26, 0, |tree, mut worker, _| {
         while (tree.lock().root.bytes as usize) < 40 * NODES_PER_STEP * Node::LEAST_BYTES {
-            tree.simulate(&mut walker);
+            tree.simulate(&mut worker);
         }
         let (bytes, mut pruning, mut steps) =
             (tree.lock().root.bytes as usize, Pruning::default(), 0);
         while tree.lock().root.bytes as usize > bytes / 2 {
-            pruning.step(&mut tree.lock().root, bytes - 1, &walker.free);
+            pruning.step(&mut tree.lock().root, bytes - 1, &worker.free);
             steps += 1;
         }
         assert!(steps > 3, "a search looks at its clock only between steps, and got {steps}");
 
         let unused =
-            |walker: &Walker<2>| walker.free.lock().iter().map(|it| counted(it)).sum::<usize>();
-        let (before, nodes) = (unused(&walker), counted(tree.lock().node()));
-        (0..50).for_each(|_| _ = tree.simulate(&mut walker));
+            |worker: &Worker<2>| worker.free.lock().iter().map(|it| counted(it)).sum::<usize>();
+        let (before, nodes) = (unused(&worker), counted(tree.lock().node()));
+        (0..50).for_each(|_| _ = tree.simulate(&mut worker));
         let grown = counted(tree.lock().node()) - nodes;
-        assert!(grown > 100 && before - unused(&walker) + 32 >= grown, "{grown} {before}");
+        assert!(grown > 100 && before - unused(&worker) + 32 >= grown, "{grown} {before}");
     });
 }

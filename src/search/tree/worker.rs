@@ -4,18 +4,17 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use smallvec::SmallVec;
 
+use super::by_move::{ByMove, four};
 use super::cache::TreeCache;
+use super::food_bonus::FoodBonus;
 use super::free_list::FreeList;
-use super::income::Income;
-use super::node::{ByMove, Edge, Joint, Key, Node, four};
+use super::node::{Edge, Key, Node};
 use crate::board::{Board, Checkpoint, MAX_UNDO};
 use crate::eval::{self, Evaluator, Model, Payoff};
-use crate::rules::{self, Spawner};
-use crate::search::bounds::{Bounds, Exact};
-use crate::search::luck::Luck;
-use crate::search::options::{CHOOSERS, bystanders_moves, options, solid};
+use crate::rules::Spawner;
+use crate::search::moves::{CHOOSERS, Joint, options, solid};
 use crate::search::parameters::Parameters;
-use crate::search::{Moves, walks};
+use crate::search::proofs::{Bounds, ChanceEvents, Exact, walks};
 
 /// No line is followed for more turns.
 const MAX_PLY: u32 = MAX_UNDO as u32 - 8;
@@ -35,10 +34,10 @@ pub(in crate::search) struct Batch {
     pub depths: u64,
 }
 
-pub(in crate::search) struct Walker<'a, const WORDS: usize> {
+pub(in crate::search) struct Worker<'a, const WORDS: usize> {
     /// That of the root, between walks.
     pub board: Board<WORDS>,
-    pub luck: Luck,
+    chance: ChanceEvents,
     pub evaluator: Evaluator<'a, WORDS>,
     pub(super) parameters: &'a Parameters,
     pub(super) free: FreeList,
@@ -54,7 +53,7 @@ pub(in crate::search) struct Walker<'a, const WORDS: usize> {
     batch: Batch,
 }
 
-impl<'a, const WORDS: usize> Walker<'a, WORDS> {
+impl<'a, const WORDS: usize> Worker<'a, WORDS> {
     pub fn new(
         board: Board<WORDS>,
         model: Model<'a>,
@@ -64,7 +63,7 @@ impl<'a, const WORDS: usize> Walker<'a, WORDS> {
         let mut checkpoints = vec![Checkpoint::default()];
         board.save(&mut checkpoints[0]);
         Self {
-            luck: Luck::of(&board),
+            chance: ChanceEvents::of(&board),
             evaluator: Evaluator::new(&board, model),
             parameters,
             free: cache.free_list(),
@@ -92,14 +91,6 @@ impl<'a, const WORDS: usize> Walker<'a, WORDS> {
         Key { snakes: self.board.snakes_hash(), food: self.board.food_hash() }
     }
 
-    /// The turn that `joint` stands for on `board`.
-    #[inline(always)]
-    pub fn moves(board: &Board<WORDS>, joint: Joint) -> Moves {
-        let mut moves = bystanders_moves(board);
-        moves[..CHOOSERS].copy_from_slice(&four(|seat| joint.direction(seat)));
-        moves
-    }
-
     /// The edge that leads to the root.
     pub(super) fn plant(&mut self) -> Edge {
         let mut root = Edge::new(Joint::default(), [0.0; 4]);
@@ -120,8 +111,8 @@ impl<'a, const WORDS: usize> Walker<'a, WORDS> {
     fn visit(&mut self, edge: &mut Edge, wanted: u32) -> u32 {
         if edge.visits == 0 {
             let before = self.board.living().count();
-            let moves = Self::moves(&self.board, edge.joint);
-            edge.sure = self.luck.play(&mut self.board, &moves);
+
+            edge.validity = self.chance.play(&mut self.board, edge.joint);
             self.after_turn(edge.joint);
             self.evaluate(edge, before);
             self.batch.simulations += 1;
@@ -162,10 +153,9 @@ impl<'a, const WORDS: usize> Walker<'a, WORDS> {
         (self.board.turn - self.first_turn) as usize
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn play(&mut self, joint: Joint) {
-        let moves = Self::moves(&self.board, joint);
-        rules::play_turn(&mut self.board, &moves);
+        joint.play(&mut self.board);
         self.after_turn(joint);
     }
 
@@ -181,7 +171,7 @@ impl<'a, const WORDS: usize> Walker<'a, WORDS> {
     #[inline(always)]
     fn take_back(&mut self, ply: usize) {
         self.board.restore(&self.checkpoints[ply]);
-        if let Some(side) = self.side.take_if(|_| self.board.turn < self.luck.next_shrink) {
+        if let Some(side) = self.side.take_if(|_| self.board.turn < self.chance.next_shrink) {
             self.trade_hazards(side);
         }
     }
@@ -189,7 +179,7 @@ impl<'a, const WORDS: usize> Walker<'a, WORDS> {
     /// A snail's trails are no board to shrink from.
     #[inline(always)]
     fn shrinks_at(&self, turn: u32) -> bool {
-        turn == self.luck.next_shrink && !self.board.mode.snail
+        turn == self.chance.next_shrink && !self.board.mode.snail
     }
 
     /// Trades hazards with the board on which `side` has shrunk. Twice takes it back.
@@ -218,7 +208,7 @@ impl<'a, const WORDS: usize> Walker<'a, WORDS> {
             }
             false => payoff.alive(living, prospects.chances[seat]),
         });
-        edge.income = Income::of(board, prospects.territory, is_dead, self.parameters.new_food);
+        edge.bonus = FoodBonus::of(board, prospects.territory, is_dead, self.parameters.new_food);
         edge.logits =
             four(|seat| four(|way| (prospects.policies[seat][way] * STEPS_PER_LOGIT) as i8));
         (edge.visits, edge.is_closed) = (1, ply as u32 >= MAX_PLY);
@@ -226,9 +216,9 @@ impl<'a, const WORDS: usize> Walker<'a, WORDS> {
         let bounds = if is_dead[0] || living == 1 {
             Bounds::exactly(Exact::of(edge.value[0]), 0)
         } else if let Some(chambers) = evaluator.chambers().filter(|_| prospects.are_apart)
-            && let Some(verdict) = walks::verdict(board, chambers)
+            && let Some(outcome) = walks::outcome(board, chambers)
         {
-            let result = match verdict.winner {
+            let result = match outcome.winner {
                 Some(0) => Exact::FIRST,
                 Some(_) => outlasted,
                 None => {
@@ -238,7 +228,7 @@ impl<'a, const WORDS: usize> Walker<'a, WORDS> {
                     Exact::of(ours)
                 }
             };
-            Bounds::exactly(result, verdict.turns)
+            Bounds::exactly(result, outcome.turns)
         } else {
             Bounds::at_least(outlasted)
         };
@@ -276,17 +266,8 @@ impl<'a, const WORDS: usize> Walker<'a, WORDS> {
     }
 }
 
-impl Edge {
-    /// The simulations to send down it at a time. One more visit changes little where there are many,
-    /// so a batch spares most of the walks from the root.
-    #[inline(always)]
-    pub(super) fn batch(&self) -> u32 {
-        1 + self.visits / 4
-    }
-}
-
 /// A seat that the board lacks counts as dead.
 #[inline(always)]
-pub(in crate::search) fn dead_seats<const WORDS: usize>(board: &Board<WORDS>) -> [bool; 4] {
+fn dead_seats<const WORDS: usize>(board: &Board<WORDS>) -> [bool; 4] {
     four(|seat| !board.snakes.get(seat).is_some_and(|snake| snake.is_alive()))
 }

@@ -5,11 +5,10 @@
 
 use std::cmp::Reverse;
 
-use super::Moves;
-use super::budget::{Budget, Stopped};
-use super::luck::Luck;
-use super::options::{Options, options, solid};
-use crate::board::{Board, Checkpoint, Direction, MAX_SNAKES, MAX_UNDO};
+use super::chance::ChanceEvents;
+use crate::board::{Board, Checkpoint, Direction, MAX_UNDO};
+use crate::search::counter::{NodeCounter, Stopped};
+use crate::search::moves::{Joint, Options, options, solid};
 
 /// The depth that a turn with full choice uses up. One with less choice uses less, so that forced
 /// lines are followed further.
@@ -38,7 +37,7 @@ pub(super) struct NoWin {
 }
 
 pub(super) struct Solver<const WORDS: usize> {
-    luck: Luck,
+    chance: ChanceEvents,
     /// By ply.
     checkpoints: Vec<Checkpoint<WORDS>>,
     /// The history heuristic: how often each move from each cell has served the attack, and the defence.
@@ -47,9 +46,9 @@ pub(super) struct Solver<const WORDS: usize> {
 }
 
 impl<const WORDS: usize> Solver<WORDS> {
-    pub fn new(board: &Board<WORDS>, luck: Luck) -> Self {
+    pub fn new(board: &Board<WORDS>, chance: ChanceEvents) -> Self {
         let history = vec![[[0; 4]; 2]; board.grid.area()];
-        Self { luck, checkpoints: Vec::new(), history, hit_horizon: false }
+        Self { chance, checkpoints: Vec::new(), history, hit_horizon: false }
     }
 
     /// Looks about so many `turns` ahead, and leaves `board` as it was.
@@ -58,10 +57,10 @@ impl<const WORDS: usize> Solver<WORDS> {
         board: &mut Board<WORDS>,
         attack: Attack,
         turns: u32,
-        budget: &mut Budget,
+        counter: &mut NodeCounter,
     ) -> Result<Result<Win, NoWin>, Stopped> {
         self.hit_horizon = false;
-        let win = self.attack(board, attack, turns as i32 * TURN, 0, budget)?;
+        let win = self.attack(board, attack, turns as i32 * TURN, 0, counter)?;
         Ok(win.ok_or(NoWin { may_be_deeper: self.hit_horizon }))
     }
 
@@ -71,14 +70,14 @@ impl<const WORDS: usize> Solver<WORDS> {
         mut board: Board<WORDS>,
         attack: Attack,
         turns: u32,
-        budget: &mut Budget,
-    ) -> Vec<Moves> {
+        counter: &mut NodeCounter,
+    ) -> Vec<Joint> {
         let mut line = Vec::new();
         while board.living().count() == 2 && line.len() < turns as usize {
-            let mut tries = (1..=turns).map(|turns| self.solve(&mut board, attack, turns, budget));
+            let mut tries = (1..=turns).map(|turns| self.solve(&mut board, attack, turns, counter));
             let Some(Ok(Ok(win))) = tries.find(|it| !matches!(it, Ok(Err(_)))) else { break };
             line.push(attack.turn(win.moves));
-            self.luck.play(&mut board, &attack.turn(win.moves));
+            self.chance.play(&mut board, attack.turn(win.moves));
         }
         line
     }
@@ -89,7 +88,7 @@ impl<const WORDS: usize> Solver<WORDS> {
         attack: Attack,
         depth: i32,
         ply: usize,
-        budget: &mut Budget,
+        counter: &mut NodeCounter,
     ) -> Result<Option<Win>, Stopped> {
         let (solid, seats) = (solid(board), [attack.attacker, attack.defender]);
         let heads = seats.map(|seat| board.snakes[seat].head().index());
@@ -110,8 +109,8 @@ impl<const WORDS: usize> Solver<WORDS> {
             self.order(&mut replies, heads[1], 1);
             let mut longest = Win { turns: 0, moves: [way; 2] };
             for &reply in &replies {
-                budget.spend(1)?;
-                let turns = self.after_turn(board, attack, [way, reply], below, ply, budget);
+                counter.spend(1)?;
+                let turns = self.after_turn(board, attack, [way, reply], below, ply, counter);
                 board.restore(&self.checkpoints[ply]);
                 match turns? {
                     Some(turns) if turns > longest.turns => {
@@ -139,16 +138,16 @@ impl<const WORDS: usize> Solver<WORDS> {
         moves: [Direction; 2],
         depth: i32,
         ply: usize,
-        budget: &mut Budget,
+        counter: &mut NodeCounter,
     ) -> Result<Option<usize>, Stopped> {
-        let sure = self.luck.play(board, &attack.turn(moves));
-        let is_sure = if attack.attacker == 0 { sure.for_us } else { sure.against_us };
+        let validity = self.chance.play(board, attack.turn(moves));
+        let is_sure = if attack.attacker == 0 { validity.lower } else { validity.upper };
         if !is_sure || !board.snakes[attack.attacker].is_alive() {
             Ok(None)
         } else if !board.snakes[attack.defender].is_alive() {
             Ok(Some(1))
         } else {
-            Ok(self.attack(board, attack, depth, ply + 1, budget)?.map(|win| win.turns + 1))
+            Ok(self.attack(board, attack, depth, ply + 1, counter)?.map(|win| win.turns + 1))
         }
     }
 
@@ -177,9 +176,9 @@ impl Attack {
     }
 
     #[inline(always)]
-    pub fn turn(self, [way, reply]: [Direction; 2]) -> Moves {
-        let mut moves = [way; MAX_SNAKES];
-        moves[self.defender] = reply;
-        moves
+    pub fn turn(self, [way, reply]: [Direction; 2]) -> Joint {
+        let mut ways = [way.index(); 4];
+        ways[self.defender & 3] = reply.index();
+        Joint::new(ways, 0)
     }
 }

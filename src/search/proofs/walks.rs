@@ -1,12 +1,12 @@
 //! A constrictor duel in which the two snakes are walled apart. The longer walk wins it.
 
-use super::Moves;
 use super::solver::Attack;
 use crate::board::{Board, Cell, CellSet, Direction};
+use crate::search::moves::Joint;
 use crate::terrain::Chambers;
 
 /// How such a duel ends.
-pub(super) struct Verdict {
+pub(in crate::search) struct Outcome {
     /// `None` for a draw.
     pub winner: Option<usize>,
     /// At the most.
@@ -17,10 +17,10 @@ pub(super) struct Verdict {
 type Region<const WORDS: usize> = (Cell, CellSet<WORDS>);
 
 /// `None` unless `board` is such a duel of ours, and the walks that are found decide it.
-pub(super) fn verdict<const WORDS: usize>(
+pub(in crate::search) fn outcome<const WORDS: usize>(
     board: &Board<WORDS>,
     chambers: &Chambers<WORDS>,
-) -> Option<Verdict> {
+) -> Option<Outcome> {
     let (Attack { defender: rival, .. }, regions) = apart(board)?;
     let most = regions.map(|(head, cells)| chambers.longest_walk(head, cells, true));
     let walks = |side: usize, moves: usize| {
@@ -33,14 +33,14 @@ pub(super) fn verdict<const WORDS: usize>(
         () if walks(0, most[1]) && walks(1, most[0]) => None,
         () => return None,
     };
-    Some(Verdict { winner, turns: most[0].min(most[1]) + 1 })
+    Some(Outcome { winner, turns: most[0].min(most[1]) + 1 })
 }
 
 /// The two walks, up to the first death.
-pub(super) fn line<const WORDS: usize>(
+pub(in crate::search) fn line<const WORDS: usize>(
     board: &Board<WORDS>,
     chambers: &Chambers<WORDS>,
-) -> Option<Vec<Moves>> {
+) -> Option<Vec<Joint>> {
     let (attack, regions) = apart(board)?;
     let [ours, theirs] = regions.map(|(head, cells)| {
         let cells = Vec::from_iter([head].into_iter().chain(chambers.walk(head, cells)));

@@ -1,15 +1,14 @@
 //! What a new food or a royale's shrink could change. The search plays no new food, and only the
 //! tree plays a shrink, so a turn that either could decide is no part of a proof.
 
-use super::Moves;
-use super::bounds::Sure;
-use super::options::{CHOOSERS, may_starve};
+use super::bounds::Validity;
 use crate::board::{Board, Cause, CellSet, FULL_HEALTH, Snake};
 use crate::rules;
+use crate::search::moves::{CHOOSERS, Joint, may_starve};
 
 /// For one search.
 #[derive(Clone, Copy)]
-pub(super) struct Luck {
+pub(in crate::search) struct ChanceEvents {
     /// The first turn from which a move may reach food that is not yet on the board.
     food_from: u32,
     /// The last turn that the hazards on the board are sure to be the only ones for.
@@ -19,13 +18,13 @@ pub(super) struct Luck {
 /// Sets of seats, a bit each.
 #[derive(Default)]
 struct Exposed {
-    /// Luck could have killed these.
+    /// Chance could have killed these.
     to_harm: u32,
-    /// Luck could have saved these, or given them another move.
+    /// Chance could have saved these, or given them another move.
     to_help: u32,
 }
 
-impl Luck {
+impl ChanceEvents {
     pub fn of<const WORDS: usize>(board: &Board<WORDS>) -> Self {
         let (mode, every) = (&board.mode, board.mode.shrink_every);
         // No food appears beside a head, except across a wrapped edge.
@@ -44,7 +43,7 @@ impl Luck {
 
     /// Plays a turn, and says which proofs may pass through it.
     #[inline(never)]
-    pub fn play<const WORDS: usize>(&self, board: &mut Board<WORDS>, moves: &Moves) -> Sure {
+    pub fn play<const WORDS: usize>(&self, board: &mut Board<WORDS>, joint: Joint) -> Validity {
         let (mut exposed, mut living, mut tails) =
             (Exposed::default(), 0u32, CellSet::<WORDS>::EMPTY);
         // A meal shows in a snake's length and tail only from the turn after.
@@ -54,7 +53,7 @@ impl Luck {
             tails.insert(snake.tail());
             exposed.to_help |= u32::from(may_eat && needs_food(board, snake)) << seat;
         }
-        rules::play_turn(board, moves);
+        rules::play_turn(board, &joint.moves(board));
         let shrunk_moves = board.turn.saturating_sub(self.next_shrink) as i32;
         let damage = board.mode.hazard_damage * shrunk_moves.min(FULL_HEALTH);
         for (seat, snake) in board.snakes.iter().enumerate().filter(|it| living >> it.0 & 1 == 1) {
@@ -65,19 +64,19 @@ impl Luck {
             let lost_narrowly = may_have_eaten && is_within_one_meal(board, snake);
             exposed.to_help |= u32::from(lost_narrowly || (may_run_out && damage < 0)) << seat;
         }
-        exposed.sure(living)
+        exposed.validity(living)
     }
 }
 
 impl Exposed {
     #[inline(always)]
-    fn sure(&self, living: u32) -> Sure {
+    fn validity(&self, living: u32) -> Validity {
         // In a crowd one rival's fate can open or close the way for another, and so cuts both ways.
         let is_mixed = living.count_ones() > 2 && (self.to_harm | self.to_help) > 1;
         let all_choose = living >> CHOOSERS == 0;
-        Sure {
-            for_us: self.to_harm & 1 == 0 && self.to_help <= 1 && !is_mixed && all_choose,
-            against_us: self.to_help & 1 == 0 && self.to_harm <= 1 && !is_mixed,
+        Validity {
+            lower: self.to_harm & 1 == 0 && self.to_help <= 1 && !is_mixed && all_choose,
+            upper: self.to_help & 1 == 0 && self.to_harm <= 1 && !is_mixed,
         }
     }
 }

@@ -1,9 +1,12 @@
 //! Counting nodes, and asking when to stop. A node is one turn played.
 
+/// Once the time is up, explaining the choice may take as long as making it did, divided by this.
+pub(crate) const OVERTIME_DIVISOR: u32 = 8;
+
 /// The budget ran out, or the allowance of one piece of work.
 pub(super) struct Stopped;
 
-pub(super) struct Budget<'a> {
+pub(super) struct NodeCounter<'a> {
     pub nodes: u64,
     /// Whether `stop` has said so. Otherwise it was an allowance that ended.
     pub is_spent: bool,
@@ -16,7 +19,7 @@ pub(super) struct Budget<'a> {
     pause: u64,
 }
 
-impl<'a> Budget<'a> {
+impl<'a> NodeCounter<'a> {
     pub fn new(stop: &'a mut dyn FnMut(u64) -> bool, nodes_per_poll: u64) -> Self {
         let (next_poll, pause) = (1, u64::MAX);
         Self { nodes: 0, is_spent: false, stop, start: 0, next_poll, nodes_per_poll, pause }
@@ -47,9 +50,10 @@ impl<'a> Budget<'a> {
 
     /// Starts the count again, for work after the choice. A clock has run out by then, so a little
     /// more is allowed whatever it says.
-    pub fn renew(&mut self) {
+    pub fn overtime(&mut self) -> &mut Self {
         (self.start, self.is_spent, self.pause) = (self.nodes, false, u64::MAX);
-        let overtime = self.nodes / u64::from(super::OVERTIME_DIVISOR);
+        let overtime = self.nodes / u64::from(OVERTIME_DIVISOR);
         self.next_poll = self.nodes + overtime + 8 * self.nodes_per_poll;
+        self
     }
 }

@@ -1,20 +1,24 @@
-//! What the root knows of our moves that the tree does not: the other priorities' points, and that a
+//! What the root knows of our moves that the tree does not: the priorities' points, and that a
 //! stranger has made no pact to give way.
 
 use arrayvec::ArrayVec;
 
-use super::node::{ByMove, Node};
+use super::by_move::ByMove;
+use super::node::Node;
 use crate::board::{Board, Direction};
-use crate::eval::{ODDS_SCALE, Payoff, Score};
-use crate::search::options::{CHOOSERS, options, solid};
+use crate::eval::{ODDS_SCALE, Payoff, SATURATED, Score, UNITS_PER_POINT};
+use crate::search::Verdict;
+use crate::search::moves::{CHOOSERS, options, solid};
 use crate::search::parameters::Parameters;
 
 /// Each move that we may play keeps about this share of the visits, in case the evaluation misjudges it.
 const LEAST_VISITED: f32 = 0.06;
 
-pub(in crate::search) struct Steering {
-    /// By [`Direction::index`], a factor for the odds of each of our moves' results. The tree spends its
-    /// time on the move that is best with it. A move that is left out has 0.
+pub(in crate::search) struct RootBias {
+    /// By our move, what the priorities give it below their favourite. `None` if it is left out.
+    scores: [Option<Score>; 4],
+    /// The same as a factor for the odds of its result. The tree spends its time on the move that is
+    /// best with it.
     factors: [f32; 4],
     /// By our move.
     meetings: [ArrayVec<Meeting, 3>; 4],
@@ -30,12 +34,19 @@ struct Meeting {
     result: f32,
 }
 
-impl Steering {
+impl RootBias {
+    /// `None` if the priorities' `verdicts` leave no move in.
     pub fn new<const WORDS: usize>(
         board: &Board<WORDS>,
-        bias: [Option<Score>; 4],
+        verdicts: [Verdict; 4],
         parameters: &Parameters,
-    ) -> Self {
+    ) -> Option<Self> {
+        let scores = verdicts.map(|verdict| match verdict {
+            Verdict::Points(points) => Some((points * UNITS_PER_POINT).round() as Score),
+            _ => None,
+        });
+        let most = scores.into_iter().flatten().max()?;
+        let scores = scores.map(|it| Some(it?.saturating_sub(most).max(-2 * SATURATED)));
         let (us, solid, living) = (&board.snakes[0], solid(board), board.living().count());
         let meetings = |ours: Direction| {
             let rivals = board.living().take(CHOOSERS).skip(1);
@@ -59,19 +70,27 @@ impl Steering {
             });
             meetings.collect()
         };
-        Self {
-            factors: bias.map(|it| it.map_or(0.0, |bias| libm::expf(bias as f32 / ODDS_SCALE))),
-            meetings: Direction::ALL.map(meetings),
-        }
+        let factors =
+            scores.map(|it| it.map_or(0.0, |score| libm::expf(score as f32 / ODDS_SCALE)));
+        Some(Self { scores, factors, meetings: Direction::ALL.map(meetings) })
     }
 
-    pub fn risks_heads(&self, direction: Direction) -> bool {
-        !self.meetings[direction.index()].is_empty()
+    /// Ours that are not left out.
+    pub fn moves(&self) -> impl Iterator<Item = Direction> {
+        Direction::ALL.into_iter().filter(|way| self.scores[way.index()].is_some())
+    }
+
+    pub fn score(&self, direction: Direction) -> Score {
+        self.scores[direction.index()].unwrap_or(0)
+    }
+
+    pub fn risks_heads(&self, way: usize) -> bool {
+        !self.meetings[way].is_empty()
     }
 
     /// Leaves us the moves that are not left out, and gives each of them a fair hearing.
     pub(super) fn restrict(&self, node: &mut Node) {
-        let allowed = self.factors.map(|factor| factor > 0.0);
+        let allowed = self.scores.map(|score| score.is_some());
         for (way, allowed) in allowed.into_iter().map(f32::from).enumerate() {
             node.prior.0[way][0] = allowed * (node.prior.0[way][0].sqrt() + 0.1);
             node.strategy.0[way][0] = allowed * (node.strategy.0[way][0] + 0.05);

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use rayon::ThreadPool;
 
-use crate::search::tree::{SharedTree, Walker};
+use super::tree::{SharedTree, Worker};
 
 /// Threads that a search may use beside its own.
 #[derive(Clone, Copy)]
@@ -16,12 +16,12 @@ pub(crate) struct SpareThreads<'a> {
     pub count: &'a (dyn Fn() -> usize + Sync),
 }
 
-/// Does `work` on this thread, while each `spare` one simulates with a walker of its own. Adds their
+/// Does `work` on this thread, while each `spare` one simulates with a worker of its own. Adds their
 /// nodes to `nodes` as they go.
 pub(super) fn with_helpers<'a, const WORDS: usize>(
     spare: Option<SpareThreads>,
     tree: &SharedTree,
-    walker: &(dyn Fn() -> Walker<'a, WORDS> + Sync),
+    worker: &(dyn Fn() -> Worker<'a, WORDS> + Sync),
     nodes: &AtomicU64,
     work: &mut dyn FnMut(),
 ) {
@@ -32,10 +32,10 @@ pub(super) fn with_helpers<'a, const WORDS: usize>(
         let _over = SetOnDrop(is_over);
         for index in 0..count() {
             scope.spawn(move |_| {
-                let mut walker = walker();
+                let mut worker = worker();
                 while !is_over.load(Relaxed)
                     && index < count()
-                    && let Some(batch) = tree.simulate(&mut walker)
+                    && let Some(batch) = tree.simulate(&mut worker)
                 {
                     nodes.fetch_add(batch.nodes, Relaxed);
                 }

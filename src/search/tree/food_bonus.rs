@@ -3,16 +3,16 @@
 //! The evaluation allows for the food that appears after a leaf. Without this, the turns before the
 //! leaf would earn nothing. Only duels have it, since it gains nothing in Standard's crowds.
 
-use super::node::{BySeat, four};
+use super::by_move::{BySeat, four};
 use crate::board::Board;
 
 /// For each seat, the log-odds that it gains on its rival in one turn.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Income([i16; 4]);
+pub(super) struct FoodBonus([i16; 4]);
 
 const UNIT: f32 = i16::MAX as f32;
 
-impl Income {
+impl FoodBonus {
     pub const NONE: Self = Self([0; 4]);
 
     /// `territory` is by seat, in any unit. A new food is `worth` less, the more of it there is.
@@ -54,9 +54,9 @@ mod tests {
 
     const DUEL: [bool; 4] = [false, false, true, true];
 
-    fn income(header: &str, row: &str, territory: BySeat, is_dead: [bool; 4]) -> Income {
+    fn bonus(header: &str, row: &str, territory: BySeat, is_dead: [bool; 4]) -> FoodBonus {
         let board = text(&format!("{header}\n> A . B <\n{row}")).board;
-        Income::of(&board, territory, is_dead, 1.0)
+        FoodBonus::of(&board, territory, is_dead, 1.0)
     }
 
     fn assert_near(found: BySeat, wanted: BySeat) {
@@ -67,7 +67,7 @@ mod tests {
     #[test]
     fn the_larger_territory_earns_what_the_smaller_loses() {
         let after =
-            |row| income("", row, [3.0, 1.0, 0.0, 0.0], DUEL).added_to([0.5, 0.5, 0.0, 0.0], 0.0);
+            |row| bonus("", row, [3.0, 1.0, 0.0, 0.0], DUEL).added_to([0.5, 0.5, 0.0, 0.0], 0.0);
         // A chance of 15%, a lead of a half and a slope of a quarter, over one more than the food.
         assert_near(after("* . . . ."), [0.5 + 0.01875 / 2.0, 0.5 - 0.01875 / 2.0, 0.0, 0.0]);
         assert_near(after("* * * * ."), [0.5 + 0.01875 / 5.0, 0.5 - 0.01875 / 5.0, 0.0, 0.0]);
@@ -75,20 +75,20 @@ mod tests {
 
     #[test]
     fn a_sure_result_and_a_dead_seat_gain_nothing() {
-        let income = income("", "* . . . .", [0.0, 3.0, 0.0, 1.0], [true, false, true, false]);
+        let bonus = bonus("", "* . . . .", [0.0, 3.0, 0.0, 1.0], [true, false, true, false]);
         let (third, gain) = (1.0 / 3.0, 0.0375 / 12.0);
         let [sure, open] = [[third, 1.0, 0.0, 2.0 * third], [third, 2.5 * third, 0.0, 2.5 * third]];
-        assert_near(income.added_to(sure, 2.0 * third), sure);
+        assert_near(bonus.added_to(sure, 2.0 * third), sure);
         let wanted = [third, open[1] + gain, 0.0, open[3] - gain];
-        assert_near(income.added_to(open, 2.0 * third), wanted);
+        assert_near(bonus.added_to(open, 2.0 * third), wanted);
     }
 
     #[test]
     fn nothing_is_earned_in_a_crowd_or_where_no_food_appears_or_nobody_has_room() {
-        assert_eq!(income("", ". . . . .", [3.0, 1.0, 1.0, 1.0], [false; 4]), Income::NONE);
-        let of = |header, territory| income(header, ". . . . .", territory, DUEL);
-        assert_eq!(of("ruleset: constrictor", [3.0, 1.0, 0.0, 0.0]), Income::NONE);
-        assert_eq!(of("food-chance: 0", [3.0, 1.0, 0.0, 0.0]), Income::NONE);
-        assert_eq!(of("", [0.0; 4]), Income::NONE);
+        assert_eq!(bonus("", ". . . . .", [3.0, 1.0, 1.0, 1.0], [false; 4]), FoodBonus::NONE);
+        let of = |header, territory| bonus(header, ". . . . .", territory, DUEL);
+        assert_eq!(of("ruleset: constrictor", [3.0, 1.0, 0.0, 0.0]), FoodBonus::NONE);
+        assert_eq!(of("food-chance: 0", [3.0, 1.0, 0.0, 0.0]), FoodBonus::NONE);
+        assert_eq!(of("", [0.0; 4]), FoodBonus::NONE);
     }
 }

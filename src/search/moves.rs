@@ -1,8 +1,7 @@
-//! The moves that a snake has.
+//! The moves that a snake has, and those of all the snakes as one joint move.
 
 use arrayvec::ArrayVec;
 
-use super::Moves;
 use crate::board::{Board, CellSet, Direction, MAX_SNAKES, Snake};
 use crate::rules;
 
@@ -11,6 +10,53 @@ pub(super) const CHOOSERS: usize = 4;
 
 /// The moves worth trying for one snake. There is always at least one.
 pub(super) type Options = ArrayVec<Direction, 4>;
+
+/// Two bits for each seat's move, and two for the side that a royale loses.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Joint(pub u16);
+
+impl Joint {
+    pub const COUNT: usize = 1 << 10;
+
+    #[inline(always)]
+    pub fn new([a, b, c, d]: [usize; 4], side: usize) -> Self {
+        Self((a | b << 2 | c << 4 | d << 6 | side << 8) as u16)
+    }
+
+    #[inline(always)]
+    pub fn way(self, seat: usize) -> usize {
+        usize::from(self.0 >> (2 * seat)) & 3
+    }
+
+    #[inline(always)]
+    pub fn direction(self, seat: usize) -> Direction {
+        Direction::ALL[self.way(seat)]
+    }
+
+    pub fn side(self) -> usize {
+        self.way(4)
+    }
+
+    /// The move of every seat on `board`.
+    #[inline(always)]
+    pub fn moves<const WORDS: usize>(self, board: &Board<WORDS>) -> [Direction; MAX_SNAKES] {
+        let mut moves = [Direction::Up; MAX_SNAKES];
+        (0..CHOOSERS).for_each(|seat| moves[seat] = self.direction(seat));
+        if board.snakes.len() > CHOOSERS {
+            let solid = solid(board);
+            for (seat, snake) in board.living().filter(|&(seat, _)| seat >= CHOOSERS) {
+                moves[seat] = options(board, snake, &solid)[0];
+            }
+        }
+        moves
+    }
+
+    /// Plays it, with no shrink.
+    #[inline(never)]
+    pub fn play<const WORDS: usize>(self, board: &mut Board<WORDS>) {
+        rules::play_turn(board, &self.moves(board));
+    }
+}
 
 /// The cells that are sure to kill on the next move. A snake that must starve blocks nobody.
 #[inline(always)]
@@ -63,17 +109,4 @@ pub(super) fn blocking_move<const WORDS: usize>(
     let mut around = board.grid.neighbours(snake.head());
     let collision = around.find(|&(_, cell)| rules::health_after(board, snake.health(), cell) > 0);
     collision.map_or(Direction::Up, |(direction, _)| direction)
-}
-
-/// A turn in which the snakes that do not choose have their moves.
-#[inline(always)]
-pub(super) fn bystanders_moves<const WORDS: usize>(board: &Board<WORDS>) -> Moves {
-    let mut moves = [Direction::Up; MAX_SNAKES];
-    if board.snakes.len() > CHOOSERS {
-        let solid = solid(board);
-        for (seat, snake) in board.living().filter(|&(seat, _)| seat >= CHOOSERS) {
-            moves[seat] = options(board, snake, &solid)[0];
-        }
-    }
-    moves
 }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 /// A result from 0 to 1 as a whole number, so that two of them can be equal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Exact(u16);
+pub(in crate::search) struct Exact(u16);
 
 impl Exact {
     pub const LAST: Self = Self(0);
@@ -23,16 +23,16 @@ impl Exact {
 
 /// What our best moves get against the worst replies, within so many turns. Sooner is better.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Lower(pub Exact, pub Reverse<u8>);
+pub(in crate::search) struct Lower(pub Exact, pub Reverse<u8>);
 
 /// What a rival's best moves leave us against our best replies, with our death within so many turns.
 /// Later is better.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Upper(pub Exact, pub u8);
+pub(in crate::search) struct Upper(pub Exact, pub u8);
 
 /// Neither side knows the other's move, so a guessing game stays open between the two.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Bounds {
+pub(in crate::search) struct Bounds {
     pub lower: Lower,
     pub upper: Upper,
 }
@@ -59,32 +59,38 @@ impl Bounds {
         (self.lower.0 >= self.upper.0).then_some(self.upper.0)
     }
 
+    /// The turns within which we can force first place.
+    pub fn won_in(self) -> Option<u32> {
+        let Lower(result, Reverse(turns)) = self.lower;
+        (result == Exact::FIRST).then_some(turns.into())
+    }
+
     /// What both say.
     #[inline(always)]
     pub fn and(self, other: Self) -> Self {
         Self { lower: self.lower.max(other.lower), upper: self.upper.min(other.upper) }
     }
 
-    /// As seen from the turn before, as far as that turn is `sure`.
+    /// As seen from the turn before, as far as that turn lets them pass.
     #[inline(always)]
-    pub fn a_turn_before(self, sure: Sure) -> Self {
+    pub fn a_turn_before(self, validity: Validity) -> Self {
         let Self { lower: Lower(least, Reverse(soon)), upper: Upper(most, late) } = self;
         let (lower, upper) =
             (Lower(least, Reverse(soon.saturating_add(1))), Upper(most, late.saturating_add(1)));
         Self {
-            lower: if sure.for_us { lower } else { Self::NONE.lower },
-            upper: if sure.against_us { upper } else { Self::NONE.upper },
+            lower: if validity.lower { lower } else { Self::NONE.lower },
+            upper: if validity.upper { upper } else { Self::NONE.upper },
         }
     }
 }
 
-/// Which proofs may pass through a turn, since no luck could have turned it the other way.
+/// Which bounds may pass through a turn, since no chance event could have turned it the other way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Sure {
-    pub for_us: bool,
-    pub against_us: bool,
+pub(in crate::search) struct Validity {
+    pub lower: bool,
+    pub upper: bool,
 }
 
-impl Sure {
-    pub const BOTH: Self = Self { for_us: true, against_us: true };
+impl Validity {
+    pub const BOTH: Self = Self { lower: true, upper: true };
 }

@@ -2,11 +2,10 @@
 //!
 //! One line that we live through ends the search, so it costs little unless the death is certain.
 
-use super::Moves;
-use super::budget::{Budget, Stopped};
-use super::luck::Luck;
-use super::options::{CHOOSERS, Options, bystanders_moves, options, solid};
+use super::chance::ChanceEvents;
 use crate::board::{Board, Cause, Checkpoint, Direction};
+use crate::search::counter::{NodeCounter, Stopped};
+use crate::search::moves::{CHOOSERS, Joint, Options, options, solid};
 
 /// The turns to look ahead, in steps. A death further off is left to the tree.
 pub(super) const HORIZONS: [usize; 5] = [2, 4, 6, 8, 12];
@@ -15,43 +14,43 @@ const FOOD_LIKELY_BY: usize = 9;
 
 /// We die whatever the rivals do.
 #[derive(Clone)]
-pub(super) struct CertainDeath {
+pub(in crate::search) struct CertainDeath {
     /// The longest that there is.
-    pub line: Vec<Moves>,
+    pub line: Vec<Joint>,
     /// The fewest rivals that any line leaves alive.
     pub fewest_rivals: usize,
-    /// No luck could save us.
+    /// No chance could save us.
     pub is_proven: bool,
 }
 
 struct Survival<'a, 'b, const WORDS: usize> {
     board: Board<WORDS>,
-    luck: Luck,
-    budget: &'a mut Budget<'b>,
+    chance: ChanceEvents,
+    counter: &'a mut NodeCounter<'b>,
     /// By ply.
     checkpoints: Vec<Checkpoint<WORDS>>,
-    line: Vec<Moves>,
+    line: Vec<Joint>,
     death: CertainDeath,
 }
 
 /// `None` if we may live for so many `turns` after the move `first`.
 pub(super) fn certain_death<const WORDS: usize>(
     board: &Board<WORDS>,
-    luck: Luck,
+    chance: ChanceEvents,
     first: Direction,
     turns: usize,
-    budget: &mut Budget,
+    counter: &mut NodeCounter,
 ) -> Result<Option<CertainDeath>, Stopped> {
     let death = CertainDeath { line: Vec::new(), fewest_rivals: usize::MAX, is_proven: true };
     let (board, checkpoints) = (board.clone(), vec![Checkpoint::default(); turns]);
-    let mut search = Survival { board, luck, budget, checkpoints, line: Vec::new(), death };
+    let mut search = Survival { board, chance, counter, checkpoints, line: Vec::new(), death };
     Ok((!search.may_live(Some(first))?).then_some(search.death))
 }
 
 impl<const WORDS: usize> Survival<'_, '_, WORDS> {
     fn may_live(&mut self, first: Option<Direction>) -> Result<bool, Stopped> {
         let (board, ply) = (&self.board, self.line.len());
-        let (solid, mut moves) = (solid(board), bystanders_moves(board));
+        let (solid, mut moves) = (solid(board), [Direction::Up; 4]);
         let mut all: [Options; CHOOSERS] =
             std::array::from_fn(|_| [Direction::Up].into_iter().collect());
         for (seat, snake) in board.living().take_while(|&(seat, _)| seat < CHOOSERS) {
@@ -66,8 +65,9 @@ impl<const WORDS: usize> Survival<'_, '_, WORDS> {
             for (way, options) in moves.iter_mut().zip(&all) {
                 (*way, rest) = (options[rest % options.len()], rest / options.len());
             }
-            self.budget.spend(1)?;
-            self.death.is_proven &= self.luck.play(&mut self.board, &moves).against_us;
+            self.counter.spend(1)?;
+            let moves = Joint::new(moves.map(Direction::index), 0);
+            self.death.is_proven &= self.chance.play(&mut self.board, moves).upper;
             self.line.push(moves);
             if self.lives_on()? {
                 return Ok(true);

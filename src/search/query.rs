@@ -1,0 +1,46 @@
+//! What a search is asked, and what it may spend.
+
+use super::moves::{options, solid};
+use super::{Analysis, Parameters, SpareThreads, TreeCache, Verdict};
+use crate::board::{Board, Direction};
+use crate::eval::Model;
+
+pub(crate) struct Query<'a> {
+    pub board: &'a Board,
+    pub you: usize,
+    pub parameters: &'a Parameters,
+    pub model: Model<'a>,
+    /// By [`Direction::index`], what the priorities make of each move. The search adds their points
+    /// to its own, and leaves out a move that has none.
+    pub bias: [Verdict; 4],
+    /// After the choice, follow each proof to its end. That changes neither the choice nor the cache.
+    pub explained: bool,
+    /// Also list the positions of the tree that have so many visits.
+    pub side_line_visits: Option<u32>,
+}
+
+impl<'a> Query<'a> {
+    /// For the best of the open moves, with no bias among them.
+    pub fn new(board: &'a Board, you: usize, parameters: &'a Parameters, model: Model<'a>) -> Self {
+        let open = options(board, &board.snakes[you], &solid(board));
+        let bias = Direction::ALL
+            .map(|way| if open.contains(&way) { Verdict::Points(0.0) } else { Verdict::RuledOut });
+        Self { board, you, parameters, model, bias, explained: false, side_line_visits: None }
+    }
+}
+
+pub(crate) struct Limits<'a> {
+    pub cache: &'a TreeCache,
+    /// Is told the nodes so far, and says when to stop.
+    pub stop: &'a mut dyn FnMut(u64) -> bool,
+    pub spare: Option<SpareThreads<'a>>,
+    /// Takes analyses from the middle of the search, which goes on as if it had made none.
+    pub on_progress: Option<&'a dyn Fn(Analysis)>,
+}
+
+impl<'a> Limits<'a> {
+    /// On this thread alone.
+    pub fn new(cache: &'a TreeCache, stop: &'a mut dyn FnMut(u64) -> bool) -> Self {
+        Self { cache, stop, spare: None, on_progress: None }
+    }
+}
