@@ -89,10 +89,9 @@ impl Brain {
         let model = self.weights.model();
         let model = Model { style: model.style.starting_from(board, you), ..model };
         let (parameters, bias) = (&self.weights.lookahead, fallback.verdicts);
-        let query =
-            Query { board, you, parameters, model, bias, explained, side_line_visits: None };
+        let query = Query { board, you, parameters, model, bias, side_line_visits: None };
         let decide = |analysis| fallback.with_analysis(analysis, &query, &situation);
-        effort.search(&query, start, self.own_nodes, &decide).unwrap_or(fallback)
+        effort.search(&query, start, self.own_nodes, fallback.forced, &decide).unwrap_or(fallback)
     }
 
     /// The names of its rows in the table of scores, which `off` may list.

@@ -63,7 +63,7 @@ impl Decision {
             let way = it.direction.index();
             (row.verdicts[way], verdicts[way]) = (it.verdict, verdicts[way].and(it.verdict));
         }
-        if query.explained {
+        if row.explained {
             *territory = eval::territory(query.board, self.you, query.model);
             draw(&analysis, query, territory, row);
             let explain =
@@ -104,9 +104,10 @@ impl Decision {
     }
 }
 
-/// To four decimals. Only a sure thing is rounded to 0.
+/// To four decimals. Only a sure thing is rounded to 0 or 1.
 pub(super) fn rounded_chance(chance: f32) -> f64 {
-    (f64::from(chance) * 1e4).round().max(f64::from(chance > 0.0)) / 1e4
+    (f64::from(chance) * 1e4).round().clamp(f64::from(chance > 0.0), 1e4 - f64::from(chance < 1.0))
+        / 1e4
 }
 
 /// The `territory`, and our head along the expected line.

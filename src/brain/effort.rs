@@ -70,8 +70,7 @@ impl<'a> Effort<'a> {
         }
     }
 
-    /// Also collects thoughts and, once the move is chosen, follows each proof to its end. That
-    /// may cost as many nodes again, and never changes this move or a later one.
+    /// Also collects thoughts, which never changes this move or a later one.
     #[must_use]
     pub fn explained(self) -> Self {
         self.with_thoughts(true)
@@ -104,9 +103,12 @@ impl<'a> Effort<'a> {
         query: &Query,
         start: Instant,
         most_nodes: Option<u64>,
+        is_forced: bool,
         decide: &dyn Fn(Analysis) -> Decision,
     ) -> Option<Decision> {
-        let cache = self.cache.clone()?;
+        // A forced move is searched only to be explained, which must leave the trees as they were.
+        let cache =
+            self.cache.as_ref().map(|it| if is_forced { it.blank() } else { it.clone() })?;
         let cache = &most_nodes.map_or(cache, TreeCache::for_nodes);
         let stop = &mut |nodes| {
             most_nodes.is_some_and(|most| nodes >= most)

@@ -21,7 +21,7 @@ pub struct Opinion {
     pub(crate) note: Option<String>,
     pub(super) weights: Vec<(&'static str, f32)>,
     factor: f32,
-    explained: bool,
+    pub(super) explained: bool,
 }
 
 impl Opinion {
@@ -46,18 +46,14 @@ impl Opinion {
     /// Adds points to a move. Negative points count against it; any that are not finite are dropped.
     pub fn add(&mut self, direction: Direction, points: f32) {
         if points.is_finite() {
-            self.judge(direction, Verdict::Points(points * self.factor));
+            let held = &mut self.verdicts[direction.index()];
+            *held = held.and(Verdict::Points(points * self.factor));
         }
     }
 
     /// Forbids a move. It is played only if all four are ruled out.
     pub fn rule_out(&mut self, direction: Direction) {
-        self.judge(direction, Verdict::RuledOut);
-    }
-
-    fn judge(&mut self, direction: Direction, verdict: Verdict) {
-        let held = &mut self.verdicts[direction.index()];
-        *held = held.and(verdict);
+        self.verdicts[direction.index()] = Verdict::RuledOut;
     }
 
     /// Draws a dot on each of `cells`, in a CSS colour. A cell is 20 wide, so 1 to 4 is a good

@@ -68,7 +68,7 @@ impl<'a, const WORDS: usize> Evaluator<'a, WORDS> {
         let (mut strengths, mut prospects) = (self.strengths(board), Prospects::default());
         let (snakes, formula) = (self.measures.snakes, self.formula());
         let chances = chances_of(&strengths[..snakes], board.mode.tournament);
-        let Terms { territory, apart, .. } = Terms::from_array(self.measures.terms);
+        let Terms { territory, apart, .. } = Terms::from(self.measures.terms);
         prospects.are_apart = snakes == 2 && apart[0] == 1.0;
         for (lane, (seat, _)) in board.living().take_while(|&(seat, _)| seat < 4).enumerate() {
             (prospects.chances[seat], prospects.territory[seat]) = (chances[lane], territory[lane]);

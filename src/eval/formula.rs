@@ -90,7 +90,7 @@ impl<'a> Formula<'a> {
 impl Hash for Formula<'_> {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         self.weights.map(f32::to_bits).hash(hasher);
-        self.network.map(Network::output).hash(hasher);
+        self.network.map(|network| network.layers.output).hash(hasher);
         self.term_network.hash(hasher);
     }
 }

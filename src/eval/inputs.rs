@@ -1,5 +1,6 @@
 //! What a network is told of one snake: numbers, the cells around its head, and a few categories.
 
+use super::fields::fields;
 use super::terms::{TERMS, Terms};
 use super::view::{View, from_middle, offset};
 use crate::board::{Board, CellSet, Grid, Snake};
@@ -7,9 +8,6 @@ use crate::board::{Board, CellSet, Grid, Snake};
 /// A number of 1, for inputs and weights alike.
 pub(crate) const ONE: i32 = 1 << 10;
 pub(crate) const NUMBERS: usize = 32;
-/// Open cells, the snake's own cells, food and hazards. Then the cells that clear soon and later, the
-/// rivals' cells, and its body. Then, of every other cell: open ones, its own, the rivals' and hazards.
-pub(crate) const PLANES: usize = 12;
 /// The side of the window that is centred on the head.
 pub(crate) const WINDOW: usize = 7;
 
@@ -18,7 +16,7 @@ pub(crate) const WINDOW: usize = 7;
 pub(crate) struct Inputs {
     /// See [`numbers`].
     pub numbers: [i16; NUMBERS],
-    /// A byte for each row of the window.
+    /// In the order of [`Planes`], a byte for each row of the window.
     pub planes: [u64; PLANES],
     /// Each is below [`CATEGORIES`], and 0 where it does not apply.
     pub categories: Categories<u16>,
@@ -26,34 +24,58 @@ pub(crate) struct Inputs {
     pub moves: [u8; 4],
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Categories<T> {
-    /// Whether the board is smaller or larger than the ladders', wrapped, or has snail trails.
-    pub board: T,
-    /// How near the head is to the walls.
-    pub walls: T,
-    /// Where the tail is.
-    pub tail: T,
-    /// How many segments longer than the longest other snake it is.
-    pub lead: T,
-    /// Where each rival's head is, and whether that rival is shorter, as long or longer.
-    pub rivals: [T; 3],
-    /// Where the nearest food is, of that which it gets to first if there is any.
-    pub food: T,
-    /// Where the nearest rival's tail is.
-    pub rival_tail: T,
-    /// Where the middle of its body is.
-    pub middle: T,
-    /// How many of its cells are within seven moves.
-    pub within_seven: T,
-    /// The moves to its tail's cell if it gets there first, and whether it has just eaten.
-    pub tail_moves: T,
-    /// The moves to the first of its food, and whether it gets to the nearest rival's tail first.
-    pub food_moves: T,
-    pub health: T,
-    pub length: T,
-    /// How many of its cells are under its own body, and under others.
-    pub bodies: T,
+fields! {
+    /// The sets of cells that a window shows. They are read four at a time.
+    struct Planes[PLANES] {
+        open,
+        /// Those that the snake gets to first.
+        own,
+        food,
+        hazards,
+        clear_soon,
+        clear_later,
+        /// Those that a rival gets to first.
+        rivals,
+        body,
+        /// These four show every other cell of a window twice as wide.
+        wide_open,
+        wide_own,
+        wide_rivals,
+        wide_hazards,
+    }
+}
+
+fields! {
+    struct Categories[CATEGORY_KINDS] {
+        /// Whether the board is smaller or larger than the ladders', wrapped, or has snail trails.
+        board,
+        /// How near the head is to the walls.
+        walls,
+        /// Where the tail is.
+        tail,
+        /// How many segments longer than the longest other snake it is.
+        lead,
+        /// Where each rival's head is, and whether that rival is shorter, as long or longer.
+        first_rival,
+        second_rival,
+        third_rival,
+        /// Where the nearest food is, of that which it gets to first if there is any.
+        food,
+        /// Where the nearest rival's tail is.
+        rival_tail,
+        /// Where the middle of its body is.
+        middle,
+        /// How many of its cells are within seven moves.
+        within_seven,
+        /// The moves to its tail's cell if it gets there first, and whether it has just eaten.
+        tail_moves,
+        /// The moves to the first of its food, and whether it gets to the nearest rival's tail first.
+        food_moves,
+        health,
+        length,
+        /// How many of its cells are under its own body, and under others.
+        bodies,
+    }
 }
 
 /// What the fill has found of one snake.
@@ -63,6 +85,7 @@ pub(super) struct Reach<const WORDS: usize> {
     pub within_seven: u64,
     pub food_moves: u64,
     pub tail_moves: u64,
+    pub health: usize,
 }
 
 /// Offsets are told apart up to this far.
@@ -87,54 +110,6 @@ pub(crate) const CATEGORIES: usize = COUNTS + 6 * VALUES;
 pub(super) const BASIC_PLANES: usize = 4;
 pub(super) const BASIC_CATEGORIES: usize = 8;
 pub(super) const BASIC_VALUES: usize = RIVAL_TAIL;
-
-impl<T: Copy> Categories<T> {
-    #[inline(always)]
-    pub fn into_array(self) -> [T; 16] {
-        let Self { board, walls, tail, lead, rivals: [a, b, c], food, rival_tail, middle, .. } =
-            self;
-        let Self { within_seven, tail_moves, food_moves, health, length, bodies, .. } = self;
-        [
-            board,
-            walls,
-            tail,
-            lead,
-            a,
-            b,
-            c,
-            food,
-            rival_tail,
-            middle,
-            within_seven,
-            tail_moves,
-            food_moves,
-            health,
-            length,
-            bodies,
-        ]
-    }
-
-    pub fn from_array([board, walls, tail, lead, a, b, c, food, rest @ ..]: [T; 16]) -> Self {
-        let [rival_tail, middle, within_seven, tail_moves, food_moves, health, length, bodies] =
-            rest;
-        Self {
-            board,
-            walls,
-            tail,
-            lead,
-            rivals: [a, b, c],
-            food,
-            rival_tail,
-            middle,
-            within_seven,
-            tail_moves,
-            food_moves,
-            health,
-            length,
-            bodies,
-        }
-    }
-}
 
 /// An offset on the board, as one of [`OFFSETS`] in `view`.
 #[inline(always)]
@@ -178,7 +153,9 @@ impl Categories<u16> {
             walls: (WALLS + place(view, from_middle(grid, snake.head()))) as u16,
             tail: (TAIL + place(view, offset(grid, snake.head(), snake.tail()))) as u16,
             lead: (LEAD as i64 + MOST_LEAD + lead.max(-MOST_LEAD)) as u16,
-            rivals,
+            first_rival: rivals[0],
+            second_rival: rivals[1],
+            third_rival: rivals[2],
             food: nearest.1 as u16,
             ..Self::default()
         }
@@ -191,7 +168,7 @@ impl Categories<u16> {
         board: &Board<WORDS>,
         [snake, rival]: [&Snake<WORDS>; 2],
         view: View,
-        Reach { cells, within_seven, food_moves, tail_moves }: Reach<WORDS>,
+        Reach { cells, within_seven, food_moves, tail_moves, health }: Reach<WORDS>,
     ) {
         let (grid, head, middle) = (&board.grid, snake.head(), snake.segment(snake.span() / 2));
         self.rival_tail = (RIVAL_TAIL + place(view, offset(grid, head, rival.tail()))) as u16;
@@ -201,7 +178,7 @@ impl Categories<u16> {
         let moves = |moves: u64, are_known: bool, flag: bool| {
             moves.min(15) as usize * usize::from(are_known) + 16 * usize::from(flag)
         };
-        let (health, own) = (snake.health().max(0) as usize, snake.cells());
+        let own = snake.cells();
         let [own, others] = [(cells & own).len(), ((cells & board.occupied()) - own).len()];
         self.within_seven = count(0, within_seven as usize / 3);
         self.tail_moves =
@@ -222,64 +199,48 @@ pub(super) fn is_large(grid: &Grid) -> bool {
     grid.area() > 150
 }
 
-/// What the networks know of a snake beyond its [`Terms`]. Each is scaled to about 0 to 1.
-pub(super) struct Details<T> {
-    /// 1 beside the nearest other head, falling with distance.
-    pub close: T,
-    /// 1 if that head is an even number of moves away.
-    pub can_meet: T,
-    /// 1 if its length is even.
-    pub even: T,
-    /// How soon a royale shrinks.
-    pub shrink: T,
-    /// The empty cells of the whole board.
-    pub emptiness: T,
-    /// The pairs of neighbours among its empty cells, which are many where the space is wide.
-    pub links: T,
-    /// Its cells that would cut the cells around them in two.
-    pub cuts: T,
-    /// Its cells that touch another snake's.
-    pub border: T,
-    /// 1 if its tail is among its cells.
-    pub own_tail: T,
-    /// -1 to 1: how much longer its cells last than the bodies around them take to clear.
-    pub exit: T,
-    /// The moves that its cells are good for.
-    pub walk: T,
-    /// -1 to 1: how much longer that is than the longest walk of another snake.
-    pub over_longest: T,
-    /// The same, against the shortest.
-    pub over_shortest: T,
-    /// In constrictor, the cells that it gets when the snake with the shortest walk dies.
-    pub inherited: T,
-    /// As `over_longest`, with everyone's inherited cells.
-    pub over_heirs: T,
+fields! {
+    /// What the networks know of a snake beyond its [`Terms`]. Each is scaled to about 0 to 1.
+    struct Details[DETAILS] {
+        /// 1 beside the nearest other head, falling with distance.
+        close,
+        /// 1 if that head is an even number of moves away.
+        can_meet,
+        /// 1 if its length is even.
+        even,
+        /// How soon a royale shrinks.
+        shrink,
+        /// The empty cells of the whole board.
+        emptiness,
+        /// The pairs of neighbours among its empty cells, which are many where the space is wide.
+        links,
+        /// Its cells that would cut the cells around them in two.
+        cuts,
+        /// Its cells that touch another snake's.
+        border,
+        /// 1 if its tail is among its cells.
+        own_tail,
+        /// -1 to 1: how much longer its cells last than the bodies around them take to clear.
+        exit,
+        /// The moves that its cells are good for.
+        walk,
+        /// -1 to 1: how much longer that is than the longest walk of another snake.
+        over_longest,
+        /// The same, against the shortest.
+        over_shortest,
+        /// In constrictor, the cells that it gets when the snake with the shortest walk dies.
+        inherited,
+        /// As `over_longest`, with everyone's inherited cells.
+        over_heirs,
+    }
 }
 
 /// The terms that mean the same for every snake, then the details.
 #[inline(always)]
 pub(super) fn numbers<T: Copy>(terms: Terms<T>, details: Details<T>) -> [T; NUMBERS] {
     const SHARED: usize = TERMS - 4;
-    let Details { close, can_meet, even, shrink, emptiness, links, cuts, border, .. } = details;
-    let Details { own_tail, exit, walk, over_longest, over_shortest, inherited, .. } = details;
     let mut numbers = [terms.apart; NUMBERS];
     numbers[..SHARED].copy_from_slice(&terms.into_array()[..SHARED]);
-    numbers[SHARED + 1..].copy_from_slice(&[
-        close,
-        can_meet,
-        even,
-        shrink,
-        emptiness,
-        links,
-        cuts,
-        border,
-        own_tail,
-        exit,
-        walk,
-        over_longest,
-        over_shortest,
-        inherited,
-        details.over_heirs,
-    ]);
+    numbers[SHARED + 1..].copy_from_slice(&details.into_array());
     numbers
 }

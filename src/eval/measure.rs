@@ -7,7 +7,7 @@ use arrayvec::ArrayVec;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, f32x4, i32x4, u64x4};
 
-use super::inputs::{Categories, Details, Inputs, NUMBERS, ONE, Reach, numbers};
+use super::inputs::{Categories, Details, Inputs, NUMBERS, ONE, Planes, Reach, numbers};
 use super::terms::{TERMS, Terms};
 use super::view::View;
 use crate::board::{ANY_SIZE, Board, Cell, CellSet, Snake};
@@ -29,7 +29,7 @@ pub(crate) struct Measures {
 
 impl Measures {
     pub(super) fn by_snake(&self) -> ArrayVec<Terms, 4> {
-        (0..self.snakes).map(|lane| Terms::from_array(self.terms.map(|it| it[lane]))).collect()
+        (0..self.snakes).map(|lane| Terms::from(self.terms.map(|it| it[lane]))).collect()
     }
 }
 
@@ -119,35 +119,61 @@ impl<const WORDS: usize> Measurer<WORDS> {
         territory: Option<&mut [CellSet; 4]>,
     ) {
         let snakes: ArrayVec<_, 4> = board.living().map(|(_, snake)| snake).take(4).collect();
-        let facts = self.facts(board, &snakes);
+        let mut facts = self.facts(board, &snakes);
         measures.snakes = snakes.len();
         let claims = claims(simd, board, &self.spread, self.horizon);
-        let doomed = self.count(simd, board, &snakes, (&facts, &claims), measures);
+
         let (cells, [soon, later]) = (claims.cells, claims.clearing);
         let rivals = cells.of_partner::<1>() | cells.of_partner::<2>() | cells.of_partner::<3>();
-        let soon = soon | doomed;
+        for (lane, health) in facts.health.iter_mut().enumerate().take(snakes.len()) {
+            let spare = *health - claims.food_moves[lane] as f32;
+            if (0.0..AMPLE_HEALTH).contains(&spare)
+                && has_a_sure_meal(board, cells.lane(lane), rivals.lane(lane))
+            {
+                *health += ((AMPLE_HEALTH - spare) * 0.75).floor();
+            }
+        }
+        let soon = soon | self.count(simd, board, &snakes, (&facts, &claims), measures);
         let (open, hazards) =
             (self.spread.passable - rules::solid_next_turn(board), harmful(board));
         for (lane, (snake, inputs)) in snakes.iter().zip(&mut measures.inputs).enumerate() {
             let rival = snakes[facts.nearest[lane]];
             let view = View::of(board, snake, rival.head());
             let (own, head) = (cells.lane(lane), board.grid.xy(snake.head()));
-            let [basic, near, far] = inputs.planes.as_chunks_mut().0 else { unreachable!() };
-            let planes = Lanes::of(simd, [&open, &own, &board.food, &hazards]);
-            *basic = view.turned_windows(self.spread.windows::<S, 1>(&planes, head)).to_array();
+            let (theirs, food) = (rivals.lane(lane), &board.food);
+            let sets = Planes {
+                open: &open,
+                own: &own,
+                food,
+                hazards: &hazards,
+                clear_soon: &soon,
+                clear_later: &later,
+                rivals: &theirs,
+                body: snake.trunk(),
+                wide_open: &open,
+                wide_own: &own,
+                wide_rivals: &theirs,
+                wide_hazards: &hazards,
+            };
+            let sets = sets.into_array();
+            let (sets, windows) = (sets.as_chunks().0, inputs.planes.as_chunks_mut().0);
+            let planes = Lanes::of(simd, sets[0]);
+            windows[0] = view.turned_windows(self.spread.windows::<S, 1>(&planes, head)).to_array();
             inputs.categories = Categories::of(board, &snakes, lane, view, own);
             inputs.moves = view.moves();
             if measures.are_complete {
-                let theirs = rivals.lane(lane);
-                let planes = Lanes::of(simd, [&soon, &later, &theirs, snake.trunk()]);
-                *near = view.turned_windows(self.spread.windows::<S, 1>(&planes, head)).to_array();
-                let planes = Lanes::of(simd, [&open, &own, &theirs, &hazards]);
-                *far = view.turned_windows(self.spread.windows::<S, 2>(&planes, head)).to_array();
+                let planes = Lanes::of(simd, sets[1]);
+                windows[1] =
+                    view.turned_windows(self.spread.windows::<S, 1>(&planes, head)).to_array();
+                let planes = Lanes::of(simd, sets[2]);
+                windows[2] =
+                    view.turned_windows(self.spread.windows::<S, 2>(&planes, head)).to_array();
                 let reach = Reach {
                     cells: own,
                     within_seven: claims.middle[lane],
                     food_moves: claims.food_moves[lane],
                     tail_moves: claims.tail_moves[lane],
+                    health: facts.health[lane] as usize,
                 };
                 inputs.categories.complete(board, [snake, rival], view, reach);
             }
@@ -276,6 +302,21 @@ impl<const WORDS: usize> Measurer<WORDS> {
             every => board.turn.saturating_sub(self.shrunk_at).min(every - 1) as f32 / every as f32,
         }
     }
+}
+
+/// A snake with less than this to spare at a sure meal counts as having most of the rest. Good players
+/// seldom cut it so fine, so a network would take such a snake for one that starves.
+const AMPLE_HEALTH: f32 = 24.0;
+
+/// Whether a snake alone gets first to the food among its `cells`, and no hazard can be in its way.
+#[inline(always)]
+fn has_a_sure_meal<const WORDS: usize>(
+    board: &Board<WORDS>,
+    cells: CellSet<WORDS>,
+    rivals: CellSet<WORDS>,
+) -> bool {
+    let food = board.food & cells;
+    !food.is_empty() && (food & rivals).is_empty() && (cells & harmful(board)).is_empty()
 }
 
 /// A network has met no larger input, and the sums of its integers have room for this.

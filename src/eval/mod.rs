@@ -1,8 +1,10 @@
 //! What a position is worth, and why: its terms, their weights and the learned networks.
 
 mod evaluator;
+mod fields;
 mod formula;
 mod inputs;
+mod layout;
 mod measure;
 mod network;
 mod network_file;
@@ -18,7 +20,8 @@ mod view;
 
 pub(crate) use evaluator::{Evaluator, shares_outlasted, softmax};
 pub(crate) use inputs::{Inputs, ONE, PLANES, WINDOW};
-pub(crate) use network::{BLOCK, HALF, MAX_BLOCKS, Network, STEP, rows};
+pub(crate) use layout::{BLOCK, Layers, MAX_BLOCKS, Row, SECOND, own_and_rivals};
+pub(crate) use network::{Network, STEP};
 pub(crate) use networks::{Networks, STANDARD};
 pub(crate) use payoff::Payoff;
 pub(crate) use reasons::{Reason, Reasons, reasons};

@@ -1,50 +1,19 @@
 //! The learned part of the evaluation, in 16-bit integers, so every processor gets the same result.
-//!
-//! One set of weights judges every snake. The first layer reads a snake's own [`Inputs`]. The second
-//! mixes those units with the sum of its rivals', and gives its strength in log-odds. The first also
-//! gives a policy: how likely the snake is to make each move.
 
-use std::ops::Range;
 use std::sync::OnceLock;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, i16x32, i32x16};
 
-use super::inputs::{
-    BASIC_CATEGORIES, BASIC_PLANES, BASIC_VALUES, CATEGORIES, Inputs, NUMBERS, ONE, PLANES, WINDOW,
-};
+use super::inputs::{BASIC_CATEGORIES, BASIC_PLANES, BASIC_VALUES, Inputs, ONE, PLANES, WINDOW};
+use super::layout::{BLOCK, Block, Layers, MAX_BLOCKS, Row, SECOND, own_and_rivals};
 use crate::simd::vectorized;
 
-/// The first layer is made of blocks of so many units, which fit in a processor's registers.
-pub(crate) const BLOCK: usize = 128;
-pub(crate) const MAX_BLOCKS: usize = 4;
-/// The units of the second layer.
-pub(crate) const HALF: usize = BLOCK / 2;
 /// Every weight is a multiple of this, so that most take one byte in a file.
 pub(crate) const STEP: i16 = 4;
 /// The units that one instruction serves, and how many such vectors a row is.
 const LANES: usize = 32;
 const VECTORS: usize = BLOCK / LANES;
-
-/// All weights are in rows of [`BLOCK`]. These are the rows of each part of a block.
-pub(crate) mod rows {
-    use super::*;
-
-    const fn after(before: Range<usize>, rows: usize) -> Range<usize> {
-        before.end..before.end + rows
-    }
-
-    /// One for each cell of each plane.
-    pub const CELLS: Range<usize> = 0..PLANES * WINDOW * WINDOW;
-    pub const CATEGORY: Range<usize> = after(CELLS, CATEGORIES);
-    pub const NUMBER: Range<usize> = after(CATEGORY, NUMBERS);
-    /// For each unit of the block: what it adds to the snake's own second layer, then to a rival's.
-    pub const MIX: Range<usize> = after(NUMBER, BLOCK);
-    /// One for each move.
-    pub const POLICY: Range<usize> = after(MIX, 4);
-    pub const BIAS: usize = POLICY.end;
-    pub const ALL: usize = BIAS + 1;
-}
 
 /// One snake's first layer, block after block.
 #[derive(Clone, Copy)]
@@ -56,61 +25,51 @@ impl Units {
 }
 
 pub(crate) struct Network {
-    /// [`rows::ALL`] for each block. One more row has the second layer's bias, then its weights in the strength.
-    pub weights: Vec<[i16; BLOCK]>,
+    pub layers: Layers<i16>,
     /// It has weights for the basic inputs alone.
     pub(super) is_basic: bool,
     tables: OnceLock<Tables>,
 }
 
-#[derive(Clone, Copy)]
-#[repr(align(64))]
-struct Row([i16; BLOCK]);
-
 /// Two rows interleaved, so that one instruction multiplies by two inputs.
-type Pair = [Row; 2];
+type Pair = [Row<i16>; 2];
 
-/// The weights, laid out for speed.
+/// Some of the weights again, laid out for speed.
 struct Tables {
     /// The planes that have any weights.
     planes: Vec<usize>,
-    blocks: Vec<Block>,
+    blocks: Vec<BlockTables>,
 }
 
-struct Block {
+struct BlockTables {
     /// For each row of each of those planes, the sum of the cells of each pattern.
-    patterns: Vec<[Row; 1 << WINDOW]>,
-    categories: Vec<Row>,
+    patterns: Vec<[Row<i16>; 1 << WINDOW]>,
     numbers: Vec<Pair>,
     mix: Vec<Pair>,
-    policy: [Row; 4],
-    bias: Row,
 }
 
 impl Network {
-    pub fn new(weights: Vec<[i16; BLOCK]>) -> Self {
-        assert!(weights.len() % rows::ALL == 1 && weights.len() / rows::ALL <= MAX_BLOCKS);
-        let is_basic = weights.chunks_exact(rows::ALL).all(|block| {
-            let cells = &block[rows::CELLS][BASIC_PLANES * WINDOW * WINDOW..];
-            let values = &block[rows::CATEGORY][BASIC_VALUES..];
-            cells.iter().chain(values).all(|row| *row == [0; BLOCK])
+    pub fn new(layers: Layers<i16>) -> Self {
+        let is_basic = layers.blocks.iter().all(|block| {
+            let cells = &block.cells[BASIC_PLANES * WINDOW * WINDOW..];
+            cells.iter().chain(&block.categories[BASIC_VALUES..]).all(|row| row.0 == [0; BLOCK])
         });
-        Self { weights, is_basic, tables: OnceLock::new() }
+        Self { layers, is_basic, tables: OnceLock::new() }
     }
 
     /// The units of the first layer.
     pub fn width(&self) -> usize {
-        self.weights.len() / rows::ALL * BLOCK
+        self.layers.width()
     }
 
-    #[inline(always)]
-    pub(super) fn output(&self) -> &[i16; BLOCK] {
-        &self.weights[self.weights.len() - 1]
+    /// A first layer with this `sum` for each of its units.
+    pub(super) fn units(&self, sum: impl Fn(usize) -> i16) -> Units {
+        Units(std::array::from_fn(|unit| if unit < self.width() { sum(unit) } else { 0 }))
     }
 
     #[inline(always)]
     fn tables(&self) -> &Tables {
-        self.tables.get_or_init(|| Tables::of(&self.weights))
+        self.tables.get_or_init(|| Tables::of(&self.layers.blocks))
     }
 
     /// The first layer of each snake, before it is rectified.
@@ -119,16 +78,16 @@ impl Network {
         let Tables { planes, blocks } = self.tables();
         vectorized!(level, true, simd => {
             for (inputs, units) in snakes.iter().zip(units) {
-                for (block, units) in blocks.iter().zip(units.0.as_chunks_mut().0) {
+                for ((block, tables), units) in self.layers.blocks.iter().zip(blocks).zip(units.0.as_chunks_mut().0) {
                     let mut products = [[i32x16::splat(simd, ONE / 2); VECTORS]; 2];
-                    multiply(&mut products, &block.numbers, &inputs.numbers);
+                    multiply(&mut products, &tables.numbers, &inputs.numbers);
                     let mut sums = narrowed(products);
                     add(&mut sums, &block.bias.0);
                     let categories = inputs.categories.into_array();
                     for &category in if self.is_basic { &categories[..BASIC_CATEGORIES] } else { &categories } {
                         add(&mut sums, &block.categories[usize::from(category)].0);
                     }
-                    for (&plane, rows) in planes.iter().zip(block.patterns.as_chunks::<WINDOW>().0) {
+                    for (&plane, rows) in planes.iter().zip(tables.patterns.as_chunks::<WINDOW>().0) {
                         let plane = inputs.planes[plane];
                         if plane != 0 {
                             for (row, patterns) in rows.iter().enumerate() {
@@ -147,7 +106,7 @@ impl Network {
     pub(super) fn strengths(&self, level: Level, snakes: &[Units]) -> [f32; 4] {
         let blocks = &self.tables().blocks;
         vectorized!(level, true, simd => {
-            const OWN: usize = VECTORS / 2;
+            const OWN: usize = SECOND / LANES;
             let zero = i16x32::splat(simd, 0);
             let (mut own, mut all) = ([[zero; OWN]; 4], [zero; OWN]);
             for (units, own) in snakes.iter().zip(&mut own) {
@@ -157,17 +116,19 @@ impl Network {
                     store(rectify(simd, units), &mut rectified.0);
                     multiply(&mut products, &block.mix, &rectified.0);
                 }
-                let mixed = narrowed(products);
+                let mut mixed = narrowed(products);
+                let (to_own, to_rivals) = own_and_rivals(&mut mixed);
                 for at in 0..OWN {
-                    (own[at], all[at]) = (mixed[at] - mixed[OWN + at], all[at] + mixed[OWN + at]);
+                    (own[at], all[at]) = (to_own[at] - to_rivals[at], all[at] + to_rivals[at]);
                 }
             }
-            let (last, mut strengths) = (load(simd, self.output()), [0.0; 4]);
-            let (bias, output) = last.split_at(OWN);
+            let [bias, output] = [&self.layers.second_bias, &self.layers.output].map(|it| it.as_chunks().0);
+            let mut strengths = [0.0; 4];
             for (own, strength) in own[..snakes.len()].iter().zip(&mut strengths) {
                 let mut sums = i32x16::splat(simd, 0);
                 for at in 0..OWN {
-                    sums += (own[at] + all[at] + bias[at]).max(0).pairwise_dot_product(output[at]);
+                    let units = (own[at] + all[at] + i16x32::load_array_ref(simd, &bias[at])).max(0);
+                    sums += units.pairwise_dot_product(i16x32::load_array_ref(simd, &output[at]));
                 }
                 *strength = real(sums.reduce_sum());
             }
@@ -178,7 +139,7 @@ impl Network {
     /// One snake's logit for each move of its own view, from its first layer.
     #[inline(never)]
     pub(super) fn policy(&self, level: Level, units: &Units) -> [f32; 4] {
-        let blocks = &self.tables().blocks;
+        let blocks = &self.layers.blocks;
         vectorized!(level, true, simd => {
             let mut sums = [i32x16::splat(simd, 0); 4];
             for (block, units) in blocks.iter().zip(units.0.as_chunks().0) {
@@ -199,48 +160,41 @@ impl Network {
 }
 
 impl Tables {
-    fn of(weights: &[[i16; BLOCK]]) -> Self {
-        let blocks = weights.as_chunks::<{ rows::ALL }>().0;
+    fn of(blocks: &[Block<i16>]) -> Self {
         let has_weights = |&plane: &usize| {
-            blocks
-                .iter()
-                .any(|block| cells_of(block, plane).as_flattened().iter().any(|&it| it != 0))
+            blocks.iter().flat_map(|it| cells_of(it, plane)).any(|row| row.0 != [0; BLOCK])
         };
         let planes = Vec::from_iter((0..PLANES).filter(has_weights));
-        Self { blocks: blocks.iter().map(|block| Block::of(block, &planes)).collect(), planes }
+        Self {
+            blocks: blocks.iter().map(|block| BlockTables::of(block, &planes)).collect(),
+            planes,
+        }
     }
 }
 
-fn cells_of(block: &[[i16; BLOCK]], plane: usize) -> &[[i16; BLOCK]] {
-    &block[rows::CELLS][plane * WINDOW * WINDOW..][..WINDOW * WINDOW]
+fn cells_of(block: &Block<i16>, plane: usize) -> &[Row<i16>] {
+    &block.cells[plane * WINDOW * WINDOW..][..WINDOW * WINDOW]
 }
 
-impl Block {
-    fn of(weights: &[[i16; BLOCK]], planes: &[usize]) -> Self {
-        let patterns = |cells: &[[i16; BLOCK]]| {
-            let mut sums = [Row([0; BLOCK]); 1 << WINDOW];
+impl BlockTables {
+    fn of(block: &Block<i16>, planes: &[usize]) -> Self {
+        let patterns = |cells: &[Row<i16>]| {
+            let mut sums = [Row([0i16; BLOCK]); 1 << WINDOW];
             for pattern in 1..sums.len() {
                 let rest = sums[pattern & (pattern - 1)].0;
-                let cell = cells[pattern.trailing_zeros() as usize];
+                let cell = cells[pattern.trailing_zeros() as usize].0;
                 sums[pattern].0 = std::array::from_fn(|unit| rest[unit].wrapping_add(cell[unit]));
             }
             sums
         };
-        let pair = |two: &[[i16; BLOCK]]| {
-            [0, HALF].map(|start| Row(std::array::from_fn(|at| two[at % 2][start + at / 2])))
+        let pair = |two: &[Row<i16>]| {
+            [0, BLOCK / 2].map(|start| Row(std::array::from_fn(|at| two[at % 2].0[start + at / 2])))
         };
         let mut sums = Vec::with_capacity(planes.len() * WINDOW);
-        sums.extend(
-            planes.iter().flat_map(|&it| cells_of(weights, it).chunks(WINDOW)).map(patterns),
-        );
-        Self {
-            patterns: sums,
-            categories: weights[rows::CATEGORY].iter().copied().map(Row).collect(),
-            numbers: weights[rows::NUMBER].chunks(2).map(pair).collect(),
-            mix: weights[rows::MIX].chunks(2).map(pair).collect(),
-            policy: std::array::from_fn(|way| Row(weights[rows::POLICY.start + way])),
-            bias: Row(weights[rows::BIAS]),
-        }
+        sums.extend(planes.iter().flat_map(|&it| cells_of(block, it).chunks(WINDOW)).map(patterns));
+        let [numbers, mix] =
+            [&block.numbers, &block.mix].map(|rows| rows.chunks(2).map(pair).collect());
+        Self { patterns: sums, numbers, mix }
     }
 }
 

@@ -1,9 +1,8 @@
 //! A network as bytes. `docs/formats.md` has the layout.
 
-use serde::{Deserialize, Serialize};
-
-use super::inputs::{CATEGORIES, NUMBERS, PLANES, WINDOW};
-use super::network::{BLOCK, MAX_BLOCKS, Network, STEP, rows};
+use super::inputs::{CATEGORIES, NUMBERS, PLANES};
+use super::layout::{BLOCK, Layers, MAX_BLOCKS, Shape};
+use super::network::{Network, STEP};
 
 const MAGIC: &[u8; 4] = b"KSNN";
 const FORMAT: u8 = 1;
@@ -23,17 +22,8 @@ pub(crate) enum NetworkFileError {
     Shape,
 }
 
-/// New inputs go after the old ones of their kind, so a smaller shape is a larger one with zeros.
-#[derive(Clone, Copy, Serialize, Deserialize)]
-struct Shape {
-    width: usize,
-    planes: usize,
-    categories: usize,
-    numbers: usize,
-}
-
 impl Shape {
-    /// That of every network of a164073, which had no header.
+    /// That of every network of release 0.2, which had no header.
     const HEADERLESS: Self = Self { width: BLOCK, planes: 4, categories: 747, numbers: 32 };
 
     fn is_known(self) -> bool {
@@ -43,38 +33,24 @@ impl Shape {
             && self.numbers <= NUMBERS
     }
 
-    /// Those of a [`Network`] that a file of this shape holds.
-    fn rows(self) -> impl Iterator<Item = usize> {
-        let (blocks, first) = (self.width / BLOCK, |start: usize, count| start..start + count);
-        let parts = [
-            first(rows::CELLS.start, self.planes * WINDOW * WINDOW),
-            first(rows::CATEGORY.start, self.categories),
-            first(rows::NUMBER.start, self.numbers),
-            rows::MIX.start..rows::ALL,
-        ];
-        let of_block = move |block| {
-            parts.clone().into_iter().flatten().map(move |row| block * rows::ALL + row)
-        };
-        (0..blocks).flat_map(of_block).chain([blocks * rows::ALL])
-    }
-
     fn network(self, steps: &[i16]) -> Result<Network, NetworkFileError> {
-        if steps.len() != self.rows().count() * BLOCK {
+        let mut layers = Layers::zeros(self.width);
+        if steps.len() != layers.rows_of(self).map(|row| row.len()).sum::<usize>() {
             return Err(NetworkFileError::Damaged);
         }
-        let mut weights = vec![[0; BLOCK]; self.width / BLOCK * rows::ALL + 1];
-        for (row, steps) in self.rows().zip(steps.as_chunks().0) {
-            weights[row] = steps.map(|it| it.wrapping_mul(STEP));
-        }
-        Ok(Network::new(weights))
+        layers
+            .rows_of(self)
+            .flatten()
+            .zip(steps)
+            .for_each(|(weight, steps)| *weight = steps.wrapping_mul(STEP));
+        Ok(Network::new(layers))
     }
 }
 
 impl Network {
     pub fn to_bytes(&self) -> Vec<u8> {
-        let shape =
-            Shape { width: self.width(), planes: PLANES, categories: CATEGORIES, numbers: NUMBERS };
-        let steps = Vec::from_iter(self.weights.as_flattened().iter().map(|it| it / STEP));
+        let shape = Shape::full(self.width());
+        let steps = Vec::from_iter(self.layers.clone().rows().flatten().map(|it| *it / STEP));
         let body = postcard::to_stdvec(&(shape, steps)).expect("these are plain numbers");
         [&MAGIC[..], &[FORMAT], &crc32fast::hash(&body).to_le_bytes(), &body].concat()
     }
@@ -93,7 +69,7 @@ impl Network {
         if shape.is_known() { shape.network(&steps) } else { Err(NetworkFileError::Shape) }
     }
 
-    /// What `packed` holds in a weights file: a network's file, or the bare weights that a164073 wrote.
+    /// What `packed` holds in a weights file: a network's file, or the bare weights that release 0.2 wrote.
     pub(super) fn from_packed(bytes: &[u8]) -> Result<Self, NetworkFileError> {
         match Self::from_bytes(bytes) {
             Err(NetworkFileError::Foreign) => Shape::HEADERLESS
@@ -106,7 +82,7 @@ impl Network {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::eval::Networks;
+    use crate::eval::{Networks, Row, WINDOW};
 
     fn file_of(shape: Shape, steps: Vec<i16>) -> Vec<u8> {
         let body = postcard::to_stdvec(&(shape, steps)).unwrap();
@@ -133,11 +109,13 @@ mod tests {
     fn a_file_with_fewer_inputs_has_zeros_for_the_others() {
         let shape = Shape { width: BLOCK, planes: 1, categories: 2, numbers: 3 };
         let steps = vec![1; (WINDOW * WINDOW + 2 + 3 + BLOCK + 6) * BLOCK];
-        let weights = Network::from_bytes(&file_of(shape, steps)).unwrap().weights;
-        let first = |part: std::ops::Range<usize>, at: usize| weights[part][at][0];
-        assert_eq!([48, 49].map(|at| first(rows::CELLS, at)), [STEP, 0]);
-        assert_eq!([1, 2].map(|at| first(rows::CATEGORY, at)), [STEP, 0]);
-        assert_eq!([2, 3].map(|at| first(rows::NUMBER, at)), [STEP, 0]);
-        assert_eq!(weights[rows::ALL], [STEP; BLOCK]);
+        let layers = Network::from_bytes(&file_of(shape, steps)).unwrap().layers;
+        let (block, first) =
+            (&layers.blocks[0], |rows: &[Row<i16>], at: usize| [rows[at].0[0], rows[at + 1].0[0]]);
+        assert_eq!(
+            [first(&block.cells, 48), first(&block.categories, 1), first(&block.numbers, 2)],
+            [[STEP, 0]; 3]
+        );
+        assert_eq!([layers.second_bias, layers.output], [[STEP; _]; 2]);
     }
 }

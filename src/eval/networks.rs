@@ -225,7 +225,7 @@ impl Serialize for Stored {
 impl PartialEq for Stored {
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
-            (Self::Board(a), Self::Board(b)) => a.weights == b.weights,
+            (Self::Board(a), Self::Board(b)) => a.layers == b.layers,
             (Self::Terms(a), Self::Terms(b)) => a == b,
             _ => false,
         }

@@ -28,6 +28,11 @@ impl Payoff {
         }
     }
 
+    /// For each of so many `living` snakes that are as strong as each other.
+    pub fn level(self, living: usize) -> f32 {
+        self.alive(living, if self.is_tournament { 1.0 / living as f32 } else { 0.5 })
+    }
+
     /// For a snake that dies on a turn which `before` snakes began and `after` live through. Each
     /// rival that dies with it counts `tie`.
     #[inline(always)]

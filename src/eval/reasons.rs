@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::evaluator::chances_of;
 use super::formula::Formula;
-use super::inputs::{Categories, Details, Inputs, PLANES, numbers};
+use super::inputs::{Categories, Details, Inputs, Planes, numbers};
 use super::measure::Measures;
 use super::network::{Network, Units};
 use super::terms::Terms;
@@ -96,9 +96,19 @@ const REASON_OF_DETAIL: Details<Reason> = Details {
     over_heirs: Reason::Space,
 };
 
-const REASON_OF_PLANE: [Reason; PLANES] = {
-    use Reason::{Food, Hazards, Space};
-    [Space, Space, Food, Hazards, Space, Space, Space, Space, Space, Space, Space, Hazards]
+const REASON_OF_PLANE: Planes<Reason> = Planes {
+    open: Reason::Space,
+    own: Reason::Space,
+    food: Reason::Food,
+    hazards: Reason::Hazards,
+    clear_soon: Reason::Space,
+    clear_later: Reason::Space,
+    rivals: Reason::Space,
+    body: Reason::Space,
+    wide_open: Reason::Space,
+    wide_own: Reason::Space,
+    wide_rivals: Reason::Space,
+    wide_hazards: Reason::Hazards,
 };
 
 const REASON_OF_CATEGORY: Categories<Reason> = Categories {
@@ -106,7 +116,9 @@ const REASON_OF_CATEGORY: Categories<Reason> = Categories {
     walls: Reason::Centre,
     tail: Reason::Space,
     lead: Reason::Length,
-    rivals: [Reason::Heads; 3],
+    first_rival: Reason::Heads,
+    second_rival: Reason::Heads,
+    third_rival: Reason::Heads,
     food: Reason::Food,
     rival_tail: Reason::Space,
     middle: Reason::Space,
@@ -147,9 +159,7 @@ pub(crate) fn reasons(board: &Board, you: usize, model: Model, payoff: Payoff) -
             *share += orders * (values[before | 1 << reason] - values[before]);
         }
     }
-    let living = board.living().count();
-    let level = chances_of(&[0.0; 4][..actual.snakes], board.mode.tournament)[0];
-    let is_even = score_of(payoff.alive(living, level)) == 0;
+    let is_even = score_of(payoff.level(board.living().count())) == 0;
     let of_a_level_game = if is_even { Reason::Other } else { Reason::Rivals };
     reasons[of_a_level_game as usize] = values[0];
     reasons
@@ -171,10 +181,10 @@ fn levelled(actual: &Measures) -> Measures {
     let mean =
         |term: [f32; 4]| [term[..actual.snakes].iter().sum::<f32>() / actual.snakes as f32; 4];
     // These three mean one thing for us and another for a rival.
-    let Terms { mut close, mut threat, even, .. } = Terms::from_array(actual.terms);
+    let Terms { mut close, mut threat, even, .. } = Terms::from(actual.terms);
     close[1..].fill(USUALLY_CLOSE);
     threat[1..].fill(0.0);
-    let means = Terms::from_array(actual.terms.map(mean));
+    let means = Terms::from(actual.terms.map(mean));
     Measures {
         terms: Terms { lead: [0.0; 4], close, threat, even, ..means }.into_array(),
         ..*actual
@@ -182,17 +192,18 @@ fn levelled(actual: &Measures) -> Measures {
 }
 
 /// A network's first layer is a sum, so it comes apart by reason.
-struct Parts {
+struct Parts<'a> {
+    network: &'a Network,
     snakes: usize,
-    width: usize,
+
     /// By reason, each snake's units if it had only that reason's inputs.
     alone: [[Units; 4]; MEASURED],
     /// The same with no inputs.
     blank: Units,
 }
 
-impl Parts {
-    fn of(network: &Network, measures: &Measures) -> Self {
+impl<'a> Parts<'a> {
+    fn of(network: &'a Network, measures: &Measures) -> Self {
         let with = |reason: Reason| {
             let (inputs, mut units) =
                 (measures.inputs.map(|it| only(it, reason)), [Units::ZERO; 4]);
@@ -200,12 +211,7 @@ impl Parts {
             units
         };
         let alone = std::array::from_fn(|index| with(Reason::ALL[index]));
-        Self {
-            snakes: measures.snakes,
-            width: network.width(),
-            alone,
-            blank: with(Reason::Other)[0],
-        }
+        Self { network, snakes: measures.snakes, alone, blank: with(Reason::Other)[0] }
     }
 
     /// Each snake has its own part for the reasons that are on, and the mean for the others.
@@ -221,9 +227,7 @@ impl Parts {
             };
             (blank + self.alone.iter().enumerate().map(part).sum::<i32>()) as i16
         };
-        std::array::from_fn(|lane| {
-            Units(std::array::from_fn(|at| if at < self.width { unit(lane, at) } else { 0 }))
-        })
+        std::array::from_fn(|lane| self.network.units(|at| unit(lane, at)))
     }
 }
 
@@ -235,8 +239,8 @@ fn only(inputs: Inputs, reason: Reason) -> Inputs {
     let categories = kept(inputs.categories.into_array(), REASON_OF_CATEGORY.into_array(), reason);
     Inputs {
         numbers: kept(inputs.numbers, numbers(REASON_OF, REASON_OF_DETAIL), reason),
-        planes: kept(inputs.planes, REASON_OF_PLANE, reason),
-        categories: Categories::from_array(categories),
+        planes: kept(inputs.planes, REASON_OF_PLANE.into_array(), reason),
+        categories: Categories::from(categories),
         ..inputs
     }
 }

@@ -2,76 +2,58 @@
 
 use serde::{Deserialize, Serialize};
 
-macro_rules! terms {
-    ($($(#[$doc:meta])* $name:ident,)*) => {
-        /// Something for each term: its weight, or the snakes' measures.
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-        #[serde(deny_unknown_fields)]
-        pub(crate) struct Terms<T = f32> {
-            $($(#[$doc])* pub $name: T,)*
-        }
+use super::fields::fields;
 
-        pub(crate) const TERMS: usize = size_of::<Terms<u8>>();
-
-        impl<T> Terms<T> {
-            #[inline(always)]
-            pub fn into_array(self) -> [T; TERMS] {
-                [$(self.$name),*]
-            }
-
-            #[inline(always)]
-            pub fn from_array([$($name),*]: [T; TERMS]) -> Self {
-                Self { $($name),* }
-            }
-        }
-    };
-}
-
-// Each measure is scaled to about 0 to 1. The first sixteen mean the same for every snake.
-terms! {
-    /// Empty cells that it gets to first, as a share of half the board.
-    territory,
-    /// Cells under a body that it gets to first as they clear, as a share of a quarter.
-    tails,
-    /// The square root of its share of the board, so that its last cells count most.
-    room,
-    /// Its cells within three moves, in twenties.
-    mobility,
-    /// The share of its length that does not fit in its cells.
-    cramped,
-    /// Cells that it cannot use, because a walk alternates colours, in eights.
-    wasted,
-    /// Its cells with only one way in, in fours.
-    dead_ends,
-    /// Food that it gets to first, in fours.
-    food,
-    /// 1 beside that food, falling with distance, and 0 without any.
-    food_near,
-    /// In hundreds.
-    health,
-    /// 0 with health to spare, and 1 where it will not last to food or out of the hazards.
-    hunger,
-    /// As a share of a quarter of the board.
-    length,
-    /// -1 to 1: how much longer it is than the longest other snake, the first segments most.
-    lead,
-    /// Its cells with hazards, as a share of half the board. In a royale, the rim that the next
-    /// shrink may take counts in part.
-    hazards,
-    /// The health that it takes to leave the hazards, in fifties.
-    escape,
-    /// 0 in the middle of the hazard-free cells and 1 in a corner of the board.
-    off_centre,
-    /// For a rival, 1 beside our head, falling with distance. For us, the same of our own tail.
-    close,
-    /// For a rival, `close` if it is longer than we are, and its negative if it is shorter.
-    /// For us, how soon a royale shrinks.
-    threat,
-    /// For a rival, 1 if it is an even number of moves away, so that the heads can meet.
-    /// For us, 1 if our length is even, as the length of a loop is.
-    even,
-    /// 1 if its cells touch no other snake's.
-    apart,
+fields! {
+    /// Something for each term: its weight, or the snakes' measures. Each measure is scaled to about 0 to 1.
+    /// The first sixteen mean the same for every snake.
+    #[derive(Serialize, Deserialize)]
+    #[serde(deny_unknown_fields)]
+    struct Terms[TERMS] {
+        /// Empty cells that it gets to first, as a share of half the board.
+        territory,
+        /// Cells under a body that it gets to first as they clear, as a share of a quarter.
+        tails,
+        /// The square root of its share of the board, so that its last cells count most.
+        room,
+        /// Its cells within three moves, in twenties.
+        mobility,
+        /// The share of its length that does not fit in its cells.
+        cramped,
+        /// Cells that it cannot use, because a walk alternates colours, in eights.
+        wasted,
+        /// Its cells with only one way in, in fours.
+        dead_ends,
+        /// Food that it gets to first, in fours.
+        food,
+        /// 1 beside that food, falling with distance, and 0 without any.
+        food_near,
+        /// In hundreds.
+        health,
+        /// 0 with health to spare, and 1 where it will not last to food or out of the hazards.
+        hunger,
+        /// As a share of a quarter of the board.
+        length,
+        /// -1 to 1: how much longer it is than the longest other snake, the first segments most.
+        lead,
+        /// Its cells with hazards, as a share of half the board. In a royale, the rim that the next
+        /// shrink may take counts in part.
+        hazards,
+        /// The health that it takes to leave the hazards, in fifties.
+        escape,
+        /// 0 in the middle of the hazard-free cells and 1 in a corner of the board.
+        off_centre,
+        /// For a rival, 1 beside our head, falling with distance. For us, the same of our own tail.
+        close,
+        /// For a rival, `close` if it is longer than we are, and its negative if it is shorter.
+        /// For us, how soon a royale shrinks.
+        threat,
+        /// For a rival, 1 if it is an even number of moves away, so that the heads can meet.
+        /// For us, 1 if our length is even, as the length of a loop is.
+        even,
+        /// 1 if its cells touch no other snake's.
+        apart,
+    }
 }
 
 /// The weights of the terms for each kind of board.

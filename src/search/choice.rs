@@ -3,15 +3,15 @@
 
 use std::cmp::Reverse;
 
-use super::proofs::{CertainDeath, Exact};
+use super::proofs::{Exact, Proof};
 use super::tree::{ByMove, Edge, RootBias};
 use super::{MoveAnalysis, Verdict};
 use crate::board::{Board, Direction};
 use crate::eval::{Payoff, Score, UNITS_PER_POINT, score_of};
 
 /// How often a rival errs or is late. So much of its strategy is spread evenly over its moves, and a
-/// certain death, which no error of theirs can undo, is worth so much less. Any other move keeps at
-/// least the chance of two errors.
+/// certain death, which no error of theirs can undo, is worth so much less. Short of a proof, no
+/// move is nearer to a sure result than the chance of two errors.
 const ERROR_RATE: f32 = 0.01;
 
 /// Our moves at the `root`, with the choice first and no lines yet. `deaths` are by move.
@@ -19,7 +19,7 @@ pub(super) fn ranked_moves<const WORDS: usize>(
     root: &Edge,
     board: &Board<WORDS>,
     bias: &RootBias,
-    deaths: &[Option<CertainDeath>; 4],
+    deaths: &[Option<Proof>; 4],
 ) -> Vec<MoveAnalysis> {
     let node = root.child.as_deref().expect("the root is never lent or pruned");
     let even = ByMove::each(|way, seat| f32::from(node.strategy.0[way][seat] > 0.0)).normalised();
@@ -33,13 +33,13 @@ pub(super) fn ranked_moves<const WORDS: usize>(
         let death = deaths[way].as_ref();
         let chance = match death.map(|death| death.fewest_rivals) {
             Some(left) => chance.min(Payoff::of(board).alive(left + 1, 0.0)) - ERROR_RATE,
-            None => chance.max(ERROR_RATE * ERROR_RATE),
+            None => chance.clamp(ERROR_RATE * ERROR_RATE, 1.0 - ERROR_RATE * ERROR_RATE),
         };
         let chance = chance.max(bounds.lower.0.result());
         let dead_by = death.map(|death| death.line.len() as u32);
         let lost_in = match bounds.upper.0 {
             Exact::LAST => Some(bounds.upper.1.into()),
-            _ => dead_by.filter(|_| chance == 0.0 && death.is_some_and(|it| it.is_proven)),
+            _ => dead_by.filter(|_| chance == 0.0 && death.is_some_and(|it| it.is_sure)),
         };
         let (verdict, line, risks_heads) = (Verdict::RuledOut, Vec::new(), bias.risks_heads(way));
         MoveAnalysis { direction, verdict, chance, bounds, line, dead_by, lost_in, risks_heads }

@@ -1,8 +1,5 @@
 //! Counting nodes, and asking when to stop. A node is one turn played.
 
-/// Once the time is up, explaining the choice may take as long as making it did, divided by this.
-pub(crate) const OVERTIME_DIVISOR: u32 = 8;
-
 /// The budget ran out, or the allowance of one piece of work.
 pub(super) struct Stopped;
 
@@ -10,9 +7,9 @@ pub(super) struct NodeCounter<'a> {
     pub nodes: u64,
     /// Whether `stop` has said so. Otherwise it was an allowance that ended.
     pub is_spent: bool,
-    /// Is told the nodes since `start`.
+
     stop: &'a mut dyn FnMut(u64) -> bool,
-    start: u64,
+
     next_poll: u64,
     nodes_per_poll: u64,
     /// The count at which the present piece of work is to pause.
@@ -22,7 +19,7 @@ pub(super) struct NodeCounter<'a> {
 impl<'a> NodeCounter<'a> {
     pub fn new(stop: &'a mut dyn FnMut(u64) -> bool, nodes_per_poll: u64) -> Self {
         let (next_poll, pause) = (1, u64::MAX);
-        Self { nodes: 0, is_spent: false, stop, start: 0, next_poll, nodes_per_poll, pause }
+        Self { nodes: 0, is_spent: false, stop, next_poll, nodes_per_poll, pause }
     }
 
     #[inline(always)]
@@ -34,7 +31,7 @@ impl<'a> NodeCounter<'a> {
     #[cold]
     fn poll(&mut self) -> Result<(), Stopped> {
         if self.nodes >= self.next_poll {
-            self.is_spent = (self.stop)(self.nodes - self.start);
+            self.is_spent = (self.stop)(self.nodes);
             if !self.is_spent {
                 // Often at first, so that a small budget is not overrun by much.
                 self.next_poll = self.nodes + (self.nodes / 32).clamp(1, self.nodes_per_poll);
@@ -46,14 +43,5 @@ impl<'a> NodeCounter<'a> {
     /// Stops the work that follows after so many `nodes`, if the budget has not by then.
     pub fn allow(&mut self, nodes: u64) {
         self.pause = self.nodes.saturating_add(nodes);
-    }
-
-    /// Starts the count again, for work after the choice. A clock has run out by then, so a little
-    /// more is allowed whatever it says.
-    pub fn overtime(&mut self) -> &mut Self {
-        (self.start, self.is_spent, self.pause) = (self.nodes, false, u64::MAX);
-        let overtime = self.nodes / u64::from(OVERTIME_DIVISOR);
-        self.next_poll = self.nodes + overtime + 8 * self.nodes_per_poll;
-        self
     }
 }

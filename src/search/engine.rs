@@ -49,9 +49,7 @@ fn search<const WORDS: usize>(query: &Query, limits: Limits) -> Option<Analysis>
     // Plies are counted by the turn.
     board.turn = board.turn.min(u32::MAX / 2);
     let bias = &RootBias::new(&board, query.bias, query.parameters)?;
-    // A forced move is searched only to be explained, which must leave the cache as it was.
-    let is_aside = query.explained && bias.moves().count() == 1;
-    let cache = &if is_aside { limits.cache.blank() } else { limits.cache.clone() };
+    let cache = limits.cache;
     let new_worker = || Worker::new(board.clone(), query.model, query.parameters, cache);
     let mut worker = new_worker();
     let tree = SharedTree::new(&mut worker, cache, bias);
@@ -68,7 +66,7 @@ fn search<const WORDS: usize>(query: &Query, limits: Limits) -> Option<Analysis>
         bias,
         worker,
         counter,
-        prover: Prover::new(&board, bias.moves(), &joints),
+        prover: Prover::new(&board, &joints),
         helpers_nodes,
         simulations: 0,
         depths: 0,
@@ -78,7 +76,7 @@ fn search<const WORDS: usize>(query: &Query, limits: Limits) -> Option<Analysis>
         let deepen = &mut || _ = search.deepen(limits.on_progress);
         with_helpers(limits.spare, &tree, &new_worker, helpers_nodes, deepen);
     }
-    let analysis = search.analysis(query.explained);
+    let analysis = search.analysis();
     tree.keep();
     Some(analysis)
 }
@@ -97,7 +95,7 @@ impl<const WORDS: usize> Search<'_, '_, WORDS> {
             let is_due = self.counter.nodes >= reported_at + NODES_BETWEEN_REPORTS;
             if let Some(report) = on_progress.filter(|_| is_due) {
                 reported_at = self.counter.nodes;
-                report(self.analysis(false));
+                report(self.analysis());
             }
         }
         Ok(())
@@ -114,15 +112,14 @@ impl<const WORDS: usize> Search<'_, '_, WORDS> {
     }
 
     /// What is known so far. It changes nothing in the tree.
-    fn analysis(&mut self, explained: bool) -> Analysis {
+    fn analysis(&self) -> Analysis {
         let Self { query, seats, worker, counter, prover, .. } = self;
         let nodes = counter.nodes + self.helpers_nodes.load(Relaxed);
         let (tree, board, snakes) = (self.tree.lock(), &worker.board, query.board.snakes.len());
         let mut moves = ranked_moves(&tree.root, board, self.bias, &prover.deaths);
-        let mut overtime = explained.then(|| counter.overtime());
+
         for analysis in &mut moves {
-            let line =
-                expected_line(tree.node(), analysis, worker, prover, overtime.as_deref_mut());
+            let line = expected_line(tree.node(), analysis, worker, prover);
             analysis.line = listed(board, &line, seats, snakes);
         }
         let analyses = |edge| seat_analyses(edge, seats, snakes);

@@ -1,6 +1,5 @@
 //! Reading lines out of the tree, and putting them in the seats of the board that was asked about.
 
-use super::counter::NodeCounter;
 use super::moves::Joint;
 use super::proofs::{Prover, walks};
 use super::tree::{Edge, Node, Worker};
@@ -12,13 +11,12 @@ const WELL_VISITED: u32 = 3;
 const MAX_LINE: usize = 64;
 
 /// The turns that are expected after one of our moves. A proof is the winner's quickest way against the
-/// loser's longest defence, and is followed beyond the tree where there is `overtime` for that.
+/// loser's longest defence.
 pub(super) fn expected_line<const WORDS: usize>(
     root: &Node,
     analysis: &MoveAnalysis,
     worker: &Worker<WORDS>,
-    prover: &mut Prover<WORDS>,
-    overtime: Option<&mut NodeCounter>,
+    prover: &Prover<WORDS>,
 ) -> Vec<Joint> {
     let is_won = analysis.bounds.won_in().is_some();
     match &prover.deaths[analysis.direction.index()] {
@@ -26,20 +24,25 @@ pub(super) fn expected_line<const WORDS: usize>(
         _ if !is_won && analysis.lost_in.is_none() => return likely_line(root, analysis),
         _ => {}
     }
-    let (mut line, mut board, mut turns_left) = (Vec::new(), worker.board.clone(), 0);
+    let (mut line, mut board) = (Vec::new(), worker.board.clone());
     let (mut next, mut only) = (Some(root), Some(analysis.direction));
     while let Some(node) = next
         && let Some(edge) = node.matrix(only).proving_move(is_won).and_then(|it| node.edge(it))
     {
+        let turns = if is_won { edge.bounds.lower.1.0 } else { edge.bounds.upper.1 };
+        let is_this = |line: &[Joint]| {
+            line[0].has_moves_of(edge.joint) && line.len() == 1 + usize::from(turns)
+        };
+        if let Some(win) = prover.wins.iter().find(|it| line.is_empty() && is_this(&it.line)) {
+            return win.line.to_vec();
+        }
         line.push(edge.joint);
         edge.joint.play(&mut board);
         (next, only) = (edge.child.as_deref(), None);
-        turns_left = if is_won { edge.bounds.lower.1.0 } else { edge.bounds.upper.1 };
     }
-    if let Some(counter) = overtime {
-        let walked = worker.evaluator.chambers().and_then(|it| walks::line(&board, it));
-        line.extend(walked.unwrap_or_else(|| prover.line(board, is_won, turns_left, counter)));
-    }
+    line.extend(
+        worker.evaluator.chambers().and_then(|it| walks::line(&board, it)).unwrap_or_default(),
+    );
     line
 }
 

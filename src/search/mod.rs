@@ -18,7 +18,6 @@ mod tree;
 mod verdict;
 
 pub(crate) use analysis::{Analysis, Line, MoveAnalysis, SeatAnalysis};
-pub(crate) use counter::OVERTIME_DIVISOR;
 pub(crate) use engine::analyse;
 pub(crate) use helpers::SpareThreads;
 pub(crate) use parameters::Parameters;

@@ -23,6 +23,17 @@ impl Joint {
         Self((a | b << 2 | c << 4 | d << 6 | side << 8) as u16)
     }
 
+    /// Every one that the seats' `moves` make. The first seat's changes fastest.
+    #[inline(always)]
+    pub fn all(moves: &[Options; CHOOSERS]) -> impl Iterator<Item = Self> {
+        let with = move |seat: usize| {
+            move |Self(bits)| {
+                moves[seat].iter().map(move |way| Self(bits | (way.index() as u16) << (2 * seat)))
+            }
+        };
+        with(3)(Self(0)).flat_map(with(2)).flat_map(with(1)).flat_map(with(0))
+    }
+
     #[inline(always)]
     pub fn way(self, seat: usize) -> usize {
         usize::from(self.0 >> (2 * seat)) & 3
@@ -35,6 +46,11 @@ impl Joint {
 
     pub fn side(self) -> usize {
         self.way(4)
+    }
+
+    /// Whether the snakes make the same moves in both, whatever side a royale loses.
+    pub fn has_moves_of(self, other: Self) -> bool {
+        (0..CHOOSERS).all(|seat| self.way(seat) == other.way(seat))
     }
 
     /// The move of every seat on `board`.

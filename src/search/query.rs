@@ -13,8 +13,6 @@ pub(crate) struct Query<'a> {
     /// By [`Direction::index`], what the priorities make of each move. The search adds their points
     /// to its own, and leaves out a move that has none.
     pub bias: [Verdict; 4],
-    /// After the choice, follow each proof to its end. That changes neither the choice nor the cache.
-    pub explained: bool,
     /// Also list the positions of the tree that have so many visits.
     pub side_line_visits: Option<u32>,
 }
@@ -25,7 +23,7 @@ impl<'a> Query<'a> {
         let open = options(board, &board.snakes[you], &solid(board));
         let bias = Direction::ALL
             .map(|way| if open.contains(&way) { Verdict::Points(0.0) } else { Verdict::RuledOut });
-        Self { board, you, parameters, model, bias, explained: false, side_line_visits: None }
+        Self { board, you, parameters, model, bias, side_line_visits: None }
     }
 }
 

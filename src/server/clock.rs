@@ -30,11 +30,6 @@ pub(super) struct Allowance {
 }
 
 impl Allowance {
-    /// With more time for the reply, which the search does not get.
-    pub fn with_overtime(self, overtime: Duration) -> Self {
-        Self { reply: self.reply + overtime, ..self }
-    }
-
     /// Scaled down, if need be, so that the reply goes out by `limit`.
     pub fn within(self, limit: Option<Duration>) -> Self {
         let Some(reply) = limit.filter(|&limit| limit < self.reply) else { return self };

@@ -23,7 +23,6 @@ use super::refusal::Refusal;
 use super::version::Version;
 use crate::brain::{Brain, Decision, Effort, Why};
 use crate::record::{Answer, Origin};
-use crate::search::OVERTIME_DIVISOR;
 use crate::wire::{Listed, MoveReply, Request, Seating};
 
 /// An engine comes back to its connection for the next turn, so for this long it is not idle.
@@ -55,9 +54,7 @@ pub(super) async fn answer_move(
     snake.app.traffic.move_came_at(arrival);
     let delivery = snake.app.games.asked(&request, sighting, arrival);
     let allowance = snake.app.clock.allowance(timeout(&request), delivery);
-    // Thoughts are worked out after the choice, which giving up on them would throw away.
-    let overtime = allowance.search / OVERTIME_DIVISOR * u32::from(request.wants_thoughts);
-    let allowance = allowance.with_overtime(overtime).within(proxys_limit(&headers));
+    let allowance = allowance.within(proxys_limit(&headers));
     connection.lasts_until(arrival + allowance.reply + NEXT_TURN);
     let (decision, source) =
         decide(&snake, &request, arrival, allowance).await.unwrap_or((classic, "fallback"));

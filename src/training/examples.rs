@@ -24,7 +24,7 @@ pub(super) struct Target {
 
 /// Which of a game's positions are wanted, and with what labels.
 #[derive(Clone, Copy)]
-pub(super) struct Choice {
+pub(super) struct Sampling {
     /// Those with more than two snakes, or else those with two.
     pub crowds: bool,
     /// Of those, every `step`th from the `first`.
@@ -33,27 +33,32 @@ pub(super) struct Choice {
     pub lambda: f32,
 }
 
-pub(super) fn examples(start: &Board, game: &Game, model: Model, choice: Choice) -> Vec<Example> {
-    at_narrowest!(start, replay(start, game, model, choice))
+pub(super) fn examples(
+    start: &Board,
+    game: &Game,
+    model: Model,
+    sampling: Sampling,
+) -> Vec<Example> {
+    at_narrowest!(start, replay(start, game, model, sampling))
 }
 
 fn replay<const WORDS: usize>(
     start: &Board,
     game: &Game,
     model: Model,
-    choice: Choice,
+    sampling: Sampling,
 ) -> Vec<Example> {
     let seats: ArrayVec<usize, 4> = (0..start.snakes.len()).collect();
     let mut board = start.reseated::<WORDS>(&seats);
     let (mut inspector, mut examples) = (Inspector::new(&board, model), Vec::new());
     let mut met = 0;
     let mut is_wanted = |label: &Label| {
-        let fits = (label.iter().flatten().count() > 2) == choice.crowds;
+        let fits = (label.iter().flatten().count() > 2) == sampling.crowds;
         met += usize::from(fits);
-        fits && met % choice.step == choice.first
+        fits && met % sampling.step == sampling.first
     };
     let (mut earlier_food, mut on_game) = (board.food, Checkpoint::default());
-    for (turn, labels) in game.turns.iter().zip(labels_by_turn(game, choice.lambda)) {
+    for (turn, labels) in game.turns.iter().zip(labels_by_turn(game, sampling.lambda)) {
         let shares = labels.shares;
         board.save(&mut on_game);
         if is_wanted(&turn.label) {

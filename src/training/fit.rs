@@ -9,7 +9,7 @@ use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
 use super::error::TrainingError;
-use super::examples::{Choice, Example, examples};
+use super::examples::{Example, Sampling, examples};
 use super::game::StoredGame;
 use super::learner::{Learner, Loss};
 use crate::board::Board;
@@ -60,7 +60,7 @@ pub(crate) struct Fitted {
 
 /// The games that may have positions for one network.
 #[derive(Default)]
-struct Lessons<'a> {
+struct Dataset<'a> {
     crowds: bool,
     fitted: Vec<&'a StoredGame>,
     held_out: Vec<&'a StoredGame>,
@@ -73,7 +73,7 @@ impl Fit {
         games: impl Iterator<Item = &'a StoredGame>,
         weights: &mut Weights,
     ) -> Result<Vec<Fitted>, TrainingError> {
-        let mut by_network = BTreeMap::<_, Lessons>::new();
+        let mut by_network = BTreeMap::<_, Dataset>::new();
         for game in games {
             let start = game.start().ok_or(TrainingError::UnreadableGame(game.seed))?;
             let names = eval::networks_for(&start, weights.model());
@@ -81,11 +81,11 @@ impl Fit {
                 if !self.takes(name) {
                     continue;
                 }
-                let lessons = by_network.entry(name).or_default();
-                lessons.crowds = index == 1;
+                let dataset = by_network.entry(name).or_default();
+                dataset.crowds = index == 1;
                 match game.seed % HELD_OUT == HELD_OUT - 1 {
-                    true => lessons.held_out.push(game),
-                    false => lessons.fitted.push(game),
+                    true => dataset.held_out.push(game),
+                    false => dataset.fitted.push(game),
                 }
             }
         }
@@ -93,7 +93,7 @@ impl Fit {
             return Err(TrainingError::NotMet(name.clone()));
         }
         let jobs = by_network.into_iter().par_bridge();
-        let fits = jobs.map(|(name, lessons)| self.one(name, lessons, weights));
+        let fits = jobs.map(|(name, dataset)| self.one(name, dataset, weights));
         let mut fits = Vec::from_iter(fits.collect::<Result<Vec<_>, _>>()?.into_iter().flatten());
         fits.sort_by_key(|(_, fitted)| fitted.network);
         let insert = |(network, fitted): (_, Fitted)| {
@@ -131,7 +131,7 @@ impl Fit {
     fn one(
         &self,
         name: &'static str,
-        Lessons { crowds, mut fitted, mut held_out }: Lessons,
+        Dataset { crowds, mut fitted, mut held_out }: Dataset,
         weights: &Weights,
     ) -> Result<Option<(Network, Fitted)>, TrainingError> {
         let (rng, model) = (&mut ChaCha8Rng::seed_from_u64(self.seed), weights.model());
@@ -151,10 +151,10 @@ impl Fit {
         let mut batch_size = BATCH;
         for sweep in 0..self.passes as usize * SWEEPS {
             fitted.shuffle(rng);
-            let choice =
-                Choice { crowds, first: sweep % SWEEPS, step: SWEEPS, lambda: self.lambda };
+            let sampling =
+                Sampling { crowds, first: sweep % SWEEPS, step: SWEEPS, lambda: self.lambda };
             for game in &fitted {
-                pool.extend(examples_of(game, model, choice)?);
+                pool.extend(examples_of(game, model, sampling)?);
                 visited += 1;
                 if pool.len() < POOL && visited < visits {
                     continue;
@@ -177,8 +177,8 @@ impl Fit {
             }
         }
         for game in held_out {
-            let choice = Choice { crowds, first: 0, step: 3, lambda: self.lambda };
-            pool.extend(examples_of(game, model, choice)?);
+            let sampling = Sampling { crowds, first: 0, step: 3, lambda: self.lambda };
+            pool.extend(examples_of(game, model, sampling)?);
         }
         let loss = learner.loss(if pool.is_empty() { &sample } else { &pool });
         learner.bring_into_range(&sample);
@@ -191,9 +191,9 @@ impl Fit {
 fn examples_of(
     stored: &StoredGame,
     model: Model,
-    choice: Choice,
+    sampling: Sampling,
 ) -> Result<Vec<Example>, TrainingError> {
     let read: Option<(Board, _)> = stored.start().zip(stored.game());
     let (start, game) = read.ok_or(TrainingError::UnreadableGame(stored.seed))?;
-    Ok(examples(&start, &game, model, choice))
+    Ok(examples(&start, &game, model, sampling))
 }

@@ -3,9 +3,11 @@
 use fearless_simd::prelude::*;
 
 use super::examples::{Example, Target};
-use super::row::{Row, Sum};
+use super::row::{Row, Sum, dot};
 use super::windows::{MOST_SNAKES, Windows};
-use crate::eval::{BLOCK, HALF, MAX_BLOCKS, ONE, rows, shares_outlasted, softmax};
+use crate::eval::{
+    BLOCK, Layers, MAX_BLOCKS, ONE, SECOND, own_and_rivals, shares_outlasted, softmax,
+};
 
 /// How much a snake's policy counts beside the position's value.
 pub(super) const POLICY_WEIGHT: f32 = 0.15;
@@ -15,7 +17,7 @@ pub(super) const STRENGTH_PENALTY: f32 = 1e-4;
 
 /// What a network makes of one position. It is kept from one to the next, since clearing it costs time.
 pub(super) struct Activations {
-    pub snakes: [Snake; 4],
+    pub snakes: [SnakeUnits; 4],
     pub peaks: Peaks,
     /// By block, for the snakes of several positions: what the windows add to the first layer, and
     /// then the gradient by that.
@@ -25,19 +27,18 @@ pub(super) struct Activations {
 /// By unit, the farthest from 0 that any of its sums has been.
 pub(super) struct Peaks {
     pub first: [Row; MAX_BLOCKS],
-    pub second: [f32; HALF],
+    pub second: [f32; SECOND],
 }
 
 impl Peaks {
-    pub const NONE: Self = Self { first: [Row::ZERO; MAX_BLOCKS], second: [0.0; HALF] };
+    pub const NONE: Self = Self { first: [Row::ZERO; MAX_BLOCKS], second: [0.0; SECOND] };
 }
 
-pub(super) struct Snake {
+pub(super) struct SnakeUnits {
     pub first: [Row; MAX_BLOCKS],
     /// By block, the units that are on.
     lit: [([u8; BLOCK], usize); MAX_BLOCKS],
-    /// Only the high half is used, which lines up with the output's weights.
-    pub second: Row,
+    pub second: [f32; SECOND],
     pub strength: f32,
     /// Far below the others for a move that is not open.
     pub logits: [f32; 4],
@@ -51,10 +52,10 @@ pub(super) struct Errors {
 
 impl Activations {
     pub fn new() -> Self {
-        let snake = |_| Snake {
+        let snake = |_| SnakeUnits {
             first: [Row::ZERO; MAX_BLOCKS],
             lit: [([0; BLOCK], 0); MAX_BLOCKS],
-            second: Row::ZERO,
+            second: [0.0; SECOND],
             strength: 0.0,
             logits: [0.0; 4],
         };
@@ -66,20 +67,19 @@ impl Activations {
     }
 
     /// Shows `on_each` what `weights` make of each example, and adds to the `gradients`, if there are any.
-    /// Both are laid out as a [`Network`](crate::eval::Network)'s weights.
     #[inline(always)]
     pub fn run<S: Simd>(
         &mut self,
         simd: S,
-        (weights, mut gradients): (&[Row], Option<&mut [Row]>),
+        (weights, mut gradients): (&Layers<f32>, Option<&mut Layers<f32>>),
         examples: &[Example],
-        on_each: &mut dyn FnMut(&[Snake], &Errors),
+        on_each: &mut dyn FnMut(&[SnakeUnits], &Errors),
     ) {
         let most = examples.iter().map(|example| example.len()).max().unwrap_or(1);
         for examples in examples.chunks(MOST_SNAKES / most) {
             let (windows, mut first) = (Windows::of(examples.iter().flatten()), 0);
-            for (block, sums) in weights.chunks_exact(rows::ALL).zip(&mut self.of_windows) {
-                windows.forward(simd, block, sums);
+            for (block, sums) in weights.blocks.iter().zip(&mut self.of_windows) {
+                windows.forward(simd, &block.cells, sums);
             }
             for targets in examples {
                 let errors = self.forward(simd, weights, targets, first);
@@ -89,9 +89,9 @@ impl Activations {
                 }
                 first += targets.len();
             }
-            let blocks = gradients.iter_mut().flat_map(|all| all.chunks_exact_mut(rows::ALL));
+            let blocks = gradients.iter_mut().flat_map(|all| &mut all.blocks);
             for (block, by_sums) in blocks.zip(&self.of_windows) {
-                windows.backward(simd, by_sums, block);
+                windows.backward(simd, by_sums, &mut block.cells);
             }
         }
     }
@@ -101,12 +101,11 @@ impl Activations {
     fn forward<S: Simd>(
         &mut self,
         simd: S,
-        weights: &[Row],
+        weights: &Layers<f32>,
         targets: &[Target],
         place: usize,
     ) -> Errors {
-        let (blocks, output) =
-            (weights.as_chunks::<{ rows::ALL }>().0, &weights[weights.len() - 1]);
+        let Layers { blocks, output, .. } = weights;
         let (mut mixed, mut all) = ([Row::ZERO; 4], Row::ZERO);
         for (at, (snake, target)) in self.snakes.iter_mut().zip(targets).enumerate() {
             snake.logits = target.strategy.map(|odds| if odds > 0 { 0.0 } else { -1e9 });
@@ -114,11 +113,11 @@ impl Activations {
             for (index, block) in blocks.iter().enumerate() {
                 let (first, (lit, count)) = (&mut snake.first[index], &mut snake.lit[index]);
                 let mut units = Sum::of(simd, &self.of_windows[index][place + at]);
-                units.add(&block[rows::BIAS], 1.0);
+                units.add(&block.bias, 1.0);
                 for category in target.inputs.categories.into_array() {
-                    units.add(&block[rows::CATEGORY.start + usize::from(category)], 1.0);
+                    units.add(&block.categories[usize::from(category)], 1.0);
                 }
-                for (row, &number) in block[rows::NUMBER].iter().zip(&target.inputs.numbers) {
+                for (row, &number) in block.numbers.iter().zip(&target.inputs.numbers) {
                     units.add(row, f32::from(number) / ONE as f32);
                 }
                 *first = units.row();
@@ -133,26 +132,26 @@ impl Activations {
                 }
                 *count = found;
                 for unit in lit[..found].iter().map(|&unit| usize::from(unit)) {
-                    mix.add(&block[rows::MIX.start + unit], first.0[unit]);
+                    mix.add(&block.mix[unit], first.0[unit]);
                 }
-                for (logit, row) in snake.logits.iter_mut().zip(&block[rows::POLICY]) {
-                    *logit += Sum::of(simd, first).dot(row);
+                for (logit, row) in snake.logits.iter_mut().zip(&block.policy) {
+                    *logit += dot(simd, &first.0, &row.0);
                 }
             }
             mixed[at] = mix.row();
             all.add(&mix, 1.0);
         }
-        for ((snake, target), mixed) in self.snakes.iter_mut().zip(targets).zip(&mixed) {
-            let second = &mut snake.second.0[HALF..];
-            for (unit, bias) in output.0[..HALF].iter().enumerate() {
-                let rivals = all.0[HALF + unit] - mixed.0[HALF + unit];
-                second[unit] = bias + mixed.0[unit] + rivals;
+        let (_, of_all) = own_and_rivals(&mut all.0);
+        for ((snake, target), mixed) in self.snakes.iter_mut().zip(targets).zip(&mut mixed) {
+            let ((own, to_rivals), second) = (own_and_rivals(&mut mixed.0), &mut snake.second);
+            for (unit, bias) in weights.second_bias.iter().enumerate() {
+                second[unit] = bias + own[unit] + (of_all[unit] - to_rivals[unit]);
             }
-            for sums in [&mixed.0[..HALF], &mixed.0[HALF..], second] {
+            for sums in [own, to_rivals, second] {
                 raise(&mut self.peaks.second, sums);
             }
             second.iter_mut().for_each(|unit| *unit = unit.max(0.0));
-            snake.strength = target.baseline + Sum::of(simd, &snake.second).dot(output);
+            snake.strength = target.baseline + dot(simd, second, output);
         }
         let strengths = self.snakes.each_ref().map(|snake| snake.strength);
         let mut errors =
@@ -172,53 +171,51 @@ impl Activations {
     fn backward<S: Simd>(
         &mut self,
         simd: S,
-        (weights, gradients): (&[Row], &mut [Row]),
+        (weights, gradients): (&Layers<f32>, &mut Layers<f32>),
         (targets, place): (&[Target], usize),
         errors: &Errors,
     ) {
-        let (blocks, output) =
-            (weights.as_chunks::<{ rows::ALL }>().0, &weights[weights.len() - 1]);
-        let (gradients, of_output) = gradients.as_chunks_mut::<{ rows::ALL }>();
+        let Layers { blocks, output, .. } = weights;
         // By the second layer's sums, which are also the gradients of its bias.
-        let (mut by_second, mut by_all) = ([Row::ZERO; 4], Row::ZERO);
+        let (mut by_second, mut by_all) = ([[0.0; SECOND]; 4], [0.0; SECOND]);
         for (at, snake) in self.snakes[..targets.len()].iter().enumerate() {
             let by_strength = errors.shares[at] + STRENGTH_PENALTY * snake.strength;
-            for unit in 0..HALF {
-                let is_lit = snake.second.0[HALF + unit] > 0.0;
-                let slope = by_strength * output.0[HALF + unit];
-                by_second[at].0[unit] = if is_lit { slope } else { 0.0 };
+            for unit in 0..SECOND {
+                let slope = by_strength * output[unit];
+                by_second[at][unit] = if snake.second[unit] > 0.0 { slope } else { 0.0 };
+                by_all[unit] += by_second[at][unit];
+                gradients.output[unit] += snake.second[unit] * by_strength;
             }
-            by_all.add(&Sum::of(simd, &by_second[at]), 1.0);
-            of_output[0].add(&Sum::of(simd, &snake.second), by_strength);
         }
-        of_output[0].add(&Sum::of(simd, &by_all), 1.0);
+        gradients.second_bias.iter_mut().zip(by_all).for_each(|(sum, by)| *sum += by);
         for (at, (snake, target)) in self.snakes.iter().zip(targets).enumerate() {
-            let mut by_mix = by_second[at];
-            for unit in 0..HALF {
-                by_mix.0[HALF + unit] = by_all.0[unit] - by_second[at].0[unit];
+            let mut by_mix = Row::ZERO;
+            let (by_own, by_rivals) = own_and_rivals(&mut by_mix.0);
+            for unit in 0..SECOND {
+                (by_own[unit], by_rivals[unit]) =
+                    (by_second[at][unit], by_all[unit] - by_second[at][unit]);
             }
-            for (index, (block, gradients)) in blocks.iter().zip(&mut *gradients).enumerate() {
+            for (index, (block, gradients)) in blocks.iter().zip(&mut gradients.blocks).enumerate()
+            {
                 let (first, (lit, count)) = (&snake.first[index], &snake.lit[index]);
                 let mut by_policy = Sum::zero(simd);
-                for (row, error) in rows::POLICY.zip(errors.moves[at]) {
-                    gradients[row].add(&Sum::of(simd, first), POLICY_WEIGHT * error);
-                    by_policy.add(&block[row], POLICY_WEIGHT * error);
+                for (way, error) in errors.moves[at].into_iter().enumerate() {
+                    gradients.policy[way].add(&Sum::of(simd, first), POLICY_WEIGHT * error);
+                    by_policy.add(&block.policy[way], POLICY_WEIGHT * error);
                 }
-                let (by_mix, by_policy, mut by_first) =
+                let (in_registers, by_policy, mut by_first) =
                     (Sum::of(simd, &by_mix), by_policy.row(), Row::ZERO);
                 for unit in lit[..*count].iter().map(|&unit| usize::from(unit)) {
-                    let row = rows::MIX.start + unit;
-                    gradients[row].add(&by_mix, first.0[unit]);
-                    by_first.0[unit] = by_policy.0[unit] + by_mix.dot(&block[row]);
+                    gradients.mix[unit].add(&in_registers, first.0[unit]);
+                    by_first.0[unit] = by_policy.0[unit] + dot(simd, &by_mix.0, &block.mix[unit].0);
                 }
                 self.of_windows[index][place + at] = by_first;
                 let by_first = Sum::of(simd, &by_first);
-                gradients[rows::BIAS].add(&by_first, 1.0);
+                gradients.bias.add(&by_first, 1.0);
                 for category in target.inputs.categories.into_array() {
-                    gradients[rows::CATEGORY.start + usize::from(category)].add(&by_first, 1.0);
+                    gradients.categories[usize::from(category)].add(&by_first, 1.0);
                 }
-                for (row, &number) in gradients[rows::NUMBER].iter_mut().zip(&target.inputs.numbers)
-                {
+                for (row, &number) in gradients.numbers.iter_mut().zip(&target.inputs.numbers) {
                     row.add(&by_first, f32::from(number) / ONE as f32);
                 }
             }

@@ -4,9 +4,9 @@ use fearless_simd::Level;
 use rand::Rng;
 
 use super::examples::Example;
-use super::gradient::{Activations, Errors, Peaks, Snake};
-use super::row::Row;
-use crate::eval::{BLOCK, HALF, Network, ONE, STEP, rows};
+use super::gradient::{Activations, Errors, Peaks, SnakeUnits};
+
+use crate::eval::{BLOCK, Layers, Network, ONE, SECOND, STEP};
 use crate::simd::vectorized;
 
 /// The share of a weight that a step takes away, for a learning rate of 1.
@@ -26,24 +26,22 @@ pub(crate) struct Loss {
 }
 
 pub(super) struct Learner {
-    pub weights: Vec<Row>,
+    pub weights: Layers<f32>,
     /// The sum that no step has used yet.
-    pub gradients: Vec<Row>,
-    first_moments: Vec<Row>,
-    second_moments: Vec<Row>,
+    pub gradients: Layers<f32>,
+    first_moments: Layers<f32>,
+    second_moments: Layers<f32>,
     activations: Box<Activations>,
 }
 
 impl Learner {
     /// Starts from `network`, or from nothing. The units that `width` adds to it are dead.
     pub fn new(network: Option<&Network>, width: usize) -> Self {
-        let real = |row: &[i16; BLOCK]| Row(row.map(|it| f32::from(it) / ONE as f32));
-        let mut weights = Vec::from_iter(network.iter().flat_map(|it| &it.weights).map(real));
-        let output = weights.pop().unwrap_or(Row::ZERO);
-        weights.resize(width / BLOCK * rows::ALL, Row::ZERO);
-        weights.push(output);
-        let [gradients, first_moments, second_moments] =
-            [(); 3].map(|()| vec![Row::ZERO; weights.len()]);
+        let real = |it: &Network| {
+            it.layers.clone().converted(width, |weight| f32::from(weight) / ONE as f32)
+        };
+        let weights = network.map_or_else(|| Layers::zeros(width), real);
+        let [gradients, first_moments, second_moments] = [(); 3].map(|()| Layers::zeros(width));
         let activations = Box::new(Activations::new());
         Self { weights, gradients, first_moments, second_moments, activations }
     }
@@ -52,34 +50,27 @@ impl Learner {
     /// Its rows for cells and categories are 0, and so stay out of the way where no game meets them.
     pub fn revive(&mut self, sample: &[Example], rng: &mut impl Rng) {
         let (first, second) = self.dead_units(sample);
-        let (blocks, output) = self.weights.as_chunks_mut::<{ rows::ALL }>();
-        for (block, unit) in first.iter().map(|unit| (unit / BLOCK, unit % BLOCK)) {
-            let block = &mut blocks[block];
-            block[..rows::MIX.start].iter_mut().for_each(|row| row.0[unit] = 0.0);
-            block[rows::MIX.end..].iter_mut().for_each(|row| row.0[unit] = 0.0);
-            block[rows::NUMBER]
-                .iter_mut()
-                .for_each(|row| row.0[unit] = rng.random_range(-0.25..0.25));
-            block[rows::MIX.start + unit] = Row::ZERO;
-        }
-        for &unit in &second {
-            for row in blocks.iter_mut().flat_map(|block| &mut block[rows::MIX]) {
-                for at in [unit, HALF + unit] {
-                    row.0[at] = rng.random_range(-0.1..0.1);
-                }
+        for unit in first {
+            self.weights.of_first_unit(unit).into_iter().flatten().for_each(|weight| *weight = 0.0);
+            for row in &mut self.weights.blocks[unit / BLOCK].numbers {
+                row.0[unit % BLOCK] = rng.random_range(-0.25..0.25);
             }
-            (output[0].0[unit], output[0].0[HALF + unit]) = (0.0, 0.0);
+        }
+        for unit in second {
+            let [mut summed, readers] = self.weights.of_second_unit(unit);
+            summed.pop().into_iter().chain(readers).for_each(|weight| *weight = 0.0);
+            summed.into_iter().for_each(|weight| *weight = rng.random_range(-0.1..0.1));
         }
     }
 
     /// Those of the first layer, and of the second.
     pub fn dead_units(&mut self, sample: &[Example]) -> (Vec<usize>, Vec<usize>) {
-        let mut first = vec![0; self.weights.len() / rows::ALL * BLOCK];
-        let (mut second, mut snakes) = (vec![0; HALF], 0);
+        let mut first = vec![0; self.weights.width()];
+        let (mut second, mut snakes) = (vec![0; SECOND], 0);
         self.run(sample, false, &mut |all, _| {
             for snake in all {
                 let layers = first.iter_mut().zip(snake.first.iter().flat_map(|row| &row.0));
-                for (count, &unit) in layers.chain(second.iter_mut().zip(&snake.second.0[HALF..])) {
+                for (count, &unit) in layers.chain(second.iter_mut().zip(&snake.second)) {
                     *count += usize::from(unit > 0.0);
                 }
                 snakes += 1;
@@ -97,21 +88,23 @@ impl Learner {
         &mut self,
         examples: &[Example],
         learns: bool,
-        on_each: &mut dyn FnMut(&[Snake], &Errors),
+        on_each: &mut dyn FnMut(&[SnakeUnits], &Errors),
     ) {
         let Self { weights, gradients, activations, .. } = self;
-        let rows = (&weights[..], learns.then_some(&mut gradients[..]));
+        let rows = (&*weights, learns.then_some(gradients));
         vectorized!(Level::new(), true, simd => activations.run(simd, rows, examples, on_each))
     }
 
     pub fn step(&mut self, batch: &[Example], rate: f32) {
         self.run(batch, true, &mut |_, _| ());
         let Self { weights, gradients, first_moments, second_moments, .. } = self;
+        let moments = first_moments.rows().zip(second_moments.rows());
+        let rows = Vec::from_iter(weights.rows().zip(gradients.rows()).zip(moments));
         vectorized!(Level::new(), true, _simd => {
-            for row in 0..weights.len() {
-                let (weights, gradients) = (&mut weights[row].0, &mut gradients[row].0);
-                let (first_moments, second_moments) = (&mut first_moments[row].0, &mut second_moments[row].0);
-                for at in 0..BLOCK {
+            for ((weights, gradients), (first_moments, second_moments)) in rows {
+                let count = weights.len();
+                assert!([&gradients, &first_moments, &second_moments].iter().all(|it| it.len() == count));
+                for at in 0..count {
                     let gradient = std::mem::take(&mut gradients[at]);
                     // The small constants keep the averages of an unused weight out of the slow subnormals.
                     first_moments[at] += 0.1 * (gradient + 1e-12 - first_moments[at]);
@@ -129,23 +122,18 @@ impl Learner {
         self.activations.peaks = Peaks::NONE;
         self.run(sample, false, &mut |_, _| ());
         let Peaks { first, second } = &self.activations.peaks;
-        let scale = |peak: f32| (MOST_SUM / peak).min(1.0);
-        let (blocks, output) = self.weights.as_chunks_mut::<{ rows::ALL }>();
-        for (block, peaks) in blocks.iter_mut().zip(first) {
-            for (unit, scale) in peaks.0.map(scale).into_iter().enumerate() {
-                block[..rows::MIX.start].iter_mut().for_each(|row| row.0[unit] *= scale);
-                block[rows::BIAS].0[unit] *= scale;
-                block[rows::MIX.start + unit].0.iter_mut().for_each(|weight| *weight /= scale);
-                block[rows::POLICY].iter_mut().for_each(|row| row.0[unit] /= scale);
-            }
+        let rescale = |[summed, readers]: [Vec<&mut f32>; 2], peak: f32| {
+            let scale = (MOST_SUM / peak).min(1.0);
+            summed.into_iter().for_each(|weight| *weight *= scale);
+            readers.into_iter().for_each(|weight| *weight /= scale);
+        };
+        for (unit, peak) in
+            first.iter().flat_map(|row| row.0).enumerate().take(self.weights.width())
+        {
+            rescale(self.weights.of_first_unit(unit), peak);
         }
-        for (unit, scale) in second.map(scale).into_iter().enumerate() {
-            for row in blocks.iter_mut().flat_map(|block| &mut block[rows::MIX]) {
-                row.0[unit] *= scale;
-                row.0[HALF + unit] *= scale;
-            }
-            output[0].0[unit] *= scale;
-            output[0].0[HALF + unit] /= scale;
+        for (unit, &peak) in second.iter().enumerate() {
+            rescale(self.weights.of_second_unit(unit), peak);
         }
     }
 
@@ -166,7 +154,8 @@ impl Learner {
     /// `None` if a weight is no number, or too large for the integers.
     pub fn rounded(&self) -> Option<Network> {
         let round = |weight: f32| (weight * ONE as f32 / f32::from(STEP)).round() as i16 * STEP;
-        let fits = self.weights.iter().flat_map(|row| row.0).all(|it| it.abs() < MOST_SUM);
-        fits.then(|| Network::new(self.weights.iter().map(|row| row.0.map(round)).collect()))
+        let mut weights = self.weights.clone();
+        let fits = weights.rows().flatten().all(|it| it.abs() < MOST_SUM);
+        fits.then(|| Network::new(weights.converted(0, round)))
     }
 }

@@ -3,21 +3,19 @@
 use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
 
-use crate::eval::BLOCK;
+use crate::eval::{self, BLOCK};
 
-#[derive(Clone, Copy)]
-#[repr(align(64))]
-pub(super) struct Row(pub [f32; BLOCK]);
+pub(super) type Row = eval::Row<f32>;
 
 /// A row in registers.
 #[derive(Clone, Copy)]
 pub(super) struct Sum<S: Simd>([f32x16<S>; BLOCK / 16]);
 
 impl Row {
-    pub const ZERO: Self = Self([0.0; BLOCK]);
+    pub(super) const ZERO: Self = Self([0.0; BLOCK]);
 
     #[inline(always)]
-    pub fn add<S: Simd>(&mut self, other: &Sum<S>, factor: f32) {
+    pub(super) fn add<S: Simd>(&mut self, other: &Sum<S>, factor: f32) {
         for (own, &other) in self.0.as_chunks_mut::<16>().0.iter_mut().zip(&other.0) {
             *own = (other * factor + f32x16::load_array_ref(other.simd, own)).to_array();
         }
@@ -47,15 +45,6 @@ impl<S: Simd> Sum<S> {
     }
 
     #[inline(always)]
-    pub fn dot(&self, row: &Row) -> f32 {
-        let mut sums = [f32x16::splat(self.0[0].simd, 0.0); 2];
-        for (at, (&own, part)) in self.0.iter().zip(row.0.as_chunks().0).enumerate() {
-            sums[at % 2] += own * f32x16::load_array_ref(own.simd, part);
-        }
-        (sums[0] + sums[1]).reduce_sum()
-    }
-
-    #[inline(always)]
     pub fn row(&self) -> Row {
         let mut row = Row::ZERO;
         for (part, own) in row.0.as_chunks_mut::<16>().0.iter_mut().zip(&self.0) {
@@ -63,4 +52,14 @@ impl<S: Simd> Sum<S> {
         }
         row
     }
+}
+
+/// Of two slices that fill whole vectors.
+#[inline(always)]
+pub(super) fn dot<S: Simd>(simd: S, first: &[f32], second: &[f32]) -> f32 {
+    let mut sums = [f32x16::splat(simd, 0.0); 2];
+    for (at, (first, second)) in first.as_chunks().0.iter().zip(second.as_chunks().0).enumerate() {
+        sums[at % 2] += f32x16::load_array_ref(simd, first) * f32x16::load_array_ref(simd, second);
+    }
+    (sums[0] + sums[1]).reduce_sum()
 }

@@ -1,9 +1,8 @@
 use std::collections::BTreeSet;
-use std::ops::Range;
 
 use rand::Rng;
 
-use super::examples::{Choice, Example, balanced, examples};
+use super::examples::{Example, Sampling, balanced, examples};
 use super::game::StoredGame;
 use super::gradient::{POLICY_WEIGHT, STRENGTH_PENALTY};
 use super::labels::LEAST_LAMBDA;
@@ -11,7 +10,7 @@ use super::learner::Learner;
 use super::self_play::{SelfPlay, after_random_turns};
 use crate::board::{Board, TextBoard};
 use crate::brain::Weights;
-use crate::eval::{BLOCK, Evaluator, HALF, Network, WINDOW, rows};
+use crate::eval::{BLOCK, Evaluator, Layers, Network, WINDOW};
 use crate::rules::{Ladder, Simulation};
 use crate::testing::{rng, text};
 
@@ -22,29 +21,29 @@ fn played(game: Simulation, seed: u64) -> StoredGame {
 }
 
 fn examples_of(game: &StoredGame, crowds: bool) -> Vec<Example> {
-    let every = Choice { crowds, first: 0, step: 1, lambda: LEAST_LAMBDA };
+    let every = Sampling { crowds, first: 0, step: 1, lambda: LEAST_LAMBDA };
     examples(&game.start().unwrap(), &game.game().unwrap(), Weights::default().model(), every)
 }
 
 /// The positions of a game before its first snake dies, and some after.
-fn lessons(ladder: Ladder, seed: u64) -> Vec<Example> {
+fn dataset(ladder: Ladder, seed: u64) -> Vec<Example> {
     examples_of(&played(Simulation::on_ladder(ladder, seed), seed), ladder.seats() > 2)
 }
 
 /// One of two blocks that has learnt a little, so that every part has weights.
-fn wide_learner(lessons: &[Example]) -> Learner {
+fn wide_learner(batch: &[Example]) -> Learner {
     let mut learner = Learner::new(None, 2 * BLOCK);
-    learner.revive(lessons, &mut rng(1));
-    (0..30).for_each(|_| learner.step(lessons, 0.0005));
+    learner.revive(batch, &mut rng(1));
+    (0..30).for_each(|_| learner.step(batch, 0.0005));
     learner
 }
 
 /// The cross-entropy of each pair's order, and of each snake's moves, with the penalty on strengths.
-fn objective(learner: &mut Learner, lessons: &[Example]) -> f64 {
-    let (mut total, mut lessons_left) = (0.0, lessons.iter());
-    learner.run(lessons, false, &mut |snakes, _| {
+fn objective(learner: &mut Learner, batch: &[Example]) -> f64 {
+    let (mut total, mut left) = (0.0, batch.iter());
+    learner.run(batch, false, &mut |snakes, _| {
         let rivals = snakes.len() as f64 - 1.0;
-        for (at, (snake, target)) in snakes.iter().zip(lessons_left.next().unwrap()).enumerate() {
+        for (at, (snake, target)) in snakes.iter().zip(left.next().unwrap()).enumerate() {
             let strength = f64::from(snake.strength);
             for rival in &snakes[..at] {
                 total += (strength.exp() + f64::from(rival.strength).exp()).ln() / rivals;
@@ -63,31 +62,43 @@ fn objective(learner: &mut Learner, lessons: &[Example]) -> f64 {
 #[test]
 fn the_gradient_agrees_with_finite_differences_in_every_part() {
     const STEP: f32 = 1e-4;
-    let all = lessons(Ladder::Standard, 1);
+    let all = examples_of(
+        &super::read_games(&["tests/samples/self-play-0.3.games".into()]).unwrap()[0],
+        true,
+    );
     let mut learner = wide_learner(&all[..40]);
-    let lessons = Vec::from_iter(all.iter().skip(40).step_by(9).take(20).cloned());
-    learner.run(&lessons, true, &mut |_, _| ());
+    let batch = Vec::from_iter(all.iter().skip(40).step_by(9).take(20).cloned());
+    learner.run(&batch, true, &mut |_, _| ());
     let (weights, rng) = (learner.weights.clone(), &mut rng(2));
-    let of_block =
-        [rows::CELLS, rows::CATEGORY, rows::NUMBER, rows::MIX, rows::POLICY, rows::BIAS..rows::ALL];
-    let of_second = of_block.clone().map(|part| part.start + rows::ALL..part.end + rows::ALL);
-    let output: Range<usize> = 2 * rows::ALL..weights.len();
-    for part in of_block.into_iter().chain(of_second).chain([output]) {
-        let gradient = Vec::from_iter(learner.gradients[part.clone()].iter().flat_map(|it| it.0));
+    // Runs of weights in the order of a file: each part of each block, and then the last layer.
+    let first = &weights.blocks[0];
+    let rows = [first.cells.len(), first.categories.len(), first.numbers.len(), BLOCK, 4, 1];
+    let mut start = 0;
+    for count in [&rows[..], &rows, &[1]].concat().into_iter().map(|rows| rows * BLOCK) {
+        fn run(
+            layers: &mut Layers<f32>,
+            start: usize,
+            count: usize,
+        ) -> impl Iterator<Item = &mut f32> {
+            layers.rows().flatten().skip(start).take(count)
+        }
+        let gradient = Vec::from_iter(run(&mut learner.gradients, start, count).map(|it| *it));
         let way = Vec::from_iter(gradient.iter().map(|_| if rng.random() { 1.0 } else { -1.0 }));
         let [ahead, behind] = [STEP, -STEP].map(|step| {
             learner.weights.clone_from(&weights);
-            let moved = learner.weights[part.clone()].iter_mut().flat_map(|row| &mut row.0);
-            moved.zip(&way).for_each(|(weight, way)| *weight += step * way);
-            objective(&mut learner, &lessons)
+            run(&mut learner.weights, start, count)
+                .zip(&way)
+                .for_each(|(weight, way)| *weight += step * way);
+            objective(&mut learner, &batch)
         });
+        start += count;
         let measured = (ahead - behind) as f32 / (2.0 * STEP);
         let expected: f32 = gradient.iter().zip(&way).map(|(slope, way)| slope * way).sum();
         // Along a random way, the slope is about this. Units that switch within a step blur it.
         let size = gradient.iter().map(|it| it * it).sum::<f32>().sqrt();
         assert!(
             (measured - expected).abs() < 0.05 * size,
-            "{part:?}: {measured} {expected} {size}"
+            "up to {start}: {measured} {expected} {size}"
         );
     }
 }
@@ -95,7 +106,7 @@ fn the_gradient_agrees_with_finite_differences_in_every_part() {
 #[test]
 fn the_network_in_integers_agrees_with_the_one_that_is_fitted() {
     for &ladder in Ladder::ALL {
-        let (mut weights, all) = (Weights::default(), lessons(ladder, 1));
+        let (mut weights, all) = (Weights::default(), dataset(ladder, 1));
         let board = Simulation::on_ladder(ladder, 1).board().clone();
         let name =
             crate::eval::networks_for(&board, weights.model())[usize::from(ladder.seats() > 2)];
@@ -115,7 +126,7 @@ fn the_network_in_integers_agrees_with_the_one_that_is_fitted() {
 
 #[test]
 fn a_fit_from_nothing_learns_both_the_values_and_the_moves() {
-    let (all, mut learner) = (lessons(Ladder::Constrictor, 1), Learner::new(None, BLOCK));
+    let (all, mut learner) = (dataset(Ladder::Constrictor, 1), Learner::new(None, BLOCK));
     let before = learner.loss(&all);
     learner.revive(&all, &mut rng(1));
     (0..300).for_each(|_| learner.step(&all, 0.0005));
@@ -126,7 +137,7 @@ fn a_fit_from_nothing_learns_both_the_values_and_the_moves() {
 
 #[test]
 fn new_and_dead_units_come_to_life_and_change_no_judgement() {
-    let (weights, all) = (Weights::default(), lessons(Ladder::Duels, 1));
+    let (weights, all) = (Weights::default(), dataset(Ladder::Duels, 1));
     let duel: &Network = weights.networks.get("duel").unwrap();
     let before = Learner::new(Some(duel), BLOCK).loss(&all).value;
     let mut learner = Learner::new(Some(duel), 2 * BLOCK);
@@ -194,7 +205,7 @@ fn no_duel_ends_at_the_food_that_equal_heads_race_for() {
 
 #[test]
 fn the_shares_of_every_example_add_up_to_one_for_each_pair_of_snakes() {
-    for example in lessons(Ladder::Constrictor, 2) {
+    for example in dataset(Ladder::Constrictor, 2) {
         let total: f32 = example.iter().map(|snake| snake.share).sum();
         assert!((total - example.len() as f32 / 2.0).abs() < 1e-4, "{total}");
     }
@@ -214,29 +225,30 @@ fn shares_with_another_sum_are_balanced_and_stay_from_zero_to_one() {
 
 #[test]
 fn strengths_that_have_drifted_together_are_drawn_back() {
-    let (mut all, mut learner) = (lessons(Ladder::Duels, 1), Learner::new(None, BLOCK));
+    let (mut all, mut learner) = (dataset(Ladder::Duels, 1), Learner::new(None, BLOCK));
     all.truncate(32);
     // A unit of the second layer that adds 20 to every strength.
-    (learner.weights[rows::ALL].0[0], learner.weights[rows::ALL].0[HALF]) = (5.0, 4.0);
+    (learner.weights.second_bias[0], learner.weights.output[0]) = (5.0, 4.0);
     learner.run(&all, true, &mut |_, _| ());
-    let [by_bias, by_output] = [0, HALF].map(|at| learner.gradients[rows::ALL].0[at]);
+    let [by_bias, by_output] = [learner.gradients.second_bias[0], learner.gradients.output[0]];
     assert!(by_bias > 0.25 && by_output > 0.25, "{by_bias} and {by_output}");
 }
 
 #[test]
 fn units_that_have_outgrown_the_integers_are_scaled_back_and_judge_as_before() {
-    let (all, mut learner) = (lessons(Ladder::Duels, 1), Learner::new(None, BLOCK));
+    let (all, mut learner) = (dataset(Ladder::Duels, 1), Learner::new(None, BLOCK));
     // One unit in each layer, whose sums pass 32 where a dozen cells around the head are open.
-    learner.weights[rows::BIAS].0[0] = 20.0;
-    learner.weights[..WINDOW * WINDOW].iter_mut().for_each(|row| row.0[0] = 1.0);
-    learner.weights[rows::MIX.start].0[0] = 1.0;
-    learner.weights[rows::POLICY.start].0[0] = 0.02;
-    learner.weights[rows::ALL].0[HALF] = 0.125;
+    let block = &mut learner.weights.blocks[0];
+    block.bias.0[0] = 20.0;
+    block.cells[..WINDOW * WINDOW].iter_mut().for_each(|row| row.0[0] = 1.0);
+    block.mix[0].0[0] = 1.0;
+    block.policy[0].0[0] = 0.02;
+    learner.weights.output[0] = 0.125;
     let peaks = |learner: &mut Learner| {
         let mut peaks = [0_f32; 2];
         learner.run(&all, false, &mut |snakes, _| {
             for snake in snakes {
-                peaks = [peaks[0].max(snake.first[0].0[0]), peaks[1].max(snake.second.0[HALF])];
+                peaks = [peaks[0].max(snake.first[0].0[0]), peaks[1].max(snake.second[0])];
             }
         });
         peaks
@@ -252,7 +264,7 @@ fn units_that_have_outgrown_the_integers_are_scaled_back_and_judge_as_before() {
 
 #[test]
 fn a_fit_that_is_not_finite_gives_no_network() {
-    let mut all = lessons(Ladder::Constrictor, 1);
+    let mut all = dataset(Ladder::Constrictor, 1);
     let mut learner = wide_learner(&all[..8]);
     assert!(learner.rounded().is_some());
     all[0][0].share = f32::NAN;

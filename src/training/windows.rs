@@ -6,13 +6,13 @@ use fearless_simd::prelude::*;
 
 use super::examples::Target;
 use super::row::{Row, Sum};
-use crate::eval::{PLANES, WINDOW, rows};
+use crate::eval::{PLANES, WINDOW};
 
 /// One for each bit of a word.
 pub(super) const MOST_SNAKES: usize = 64;
 
 /// For each cell of each plane, a bit for each snake that has it.
-pub(super) struct Windows([u64; rows::CELLS.end]);
+pub(super) struct Windows([u64; PLANES * WINDOW * WINDOW]);
 
 impl Windows {
     #[inline(always)]
@@ -21,7 +21,7 @@ impl Windows {
         for (at, snake) in snakes.enumerate() {
             planes.iter_mut().zip(snake.inputs.planes).for_each(|(all, own)| all[at] = own);
         }
-        let mut cells = [0; rows::CELLS.end];
+        let mut cells = [0; PLANES * WINDOW * WINDOW];
         for (plane, cells) in planes.iter_mut().zip(cells.chunks_mut(WINDOW * WINDOW)) {
             transpose(plane);
             for (byte, line) in plane.chunks(8).zip(cells.chunks_mut(WINDOW)) {

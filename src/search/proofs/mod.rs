@@ -5,11 +5,10 @@ mod chance;
 mod matrix;
 mod prover;
 mod solver;
-mod survival;
 pub(super) mod walks;
 
 pub(super) use bounds::{Bounds, Exact, Validity};
 pub(super) use chance::ChanceEvents;
 pub(super) use matrix::Matrix;
 pub(super) use prover::Prover;
-pub(super) use survival::CertainDeath;
+pub(super) use solver::Proof;

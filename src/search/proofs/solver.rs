@@ -1,184 +1,186 @@
-//! Forced wins in a duel, by alpha-beta. It evaluates nothing, so its nodes are quick.
+//! Proving that a snake must die, by alpha-beta with the history heuristic. It evaluates nothing, so its
+//! nodes are quick.
 //!
-//! One snake attacks. It moves first and the other replies knowing that move, so what it proves
-//! takes no guess.
+//! An attacker moves first and the others reply knowing that move, so what it proves takes no guess.
+//! With no attacker, one line that the victim lives through ends the search.
 
 use std::cmp::Reverse;
 
-use super::chance::ChanceEvents;
-use crate::board::{Board, Checkpoint, Direction, MAX_UNDO};
-use crate::search::counter::{NodeCounter, Stopped};
-use crate::search::moves::{Joint, Options, options, solid};
+use smallvec::SmallVec;
 
-/// The depth that a turn with full choice uses up. One with less choice uses less, so that forced
+use super::chance::ChanceEvents;
+use crate::board::{Board, Cause, Checkpoint, Direction, MAX_UNDO};
+use crate::rules::MAX_TURNS;
+use crate::search::counter::{NodeCounter, Stopped};
+use crate::search::moves::{CHOOSERS, Joint, Options, options, solid};
+
+/// The depth that a turn uses up. In an attack, one with fewer joint moves uses less, so that forced
 /// lines are followed further.
 const TURN: i32 = 8;
 const DEPTH_BY_WIDTH: [i32; 10] = [0, 1, 3, 4, 5, 6, 7, 7, 8, TURN];
+/// By this turn, new food is too likely for starving to count as certain.
+const FOOD_LIKELY_BY: usize = 9;
 
-/// The seats of a duel.
+/// That the snake in the seat `victim` dies.
 #[derive(Clone, Copy)]
-pub(super) struct Attack {
-    pub attacker: usize,
-    pub defender: usize,
+pub(super) struct Claim {
+    pub victim: usize,
+    /// The rival in a duel that forces it, and lives. With none, no open moves of any snake avoid it.
+    pub attacker: Option<usize>,
 }
 
-/// A forced win.
-#[derive(Clone, Copy)]
-pub(super) struct Win {
-    /// Against the best defence.
-    pub turns: usize,
-    /// The attacker's first move, and the reply that lasts longest.
-    moves: [Direction; 2],
-}
-
-/// The depth ran out, or else the defender escapes however deep the search.
-pub(super) struct NoWin {
-    pub may_be_deeper: bool,
+pub(in crate::search) struct Proof {
+    /// The longest defence.
+    pub line: SmallVec<[Joint; 8]>,
+    /// The fewest of the victim's rivals that any line leaves alive.
+    pub fewest_rivals: usize,
+    /// No chance event could save the victim. An attack must have this.
+    pub is_sure: bool,
 }
 
 pub(super) struct Solver<const WORDS: usize> {
+    /// That of the root, between searches.
+    board: Board<WORDS>,
     chance: ChanceEvents,
     /// By ply.
     checkpoints: Vec<Checkpoint<WORDS>>,
-    /// The history heuristic: how often each move from each cell has served the attack, and the defence.
+    /// How often each move from each cell has served the attack, and the defence.
     history: Vec<[[i32; 4]; 2]>,
-    hit_horizon: bool,
+    /// Whether the last search left a line open for lack of depth.
+    pub hit_horizon: bool,
 }
 
 impl<const WORDS: usize> Solver<WORDS> {
-    pub fn new(board: &Board<WORDS>, chance: ChanceEvents) -> Self {
-        let history = vec![[[0; 4]; 2]; board.grid.area()];
-        Self { chance, checkpoints: Vec::new(), history, hit_horizon: false }
+    pub fn new(board: &Board<WORDS>) -> Self {
+        let (history, chance) = (vec![[[0; 4]; 2]; board.grid.area()], ChanceEvents::of(board));
+        Self { board: board.clone(), chance, checkpoints: Vec::new(), history, hit_horizon: false }
     }
 
-    /// Looks about so many `turns` ahead, and leaves `board` as it was.
+    /// Looks about so many `turns` ahead. The first seats' moves on the first turn are `given`.
     pub fn solve(
         &mut self,
-        board: &mut Board<WORDS>,
-        attack: Attack,
+        claim: Claim,
+        given: &[Direction],
         turns: u32,
         counter: &mut NodeCounter,
-    ) -> Result<Result<Win, NoWin>, Stopped> {
+    ) -> Result<Option<Proof>, Stopped> {
         self.hit_horizon = false;
-        let win = self.attack(board, attack, turns as i32 * TURN, 0, counter)?;
-        Ok(win.ok_or(NoWin { may_be_deeper: self.hit_horizon }))
+        self.search(claim, given, turns as i32 * TURN, 0, counter)
     }
 
-    /// The turns of a win that takes no more than so many `turns`, as far as the budget goes.
-    pub fn line(
+    fn search(
         &mut self,
-        mut board: Board<WORDS>,
-        attack: Attack,
-        turns: u32,
-        counter: &mut NodeCounter,
-    ) -> Vec<Joint> {
-        let mut line = Vec::new();
-        while board.living().count() == 2 && line.len() < turns as usize {
-            let mut tries = (1..=turns).map(|turns| self.solve(&mut board, attack, turns, counter));
-            let Some(Ok(Ok(win))) = tries.find(|it| !matches!(it, Ok(Err(_)))) else { break };
-            line.push(attack.turn(win.moves));
-            self.chance.play(&mut board, attack.turn(win.moves));
-        }
-        line
-    }
-
-    fn attack(
-        &mut self,
-        board: &mut Board<WORDS>,
-        attack: Attack,
+        claim: Claim,
+        given: &[Direction],
         depth: i32,
         ply: usize,
         counter: &mut NodeCounter,
-    ) -> Result<Option<Win>, Stopped> {
-        let (solid, seats) = (solid(board), [attack.attacker, attack.defender]);
-        let heads = seats.map(|seat| board.snakes[seat].head().index());
-        let [mut moves, mut replies] =
-            seats.map(|seat| options(board, &board.snakes[seat], &solid));
-        // Two ways out cannot both be closed in one turn.
-        if ply + 1 >= MAX_UNDO || (depth <= 0 && replies.len() > 1) {
+    ) -> Result<Option<Proof>, Stopped> {
+        let (board, solid, only) =
+            (&self.board, solid(&self.board), |way| Options::from_iter([way]));
+        let mut moves = [Direction::Up; CHOOSERS].map(only);
+        for (seat, snake) in board.living().take_while(|&(seat, _)| seat < CHOOSERS) {
+            moves[seat] =
+                given.get(seat).map_or_else(|| options(board, snake, &solid), |&way| only(way));
+        }
+        // An attack goes on against a single way out, since two cannot both be closed in one turn.
+        let is_forcing = claim.attacker.is_some() && moves[claim.victim].len() == 1;
+        if ply + 1 >= MAX_UNDO || (depth <= 0 && !is_forcing) {
             self.hit_horizon = true;
             return Ok(None);
         }
-        self.order(&mut moves, heads[0], 0);
-        let below = depth - DEPTH_BY_WIDTH[(moves.len() * replies.len()).min(9)];
         if self.checkpoints.len() <= ply {
             self.checkpoints.push(Checkpoint::default());
         }
         board.save(&mut self.checkpoints[ply]);
-        'moves: for way in moves {
-            self.order(&mut replies, heads[1], 1);
-            let mut longest = Win { turns: 0, moves: [way; 2] };
-            for &reply in &replies {
-                counter.spend(1)?;
-                let turns = self.after_turn(board, attack, [way, reply], below, ply, counter);
-                board.restore(&self.checkpoints[ply]);
-                match turns? {
-                    Some(turns) if turns > longest.turns => {
-                        longest = Win { turns, moves: [way, reply] }
-                    }
-                    Some(_) => {}
-                    None => {
-                        self.remember(heads[1], 1, reply, depth);
-                        continue 'moves;
-                    }
-                }
+        let Some(attacker) = claim.attacker else {
+            return self.defend(claim, moves, depth - TURN, ply, counter);
+        };
+        let below =
+            depth - DEPTH_BY_WIDTH[(moves[attacker].len() * moves[claim.victim].len()).min(9)];
+        self.order(&mut moves[attacker], attacker, 0);
+        for way in moves[attacker].clone() {
+            moves[attacker] = only(way);
+            if let Some(proof) = self.defend(claim, moves.clone(), below, ply, counter)? {
+                self.reward(attacker, 0, way, depth);
+                return Ok(Some(proof));
             }
-            self.remember(heads[0], 0, way, depth);
-            return Ok(Some(longest));
         }
         Ok(None)
     }
 
-    /// The turns that the win takes with these `moves`.
+    /// The proof, if it holds after every one of these `moves`.
     #[inline(always)]
-    fn after_turn(
+    fn defend(
         &mut self,
-        board: &mut Board<WORDS>,
-        attack: Attack,
-        moves: [Direction; 2],
+        claim: Claim,
+        mut moves: [Options; CHOOSERS],
         depth: i32,
         ply: usize,
         counter: &mut NodeCounter,
-    ) -> Result<Option<usize>, Stopped> {
-        let validity = self.chance.play(board, attack.turn(moves));
-        let is_sure = if attack.attacker == 0 { validity.lower } else { validity.upper };
-        if !is_sure || !board.snakes[attack.attacker].is_alive() {
-            Ok(None)
-        } else if !board.snakes[attack.defender].is_alive() {
-            Ok(Some(1))
-        } else {
-            Ok(self.attack(board, attack, depth, ply + 1, counter)?.map(|win| win.turns + 1))
+    ) -> Result<Option<Proof>, Stopped> {
+        self.order(&mut moves[claim.victim], claim.victim, 1);
+        let mut all = Proof { line: SmallVec::new(), fewest_rivals: usize::MAX, is_sure: true };
+        for joint in Joint::all(&moves) {
+            counter.spend(1)?;
+            let proof = self.after_turn(claim, joint, depth, ply, counter);
+            let death = self.board.snakes[claim.victim].death();
+            self.board.restore(&self.checkpoints[ply]);
+            let Some(Proof { line, fewest_rivals, is_sure }) = proof? else {
+                self.reward(claim.victim, 1, joint.direction(claim.victim), depth);
+                return Ok(None);
+            };
+            (all.fewest_rivals, all.is_sure) =
+                (all.fewest_rivals.min(fewest_rivals), all.is_sure && is_sure);
+            if line.len() >= all.line.len() {
+                all.line = [joint].into_iter().chain(line).collect();
+            }
+            // No other reply would change a death that took no rival's help.
+            let is_own =
+                death.is_some_and(|it| it.by.is_none_or(|by| usize::from(by) == claim.victim));
+            if is_own && moves[claim.victim].len() == 1 {
+                break;
+            }
         }
+        Ok(Some(all))
+    }
+
+    /// Plays `joint`. The line of the proof starts after it.
+    #[inline(always)]
+    fn after_turn(
+        &mut self,
+        claim: Claim,
+        joint: Joint,
+        depth: i32,
+        ply: usize,
+        counter: &mut NodeCounter,
+    ) -> Result<Option<Proof>, Stopped> {
+        let (validity, board) = (self.chance.play(&mut self.board, joint), &self.board);
+        let is_sure = if claim.victim == 0 { validity.upper } else { validity.lower };
+        let fewest_rivals = board.rivals(claim.victim).count();
+        let proof = match board.snakes[claim.victim].death().map(|death| death.cause) {
+            _ if claim.attacker.is_some() && (!is_sure || fewest_rivals == 0) => None,
+            Some(Cause::OutOfHealth | Cause::Hazard) if !is_sure && ply + 1 >= FOOD_LIKELY_BY => {
+                None
+            }
+            Some(_) => Some(Proof { line: SmallVec::new(), fewest_rivals, is_sure: true }),
+            None if fewest_rivals == 0 || board.turn == MAX_TURNS => None,
+            None => self.search(claim, &[], depth, ply + 1, counter)?,
+        };
+        Ok(proof.map(|proof| Proof { is_sure: proof.is_sure && is_sure, ..proof }))
     }
 
     #[inline(always)]
-    fn order(&self, moves: &mut Options, cell: usize, role: usize) {
-        moves.sort_unstable_by_key(|way| (Reverse(self.history[cell][role][way.index()]), *way));
+    fn order(&self, moves: &mut Options, seat: usize, role: usize) {
+        let merits = &self.history[self.board.snakes[seat].head().index()][role];
+        moves.sort_unstable_by_key(|way| (Reverse(merits[way.index()]), *way));
     }
 
     /// Raises the merit of a move and lets the others from that cell fade.
     #[inline(always)]
-    fn remember(&mut self, cell: usize, role: usize, way: Direction, depth: i32) {
-        let merits = &mut self.history[cell][role];
+    fn reward(&mut self, seat: usize, role: usize, way: Direction, depth: i32) {
+        let merits = &mut self.history[self.board.snakes[seat].head().index()][role];
         merits.iter_mut().for_each(|merit| *merit -= *merit >> 2);
         merits[way.index()] += 16 * depth.max(TURN / 2);
-    }
-}
-
-impl Attack {
-    /// Ours and the rival's, if `board` is a duel of ours.
-    pub fn both<const WORDS: usize>(board: &Board<WORDS>) -> Option<[Self; 2]> {
-        let mut living = board.living().map(|(seat, _)| seat);
-        let (Some(0), Some(rival), None) = (living.next(), living.next(), living.next()) else {
-            return None;
-        };
-        Some([Self { attacker: 0, defender: rival }, Self { attacker: rival, defender: 0 }])
-    }
-
-    #[inline(always)]
-    pub fn turn(self, [way, reply]: [Direction; 2]) -> Joint {
-        let mut ways = [way.index(); 4];
-        ways[self.defender & 3] = reply.index();
-        Joint::new(ways, 0)
     }
 }

@@ -71,7 +71,7 @@ impl TreeCache {
     }
 
     /// An empty one of the same size.
-    pub(in crate::search) fn blank(&self) -> Self {
+    pub fn blank(&self) -> Self {
         Self::new(self.0.most_bytes)
     }
 

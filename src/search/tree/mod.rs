@@ -7,6 +7,7 @@
 mod backup;
 mod by_move;
 mod cache;
+mod context;
 mod food_bonus;
 mod free_list;
 mod node;

@@ -11,9 +11,6 @@ use crate::search::Verdict;
 use crate::search::moves::{CHOOSERS, options, solid};
 use crate::search::parameters::Parameters;
 
-/// Each move that we may play keeps about this share of the visits, in case the evaluation misjudges it.
-const LEAST_VISITED: f32 = 0.06;
-
 pub(in crate::search) struct RootBias {
     /// By our move, what the priorities give it below their favourite. `None` if it is left out.
     scores: [Option<Score>; 4],
@@ -98,12 +95,6 @@ impl RootBias {
         node.strategy = node.strategy.normalised();
         node.widths[0] = allowed.into_iter().map(u8::from).sum();
         node.edges.retain(|edge| allowed[edge.joint.way(0)]);
-    }
-
-    /// Raises the `odds` of a visit for those of our moves that would get too few.
-    pub(super) fn raise_to_floor(odds: &mut ByMove) {
-        let open = odds.0.iter_mut().filter(|[ours, ..]| *ours > 0.0);
-        open.for_each(|[ours, ..]| *ours = ours.max(LEAST_VISITED));
     }
 
     /// The `result` of our move `way`, with the risk to its head. In the tree a rival may learn to

@@ -1,10 +1,10 @@
 //! Which joint move the next simulation takes.
 
 use super::by_move::{ByMove, BySeat};
+
 use super::node::{Edge, Node};
-use super::root_bias::RootBias;
+
 use crate::search::moves::Joint;
-use crate::search::parameters::Parameters;
 
 /// The visits that a joint move counts as having before it has any.
 const HEAD_START: f32 = 0.4;
@@ -14,19 +14,11 @@ impl Node {
     /// one. The strategies are flattened for this, so that a move that looked poor gets another look.
     /// `None` if all are closed or lent.
     #[inline(always)]
-    pub(super) fn select(
-        &mut self,
-        value: BySeat,
-        parameters: &Parameters,
-        bias: Option<&RootBias>,
-    ) -> Option<usize> {
-        let mut odds = ByMove::each(|way, seat| {
+    pub(super) fn select(&mut self, value: BySeat, exploration: f32) -> Option<usize> {
+        let odds = ByMove::each(|way, seat| {
             let odds = self.strategy.0[way][seat];
-            odds + parameters.exploration * (odds.sqrt() - odds)
+            odds + exploration * (odds.sqrt() - odds)
         });
-        if bias.is_some() {
-            RootBias::raise_to_floor(&mut odds);
-        }
         let (mut best, mut most) = (None, 0.0);
         for (index, edge) in self.edges.iter().enumerate() {
             let need = odds.product(edge.joint) / (edge.visits as f32 + HEAD_START);

@@ -8,13 +8,13 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use smallvec::SmallVec;
 
 use super::cache::{Growing, TreeCache};
+use super::context::Context;
 use super::node::{Edge, Node};
 use super::pruning::Pruning;
 use super::root_bias::RootBias;
 use super::worker::{Batch, Worker};
 use crate::search::counter::{NodeCounter, Stopped};
-use crate::search::moves::{CHOOSERS, Joint};
-use crate::search::parameters::Parameters;
+use crate::search::moves::Joint;
 use crate::search::proofs::{Bounds, Validity};
 
 /// The most simulations in one loan.
@@ -24,8 +24,8 @@ const WELL_VISITED: u32 = 256;
 
 pub(in crate::search) struct SharedTree<'a> {
     tree: Mutex<Tree>,
-    bias: &'a RootBias,
-    parameters: &'a Parameters,
+    /// That of the root.
+    context: Context<'a>,
     growing: Growing<'a>,
 }
 
@@ -48,29 +48,30 @@ impl<'a> SharedTree<'a> {
         (root.bounds, root.is_closed) = (Bounds::NONE, false);
         if let Some(node) = &mut root.child {
             // Chance was a risk to these turns while they lay further ahead.
-            let validity = Validity { lower: worker.board.snakes.len() <= CHOOSERS, upper: true };
+            let validity = Validity { lower: worker.board.snakes.len() == 2, upper: true };
             node.edges.iter_mut().for_each(|edge| edge.validity = validity);
             bias.restrict(node);
         }
         let tree = Mutex::new(Tree { root, pruning: Pruning::default() });
-        Self { tree, bias, parameters: worker.parameters, growing }
+        Self { tree, context: Context { bias: Some(bias), ..worker.context }, growing }
     }
 
     pub fn lock(&self) -> MutexGuard<'_, Tree> {
         self.tree.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Adds `bounds` to those of the root's edge for `joint`, and says whether that is solved.
+    /// Adds `bounds` to those of the root's edges with the moves of `joint`, and says whether they are solved.
     pub fn prove(&self, joint: Joint, bounds: Bounds) -> bool {
-        let root = &mut self.lock().root;
-        let edges = root.child.iter_mut().flat_map(|node| &mut node.edges);
-        let Some(edge) = edges.into_iter().find(|edge| edge.joint == joint) else { return true };
-        if bounds == Bounds::NONE {
-            return edge.bounds.solved().is_some();
+        let (root, mut are_solved) = (&mut self.lock().root, true);
+        let Some(node) = &mut root.child else { return true };
+        for edge in node.edges.iter_mut().filter(|edge| edge.joint.has_moves_of(joint)) {
+            edge.prove(bounds, node.is_dead, self.context.payoff);
+            are_solved &= edge.bounds.solved().is_some();
         }
-        edge.prove(bounds, [false, false, true, true]);
-        root.conclude(Some(self.bias));
-        true
+        if bounds != Bounds::NONE {
+            root.conclude(self.context);
+        }
+        are_solved
     }
 
     /// Leaves the tree in the cache, for the next turn.
@@ -91,7 +92,7 @@ impl<'a> SharedTree<'a> {
             && let Some(index) = node.add_untried(root.value, sides)
         {
             let batch = worker.walk(&[], &mut node.edges[index], 1);
-            root.back_up(index, 1, self.parameters, Some(self.bias));
+            root.back_up(index, 1, self.context);
             counter.spend(batch.nodes)?;
         }
         Ok(())
@@ -104,14 +105,14 @@ impl<'a> SharedTree<'a> {
         let (mut edge, simulations) = {
             let Tree { root, pruning } = &mut *self.lock();
             pruning.step(root, self.growing.room(root.bytes), &worker.free);
-            match root.lend(&mut path, self.parameters, Some(self.bias)) {
+            match root.lend(&mut path, self.context) {
                 Some(loan) => loan,
                 None => return root.child.as_ref()?.is_busy().then(Batch::default),
             }
         };
         let batch = worker.walk(&path, &mut edge, simulations);
         let counts = Counts { promised: simulations, done: batch.simulations.max(1) };
-        self.lock().root.take_back(&path, edge, counts, self.parameters, Some(self.bias));
+        self.lock().root.take_back(&path, edge, counts, self.context);
         Some(batch)
     }
 }
@@ -139,14 +140,9 @@ struct Counts {
 impl Edge {
     /// Takes an edge from below this one, with the simulations that it is to get. `path` gets the moves
     /// to the node that it is from.
-    fn lend(
-        &mut self,
-        path: &mut SmallVec<[Joint; 32]>,
-        parameters: &Parameters,
-        bias: Option<&RootBias>,
-    ) -> Option<(Self, u32)> {
+    fn lend(&mut self, path: &mut SmallVec<[Joint; 32]>, context: Context) -> Option<(Self, u32)> {
         let node = self.child.as_mut()?;
-        let index = node.select(self.value, parameters, bias)?;
+        let index = node.select(self.value, context.parameters.exploration)?;
         let next = &mut node.edges[index];
         if next.child.as_ref().is_none_or(|child| child.visits < WELL_VISITED) {
             let loan = (next.take(), next.batch().min(MOST_IN_BATCH));
@@ -154,20 +150,13 @@ impl Edge {
             return Some(loan);
         }
         path.push(next.joint);
-        let loan = next.lend(path, parameters, None);
+        let loan = next.lend(path, Context { bias: None, ..context });
         next.visits = next.visits.saturating_add(loan.as_ref().map_or(1, |loan| loan.1));
         loan
     }
 
     /// Puts `lent` back at the end of `path`, unless a pruning has cut that since.
-    fn take_back(
-        &mut self,
-        path: &[Joint],
-        lent: Self,
-        counts: Counts,
-        parameters: &Parameters,
-        bias: Option<&RootBias>,
-    ) {
+    fn take_back(&mut self, path: &[Joint], lent: Self, counts: Counts, context: Context) {
         let joint = path.first().copied().unwrap_or(lent.joint);
         let Some(node) = &mut self.child else { return };
         let Some(index) = node.edges.iter().position(|edge| edge.joint == joint) else { return };
@@ -176,15 +165,15 @@ impl Edge {
             [_, rest @ ..] => {
                 edge.visits =
                     edge.visits.saturating_sub(counts.promised).saturating_add(counts.done);
-                edge.take_back(rest, lent, counts, parameters, None);
+                edge.take_back(rest, lent, counts, Context { bias: None, ..context });
             }
             [] if edge.is_lent => {
                 // The solver may have added to the bounds in the meantime.
                 let bounds = std::mem::replace(edge, lent).bounds;
-                edge.prove(bounds, edge.child.as_ref().map_or(is_dead, |child| child.is_dead));
+                edge.prove(bounds, is_dead, context.payoff);
             }
             [] => return,
         }
-        self.back_up(index, counts.done, parameters, bias);
+        self.back_up(index, counts.done, context);
     }
 }

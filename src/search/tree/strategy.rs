@@ -1,9 +1,9 @@
 //! The estimate of a node: how likely each seat is to make each move, and what that brings.
 
 use super::by_move::{ByMove, BySeat, four};
+use super::context::Context;
 use super::node::Node;
 use super::root_bias::RootBias;
-use crate::search::parameters::Parameters;
 
 /// The weight of a new node's own evaluation in its mean, where its likeliest child has 1.
 const OWN_WEIGHT: f32 = 0.3;
@@ -24,8 +24,7 @@ impl Node {
         &mut self,
         value: BySeat,
         visits: u32,
-        parameters: &Parameters,
-        bias: Option<&RootBias>,
+        Context { parameters, bias, .. }: Context,
     ) -> BySeat {
         self.visits = self.visits.saturating_add(visits);
         let all = self.visits as f32;

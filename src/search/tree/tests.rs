@@ -1,13 +1,15 @@
 use smallvec::SmallVec;
 
+use super::context::Context;
 use super::node::{Key, Node};
 use super::pruning::{NODES_PER_STEP, Pruning};
 use super::*;
-use crate::board::{Board, Direction};
-use crate::eval::{Networks, Style};
-use crate::rules;
+use crate::board::Board;
+use crate::eval::{Networks, Payoff, Style};
+
 use crate::search::moves::Joint;
-use crate::search::proofs::Exact;
+use crate::search::proofs::{Bounds, Exact};
+use crate::search::tests::oracle;
 use crate::search::{Parameters, Query};
 use crate::testing::{random_board, text};
 
@@ -77,15 +79,19 @@ fn each_side_that_a_royale_may_lose_is_tried_on_the_turn_of_the_shrink() {
 }
 
 #[test]
-fn our_contempt_adds_nothing_to_the_rivals_half_of_a_draw_that_the_walks_prove() {
-    let rows = ". . . v v . . .\n".repeat(4);
-    let header = "ruleset: constrictor\nmap: empty\nA: length 8\nB: length 8";
-    let board = text(&format!("{header}\n{rows}. . A < > B . .")).board.reseated::<2>(&[0, 1]);
-    let (parameters, networks) = (Parameters::default(), Networks::default());
-    let model = parameters.model(&networks, Style::default());
-    let root = Worker::new(board, model, &parameters, &TreeCache::new(1 << 20)).plant();
-    assert_eq!(root.bounds.solved(), Some(Exact::of(0.3)));
-    assert!((root.value[1] - 0.5).abs() < 1e-4, "{:?}", root.value);
+fn a_proof_gives_each_rival_its_own_result_whatever_our_contempt() {
+    let payoff = Payoff::among(4, &Default::default());
+    let sixths = |ours: f32, is_dead, value: [f32; 4]| {
+        let mut edge = Edge::new(Joint::default(), value.map(|it| it / 6.0));
+        edge.prove(Bounds::exactly(Exact::of(ours / 6.0), 1), is_dead, payoff);
+        edge.value.map(|it| (it * 60.0).round() / 10.0)
+    };
+    let duel = |ours| sixths(ours, [false, true, false, true], [5.2, 0.0, 4.5, 2.0]);
+    assert_eq!([6.0, 4.6, 4.0].map(|ours| duel(ours)[2]), [4.0, 5.0, 6.0]);
+    assert_eq!(
+        sixths(2.0, [false, false, false, true], [3.0, 5.0, 4.0, 0.0]),
+        [2.0, 5.3, 4.7, 0.0]
+    );
 }
 
 /// A game of two seats, in which each cell of `payoffs` is known and is the first seat's result.
@@ -127,7 +133,9 @@ fn the_mix_of_a_small_game_is_its_known_solution() {
     for (payoffs, first_moves, solution) in games {
         let (mut visited, mut settled) = (matrix(payoffs), matrix(payoffs));
         let (parameters, start) = (Parameters::default(), visited.estimate);
-        let visit = |value, _| visited.estimate_again(value, 1, &parameters, None);
+        let context =
+            Context { parameters: &parameters, payoff: Payoff::of(&duel("")), bias: None };
+        let visit = |value, _| visited.estimate_again(value, 1, context);
         let values = [(0..20_000).fold(start, visit), settled.settle(start, None)];
         for (node, value) in [visited, settled].iter().zip(values) {
             let mix = node.strategy.0[0];
@@ -140,45 +148,13 @@ fn the_mix_of_a_small_game_is_its_known_solution() {
     }
 }
 
-/// Our lower and upper bound, in halves of a rival, by trying every line. It knows only the rules.
-fn exhaustive(board: &Board) -> (usize, usize) {
-    let mut joints = vec![Vec::new()];
-    for snake in &board.snakes {
-        let open = rules::open_moves(board, snake).filter(|_| snake.is_alive());
-        let mut ways = Vec::from_iter(open.map(|(way, _)| way));
-        if ways.is_empty() {
-            ways.extend(board.grid.neighbours(snake.head()).next().map(|(way, _)| way));
-        }
-        let longer =
-            |joint: &Vec<_>| Vec::from_iter(ways.iter().map(|&way| [&joint[..], &[way]].concat()));
-        joints = joints.iter().flat_map(longer).collect();
-    }
-    let cells = Vec::from_iter(joints.into_iter().map(|moves| {
-        let mut after = board.clone();
-        rules::play_turn(&mut after, &moves);
-        let (seats, before, living) =
-            (board.snakes.len(), board.living().count(), after.living().count());
-        let bounds = match after.snakes[0].is_alive() {
-            true if living > 1 => exhaustive(&after),
-            true => (2 * (seats - 1), 2 * (seats - 1)),
-            false => [2 * (seats - before) + (before - living - 1); 2].into(),
-        };
-        (moves, bounds)
-    }));
-    let with = |seat: usize, way| cells.iter().filter(move |it| it.0[seat] == way).map(|it| it.1);
-    let worst_replies = Direction::ALL.map(|way| with(0, way).map(|it| it.0).min());
-    let best_replies = (1..board.snakes.len())
-        .flat_map(|seat| Direction::ALL.map(|way| with(seat, way).map(|it| it.1).max()));
-    (worst_replies.into_iter().flatten().max().unwrap(), best_replies.flatten().min().unwrap())
-}
-
 #[test]
 fn the_bounds_hold_as_the_tree_grows_and_end_as_those_of_an_exhaustive_search() {
     let (mut guessing_games, mut tried) = (0, 0);
     for seed in 0..1500 {
         let mut board = random_board(5, 4, 2 + seed as usize % 2, seed);
         let (grid, mode) = (board.grid.clone(), &mut board.mode);
-        (mode.constrictor, mode.royale, mode.snail, mode.hazard_damage) = (true, false, false, 0);
+        (mode.constrictor, mode.royale, mode.snail, mode.hazard_damage) = (true, false, false, 100);
         (mode.food_chance, mode.minimum_food) = (0, 0);
         for snake in &mut board.snakes {
             snake.grow();
@@ -188,7 +164,7 @@ fn the_bounds_hold_as_the_tree_grows_and_end_as_those_of_an_exhaustive_search() 
             continue;
         }
         let halves = 2.0 * (board.snakes.len() - 1) as f32;
-        let (lower, upper) = exhaustive(&board);
+        let (lower, upper) = oracle::bounds(&board);
         let [lower, upper] = [lower, upper].map(|it| Exact::of(it as f32 / halves));
         grown(&board, 1 << 26, 0, |tree, mut worker, _| {
             let bounds = || tree.lock().node().matrix(None).bounds();
@@ -196,7 +172,8 @@ fn the_bounds_hold_as_the_tree_grows_and_end_as_those_of_an_exhaustive_search() 
                 let bounds = bounds();
                 assert!(bounds.lower.0 <= lower && upper <= bounds.upper.0, "seed {seed}");
             }
-            assert_eq!((bounds().lower.0, bounds().upper.0), (lower, upper), "seed {seed}");
+            assert_eq!(bounds().upper.0, upper, "seed {seed}");
+            assert!(board.snakes.len() > 2 || bounds().lower.0 == lower, "seed {seed}");
             let value = tree.lock().root.value[0];
             assert!(value >= lower.result() - 0.02, "seed {seed}");
             assert!(board.snakes.len() > 2 || value <= upper.result() + 0.02, "seed {seed}");

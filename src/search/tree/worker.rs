@@ -6,12 +6,13 @@ use smallvec::SmallVec;
 
 use super::by_move::{ByMove, four};
 use super::cache::TreeCache;
+use super::context::Context;
 use super::food_bonus::FoodBonus;
 use super::free_list::FreeList;
 use super::node::{Edge, Key, Node};
 use crate::board::{Board, Checkpoint, MAX_UNDO};
 use crate::eval::{self, Evaluator, Model, Payoff};
-use crate::rules::Spawner;
+use crate::rules::{MAX_TURNS, Spawner};
 use crate::search::moves::{CHOOSERS, Joint, options, solid};
 use crate::search::parameters::Parameters;
 use crate::search::proofs::{Bounds, ChanceEvents, Exact, walks};
@@ -39,10 +40,9 @@ pub(in crate::search) struct Worker<'a, const WORDS: usize> {
     pub board: Board<WORDS>,
     chance: ChanceEvents,
     pub evaluator: Evaluator<'a, WORDS>,
-    pub(super) parameters: &'a Parameters,
+    pub(super) context: Context<'a>,
     pub(super) free: FreeList,
     model: Model<'a>,
-    payoff: Payoff,
     first_turn: u32,
     /// By ply.
     checkpoints: Vec<Checkpoint<WORDS>>,
@@ -65,10 +65,9 @@ impl<'a, const WORDS: usize> Worker<'a, WORDS> {
         Self {
             chance: ChanceEvents::of(&board),
             evaluator: Evaluator::new(&board, model),
-            parameters,
+            context: Context { parameters, payoff: Payoff::of(&board), bias: None },
             free: cache.free_list(),
             model,
-            payoff: Payoff::of(&board),
             first_turn: board.turn,
             checkpoints,
             shrunk: Default::default(),
@@ -80,7 +79,8 @@ impl<'a, const WORDS: usize> Worker<'a, WORDS> {
 
     /// A hash of all that stays the same throughout a tree, and that its values depend on.
     pub(super) fn salt(&self) -> u64 {
-        let prices = [self.parameters.tie(), self.parameters.new_food].map(f32::to_bits);
+        let parameters = self.context.parameters;
+        let prices = [parameters.tie(), parameters.new_food].map(f32::to_bits);
         let mut hasher = DefaultHasher::new();
         (self.board.setting_hash(), self.evaluator.fingerprint(), prices).hash(&mut hasher);
         hasher.finish()
@@ -131,11 +131,11 @@ impl<'a, const WORDS: usize> Worker<'a, WORDS> {
             self.board.save(&mut self.checkpoints[ply]);
         }
         while let Some(node) = &mut edge.child
-            && let Some(index) = node.select(edge.value, self.parameters, None)
+            && let Some(index) = node.select(edge.value, self.context.parameters.exploration)
         {
             let next = &mut node.edges[index];
             let visits = self.visit(next, next.batch().min(wanted - done));
-            edge.back_up(index, visits, self.parameters, None);
+            edge.back_up(index, visits, self.context);
             done += visits;
             if done == wanted || edge.is_closed {
                 edge.visits = edge.visits.saturating_add(done);
@@ -197,42 +197,42 @@ impl<'a, const WORDS: usize> Worker<'a, WORDS> {
     /// Gives `edge` its first visit, on the present board, where `before` snakes lived a turn ago.
     #[inline(always)]
     fn evaluate(&mut self, edge: &mut Edge, before: usize) {
-        let (board, payoff, ply) = (&self.board, self.payoff, self.ply());
+        let (board, Context { parameters, payoff, .. }, ply) =
+            (&self.board, self.context, self.ply());
         let shrunk = self.side.and_then(|side| self.shrunk[side].as_mut());
         let evaluator = shrunk.map_or(&mut self.evaluator, |shrunk| &mut shrunk.1);
         let (living, is_dead) = (board.living().count(), dead_seats(board));
-        let prospects = if living > 1 { evaluator.prospects(board) } else { Default::default() };
+        // The arena stops there, and those that live share their place.
+        let is_stopped = board.turn == MAX_TURNS && ply > 0;
+        let goes_on = living > 1 && !is_stopped;
+        let prospects = if goes_on { evaluator.prospects(board) } else { Default::default() };
+        let tie = |seat: usize| if seat == 0 { parameters.tie() } else { 0.5 };
         edge.value = four(|seat| match is_dead[seat] {
-            true => {
-                payoff.dead(before, living, if seat == 0 { self.parameters.tie() } else { 0.5 })
-            }
+            true => payoff.dead(before, living, tie(seat)),
+            false if is_stopped && living > 1 => payoff.dead(living, 0, tie(seat)),
             false => payoff.alive(living, prospects.chances[seat]),
         });
-        edge.bonus = FoodBonus::of(board, prospects.territory, is_dead, self.parameters.new_food);
+        edge.bonus = FoodBonus::of(board, prospects.territory, is_dead, parameters.new_food);
         edge.logits =
             four(|seat| four(|way| (prospects.policies[seat][way] * STEPS_PER_LOGIT) as i8));
-        (edge.visits, edge.is_closed) = (1, ply as u32 >= MAX_PLY);
+        let has_ended = is_dead[0] || !goes_on;
+        (edge.visits, edge.is_closed) = (1, has_ended || ply as u32 >= MAX_PLY);
         let outlasted = Exact::of(payoff.alive(living, 0.0));
-        let bounds = if is_dead[0] || living == 1 {
+        edge.bounds = if has_ended {
             Bounds::exactly(Exact::of(edge.value[0]), 0)
-        } else if let Some(chambers) = evaluator.chambers().filter(|_| prospects.are_apart)
+        } else {
+            Bounds::at_least(outlasted)
+        };
+        if let Some(chambers) = evaluator.chambers().filter(|_| prospects.are_apart)
             && let Some(outcome) = walks::outcome(board, chambers)
         {
             let result = match outcome.winner {
                 Some(0) => Exact::FIRST,
                 Some(_) => outlasted,
-                None => {
-                    let [ours, fair] = [self.parameters.tie(), 0.5].map(|it| payoff.dead(2, 0, it));
-                    // The rival gets what the proof takes from us, but not our contempt.
-                    edge.value[0] -= fair - ours;
-                    Exact::of(ours)
-                }
+                None => Exact::of(payoff.dead(2, 0, tie(0))),
             };
-            Bounds::exactly(result, outcome.turns)
-        } else {
-            Bounds::at_least(outlasted)
-        };
-        edge.prove(bounds, is_dead);
+            edge.prove(Bounds::exactly(result, outcome.turns), is_dead, payoff);
+        }
     }
 
     /// The node for the present board, which `edge` leads to.
@@ -257,7 +257,7 @@ impl<'a, const WORDS: usize> Worker<'a, WORDS> {
             strategy: prior.normalised(),
             edges: SmallVec::new(),
             visits: 0,
-            outlasted: Exact::of(self.payoff.alive(board.living().count(), 0.0)),
+            outlasted: Exact::of(self.context.payoff.alive(board.living().count(), 0.0)),
             widths,
             sides: if self.shrinks_at(board.turn.saturating_add(1)) { 4 } else { 1 },
             is_dead: dead_seats(board),
