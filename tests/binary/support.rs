@@ -1,3 +1,4 @@
+use std::ffi::OsString;
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
@@ -11,9 +12,14 @@ pub const DEV_TOKEN: &str = "test-token";
 /// A duel that `classic` lost, as `kingsnake play` logged it.
 pub const LOST_GAME: &str = "docs/lost-game.jsonl.gz";
 
+/// What must outlive `env_clear`: Windows opens no socket without it.
+pub fn system_variables() -> Option<(&'static str, OsString)> {
+    Some(("SystemRoot", std::env::var_os("SystemRoot")?))
+}
+
 pub fn kingsnake(args: &[&str]) -> assert_cmd::Command {
     let mut command = assert_cmd::Command::new(KINGSNAKE);
-    command.env_clear().args(args);
+    command.env_clear().envs(system_variables()).args(args);
     command
 }
 
@@ -106,6 +112,7 @@ impl Running {
         let mut command = Command::new(program);
         command
             .env_clear()
+            .envs(system_variables())
             .env("KINGSNAKE_THINK_MS", "5")
             .envs(args.contains(&"--dev").then_some(("KINGSNAKE_DEV_TOKEN", DEV_TOKEN)))
             .args(args)

@@ -10,6 +10,7 @@ fn files(folder: &Path) -> Vec<PathBuf> {
 }
 
 /// On several cells, since a stack stops growing at 65,535.
+#[cfg(unix)]
 fn hazards(count: usize) -> Value {
     (0..count).map(|at| json!([at % 7, 0])).collect()
 }

@@ -1,7 +1,6 @@
 //! The webhooks, over a socket.
 
-use std::io::{Read, Write};
-use std::net::{TcpListener, TcpStream};
+use std::net::TcpListener;
 
 use serde_json::{Value, json};
 
@@ -142,6 +141,9 @@ fn a_bad_value_or_a_taken_port_stops_the_start_with_one_line() {
 #[cfg(unix)]
 #[test]
 fn sigterm_finishes_the_move_in_flight_and_flushes_the_log() {
+    use std::io::{Read, Write};
+    use std::net::TcpStream;
+
     let mut server = Running::server(&["--log-format=json", "--log-level=debug"]);
     let body = cornered().to_string();
     let mut stream = TcpStream::connect(server.url.trim_start_matches("http://")).unwrap();
