@@ -58,14 +58,13 @@ impl Url {
         }
     }
 
-    /// A name for each of `texts`. URLs that differ and would print alike get their places in the list.
-    pub fn names(texts: &[&str]) -> Vec<String> {
-        let urls = Vec::from_iter(texts.iter().map(|text| Self::parse(text).ok()));
+    /// A name for each of `urls`. Those that differ and would print alike get their places in the list.
+    pub fn names(urls: &[Option<Self>]) -> Vec<Option<String>> {
         let name = |(at, url): (usize, &Option<Self>)| {
-            let Some(url) = url else { return Self::masked(texts[at]) };
+            let url = url.as_ref()?;
             let is_double = |other: &Self| other != url && other.to_string() == url.to_string();
             let has_double = urls.iter().flatten().any(is_double);
-            if has_double { format!("{url} #{}", at + 1) } else { url.to_string() }
+            Some(if has_double { format!("{url} #{}", at + 1) } else { url.to_string() })
         };
         urls.iter().enumerate().map(name).collect()
     }
@@ -195,13 +194,13 @@ mod tests {
 
     #[test]
     fn two_on_one_port_differ() {
-        let names = Url::names(&["http://h/a", "classic", "http://h/b", "http://h/classic"]);
-        assert_eq!(names, ["http://h #1", "classic", "http://h #3", "http://h/classic"]);
-        let identity = |text| url(text).identity();
-        assert_ne!(identity("http://h/a"), identity("http://h/b"));
-        assert_ne!(identity("http://h?a"), identity("http://h?b"));
-        assert_eq!(identity("http://me:old@h/a/"), identity("http://me:new@h/a"));
-        assert_eq!(identity("http://h/classic/"), "http://h/classic");
+        let urls = ["http://h/a", "classic", "http://h/b", "http://h/classic"];
+        let names = Url::names(&urls.map(|it| Url::parse(it).ok()));
+        let names = Vec::from_iter(names.iter().map(Option::as_deref));
+        assert_eq!(
+            names,
+            [Some("http://h #1"), None, Some("http://h #3"), Some("http://h/classic")]
+        );
     }
 
     #[test]

@@ -136,6 +136,11 @@ impl Brain {
         keys.filter(|(priority, _)| !counts(priority)).map(|(_, key)| key).collect()
     }
 
+    /// Whether a user's own priority is among its priorities.
+    pub(crate) fn has_added_priority(&self) -> bool {
+        self.priorities.iter().any(|(_, role)| *role == Role::Added)
+    }
+
     /// The budget of a level that has its own.
     pub(crate) fn own_nodes(&self) -> Option<u64> {
         self.own_nodes

@@ -1,21 +1,19 @@
 //! The flags that `explain`, `replay` and `test` share: whose seat to take, and which snake to ask there.
 
-use std::ops::Deref;
 use std::path::PathBuf;
 use std::sync::{Mutex, Once};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::output::warn;
-use super::presets::{load_brain, preset_and_file};
+use super::seats::Snake;
 use crate::board::Direction;
-use crate::brain::Brain;
-use crate::brain::Presets;
-use crate::client::remote_entrant;
+use crate::brain::{Brain, DEFAULT_NODES, Effort, Limit, Presets};
+use crate::client::Client;
 use crate::matches::{Entrant, Fault};
 use crate::record::printable;
 use crate::review::RemoteSnake;
-use crate::url::Url;
+use crate::search::TreeCache;
 use crate::wire::Frame;
 
 #[derive(clap::Args)]
@@ -32,75 +30,84 @@ pub struct AdviserArgs {
 
 #[derive(clap::Args)]
 pub struct SnakeArgs {
-    /// The snake to ask: a preset, a weights file, PRESET:FILE, or the URL of any running snake [default: the one that `serve` plays]
+    /// The snake to ask: a URL, or PRESET[:weights.toml][@nodes=N|@ms=N] [default: the one that `serve` plays]
     #[arg(long, value_name = "SNAKE")]
-    snake: Option<SnakeChoice>,
+    snake: Option<String>,
     /// A TOML file that overrides the preset's weights
     #[arg(long, value_name = "FILE")]
     weights: Option<PathBuf>,
+    /// Milliseconds for a reply from a snake at a URL [default: the game's own, or 500]
+    #[arg(short, long, value_name = "MS", value_parser = clap::value_parser!(u32).range(1..))]
+    timeout: Option<u32>,
 }
 
-/// A preset or a URL. As text it is the name, which holds no secret.
-#[derive(Clone)]
-pub struct SnakeChoice {
-    typed: String,
-    name: String,
+/// The snake that `explain` or `test` asks.
+pub enum Adviser {
+    BuiltIn(Brain, Limit),
+    Running(RunningSnake),
 }
 
-impl From<String> for SnakeChoice {
-    fn from(typed: String) -> Self {
-        Self { name: Url::masked(&typed), typed }
-    }
-}
-
-impl Deref for SnakeChoice {
-    type Target = str;
-
-    fn deref(&self) -> &str {
-        &self.name
-    }
+pub fn effort(limit: Limit) -> Effort<'static> {
+    Effort::limited(limit, TreeCache::DEFAULT_BYTES)
 }
 
 impl SnakeArgs {
-    /// Safe to print.
-    pub fn name(&self, presets: &Presets) -> String {
-        printable(self.snake.as_deref().unwrap_or(presets.first))
+    fn parsed(&self, presets: &Presets) -> Result<Snake> {
+        Snake::parse(self.snake.as_deref().unwrap_or(presets.first)).context("--snake")
     }
 
-    /// The preset, and the running snake that is to be asked in its place.
+    /// Safe to print.
+    pub fn name(&self, presets: &Presets) -> String {
+        self.parsed(presets).map_or(String::new(), |snake| printable(snake.label()))
+    }
+
+    /// For `replay`: the brain, and the snake that is to be asked in its place. That is one at a URL,
+    /// or one with a budget of its own, which the review's does not change.
     pub fn snake(&self, presets: &Presets) -> Result<(Brain, Option<RunningSnake>)> {
-        let Some(choice) = self.snake.as_ref().filter(|it| Url::is_meant(&it.typed)) else {
-            let (preset, file) = self.snake.as_deref().map_or((None, None), preset_and_file);
-            ensure!(
-                file.is_none() || self.weights.is_none(),
-                "--snake names a weights file, and so does --weights"
-            );
-            return Ok((load_brain(presets, preset, file.or(self.weights.as_deref()))?, None));
+        let snake = self.parsed(presets)?;
+        let brain = snake.brain(presets, self.weights.as_deref())?;
+        if self.timeout.is_some() && snake.url().is_none() {
+            warn("--timeout has no effect on a snake that is not at a URL");
+        }
+        let (entrant, timeout_ms) = match (snake.url(), snake.budget()) {
+            (Some(url), _) => {
+                (Entrant::elsewhere("", Client::new(url.clone())), self.timeout.map(u64::from))
+            }
+            (_, Some(limit)) => (Entrant::built_in("", brain.clone(), limit, None), Some(u64::MAX)),
+            _ => return Ok((brain, None)),
         };
-        ensure!(self.weights.is_none(), "--weights cannot change a snake at a URL");
-        let entrant = remote_entrant(choice, &Url::parse(&choice.typed).context("--snake")?)?;
-        let snake = RunningSnake { entrant: Mutex::new(entrant), first_error: Once::new() };
-        Ok((load_brain(presets, None, None)?, Some(snake)))
+        entrant.greet()?;
+        let (entrant, first_error) = (Mutex::new(entrant), Once::new());
+        Ok((brain, Some(RunningSnake { entrant, timeout_ms, first_error })))
+    }
+
+    /// `nodes` is the command's `--nodes`.
+    pub fn adviser(&self, presets: &Presets, nodes: Option<u64>) -> Result<Adviser> {
+        let (snake, (brain, running)) = (self.parsed(presets)?, self.snake(presets)?);
+        ensure!(snake.budget().and(nodes).is_none(), "--snake has a budget, and so does --nodes");
+        let running = running.filter(|_| snake.url().is_some());
+        if nodes.is_some() && (running.is_some() || !brain.looks_ahead()) {
+            warn("--nodes has no effect on a snake that is at a URL or does not look ahead");
+        }
+        let limit = snake.budget().unwrap_or(Limit::Nodes(nodes.unwrap_or(DEFAULT_NODES)));
+        Ok(running.map_or(Adviser::BuiltIn(brain, limit), Adviser::Running))
     }
 }
 
 pub struct RunningSnake {
     /// Held for a whole game, since the snake may have one thread.
     entrant: Mutex<Entrant>,
+    /// In place of the game's own.
+    timeout_ms: Option<u64>,
     first_error: Once,
 }
 
 impl RunningSnake {
-    /// Its move on one turn.
-    pub fn ask(&self, frame: Frame, seat: usize) -> Result<Direction> {
-        self.answer(frame, seat)?.map_err(|cause| anyhow!("the snake gave no move: {cause}"))
-    }
-
-    /// The same, or why it gave none. It fails only if the snake has gone.
+    /// Its move on one turn, or why it gave none. It fails only if the snake has gone.
     pub fn answer(&self, frame: Frame, seat: usize) -> Result<Result<Direction, String>> {
         let reply = self.replies(&mut [(frame, seat)].into_iter())?.remove(0);
         Ok(reply.map_err(|fault| match fault {
-            Fault::Late => "it did not answer in time".into(),
+            Fault::Late => "it did not answer in time; -t gives it longer".into(),
             Fault::Error(cause) => cause,
         }))
     }
@@ -110,18 +117,22 @@ impl RunningSnake {
         turns: &mut dyn Iterator<Item = (Frame, usize)>,
     ) -> Result<Vec<Result<Direction, Fault>>> {
         let entrant = self.entrant.lock().expect("a call does not panic");
-        let (mut snake, mut replies, mut last) = ((entrant.seat)(), Vec::new(), None);
+        let (mut replies, mut last) = (Vec::new(), None);
         for (mut frame, seat) in turns {
             // Under the game's own id, a snake that records would write over the lost game.
             frame.game.id.insert_str(0, "replay-");
-            if last.is_none() {
-                snake.check()?;
-                snake.start(&frame, seat);
+            frame.game.timeout_ms = self.timeout_ms.unwrap_or(frame.game.timeout_ms);
+            if let (Some(remote), None) = (entrant.remote(), &last) {
+                remote.greet()?;
+                remote.notify("/start", &frame, seat);
             }
-            replies.push(snake.choose(&frame, seat));
+            replies.push(entrant.choose(&frame, seat, &mut None));
             last = Some((frame, seat));
         }
-        last.iter().for_each(|(frame, seat)| snake.end(frame, *seat));
+        entrant
+            .remote()
+            .zip(last)
+            .inspect(|(remote, (frame, seat))| remote.notify("/end", frame, *seat));
         Ok(replies)
     }
 

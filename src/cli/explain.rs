@@ -2,14 +2,13 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 
-use super::adviser::AdviserArgs;
+use super::adviser::{Adviser, AdviserArgs, effort};
 use super::inputs::read_game;
-use super::output::{show, show_json, warn};
+use super::output::{show, show_json};
 use crate::board::{Mode, TextBoard};
 use crate::brain::Presets;
-use crate::brain::{DEFAULT_NODES, Effort};
 use crate::wire::MoveReply;
 
 #[derive(clap::Args)]
@@ -33,7 +32,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, presets: &Presets) -> Result<()> {
-    let (brain, remote) = args.adviser.asked.snake(presets)?;
+    let adviser = args.adviser.asked.adviser(presets, args.nodes)?;
     let mut game = read_game(&args.file, args.adviser.game.as_deref())?;
     if args.tournament {
         (game.mode.tournament, game.info.source) = (true, Mode::TOURNAMENT.into());
@@ -44,17 +43,15 @@ pub fn run(args: Args, presets: &Presets) -> Result<()> {
         accept: game.accept.clone(),
         ..TextBoard::new(game.lettered_board(index), you)
     };
-    if args.nodes.is_some() && (remote.is_some() || !brain.looks_ahead()) {
-        warn("--nodes has no effect on a snake that is at a URL or does not look ahead");
-    }
-    let reply = match remote {
-        Some(snake) => {
+    let reply = match adviser {
+        Adviser::Running(snake) => {
             let seat = game.turns[index].seat(you).unwrap_or_default();
-            MoveReply { direction: snake.ask(game.frame(index), seat)?, why: None }
+            let answer = snake.answer(game.frame(index), seat)?;
+            let direction = answer.map_err(|cause| anyhow!("the snake gave no move: {cause}"))?;
+            MoveReply { direction, why: None }
         }
-        None => {
-            let effort = &mut Effort::nodes(args.nodes.unwrap_or(DEFAULT_NODES)).explained();
-            let decision = brain.decide(&position.board, you, effort);
+        Adviser::BuiltIn(brain, limit) => {
+            let decision = brain.decide(&position.board, you, &mut effort(limit).explained());
             let played = game.move_played(index, you, game.eliminations()[you]);
             MoveReply {
                 direction: decision.direction,

@@ -53,7 +53,7 @@ pub struct GameArgs {
     /// Turns between two shrinks of a royale
     #[arg(long = "shrinkEveryNTurns", value_name = "N", default_value_t = 25, value_parser = value_parser!(u32).range(1..))]
     pub shrink_every: u32,
-    /// Tell the snakes that only first place counts
+    /// Only first place counts: the snakes are told so, and `match` replays draws and judges by first places
     #[arg(long)]
     pub tournament: bool,
 }

@@ -1,7 +1,7 @@
 //! The `battlesnake play` command for a map that only the official CLI has.
 
 use super::game_args::GameArgs;
-use crate::url::Url;
+use super::seats::{Seat, Source};
 
 /// Where `kingsnake serve` listens by default.
 const SERVER: &str = "http://127.0.0.1:8000";
@@ -31,9 +31,14 @@ const MAPS: [(&str, Option<(usize, usize)>); 21] = [
     ("solo_maze", None),
 ];
 
-/// The command for `game`, if its map is such a one. `seats` are names with their seats, and
+/// The command for `game`, if its map is such a one. Each of `seats` has one of `names`, and
 /// `flags` go on the end. A URL with a secret in it is left for the user to fill in.
-pub fn command(game: &GameArgs, seats: &[(&str, &str)], flags: &[String]) -> Option<String> {
+pub fn command(
+    game: &GameArgs,
+    seats: &[Seat],
+    names: &[String],
+    flags: &[String],
+) -> Option<String> {
     let (map, size) = MAPS.into_iter().find(|(map, _)| *map == game.map)?;
     let (width, height) = size.unwrap_or((game.width, game.height));
     let mut words = Vec::from_iter(["battlesnake", "play", "-m", map].map(String::from));
@@ -47,12 +52,13 @@ pub fn command(game: &GameArgs, seats: &[(&str, &str)], flags: &[String]) -> Opt
     add("--minimumFood", game.minimum_food.to_string(), "1");
     add("--hazardDamagePerTurn", game.hazard_damage.to_string(), "14");
     add("--shrinkEveryNTurns", game.shrink_every.to_string(), "25");
-    for (&(name, seat), number) in seats.iter().zip(1..) {
-        let preset = seat.split([':', '@']).next().unwrap_or(seat).trim_matches('/');
-        let url = match Url::parse(seat) {
-            Ok(url) if !url.has_secret() => url.to_string(),
-            _ if Url::is_meant(seat) => format!("URL_OF_SEAT_{number}"),
-            _ => format!("{SERVER}/{preset}"),
+    for ((seat, name), number) in seats.iter().zip(names).zip(1..) {
+        let url = match &seat.snake.source {
+            Source::Url(url) if url.has_secret() => format!("URL_OF_SEAT_{number}"),
+            Source::Url(url) => url.to_string(),
+            Source::BuiltIn { preset, .. } => {
+                format!("{SERVER}/{}", preset.as_deref().unwrap_or("").trim_matches('/'))
+            }
         };
         add("-n", name.into(), "");
         add("-u", url, "");

@@ -12,16 +12,6 @@ use crate::files::decode_text;
 /// Ten of the widest networks fit in this.
 const MAX_WEIGHTS_BYTES: u64 = 32 << 20;
 
-/// From `PRESET`, `FILE.toml` or `PRESET:FILE`.
-pub fn preset_and_file(snake: &str) -> (Option<&str>, Option<&Path>) {
-    let is_file = snake.to_ascii_lowercase().ends_with(".toml");
-    match snake.split_once(':').filter(|_| !is_file || !Path::new(snake).is_file()) {
-        Some((preset, file)) => (Some(preset), Some(Path::new(file))),
-        None if is_file => (None, Some(Path::new(snake))),
-        None => (Some(snake), None),
-    }
-}
-
 /// The preset of that name, or else the first, with what a weights file sets.
 pub fn load_brain(presets: &Presets, name: Option<&str>, file: Option<&Path>) -> Result<Brain> {
     let name = name.map(|name| name.trim_matches('/'));

@@ -11,10 +11,10 @@ use serde::Serialize;
 
 use super::interrupt::{self, Interrupted};
 use super::output::{progress_bar, show, show_json, warn};
-use super::seats::{LimitArgs, use_threads_for};
+use super::seats::{LimitArgs, Seat, greeted, use_threads_for};
 use crate::brain::{Brain, LEVELS, Limit, Presets, Weights};
 use crate::files;
-use crate::matches::{Entrant, Placement, Rated};
+use crate::matches::{Entrant, Faults, Placement, Rated};
 use crate::record::collection::Collection;
 use crate::record::printable;
 use crate::review::CommonestLoss;
@@ -61,7 +61,7 @@ struct Report {
 }
 
 pub fn run(args: Args, presets: &Presets) -> Result<()> {
-    let snake = args.limit.entrants(presets, std::slice::from_ref(&args.snake))?.remove(0);
+    let snake = greeted(args.limit.entrants(presets, &Seat::each_of(&[&args.snake])?)?)?.remove(0);
     if let Some(folder) = &args.output {
         fs::create_dir_all(folder).with_context(|| format!("{folder:?}"))?;
         let is_empty =
@@ -82,8 +82,7 @@ pub fn run(args: Args, presets: &Presets) -> Result<()> {
         levels: LEVELS.into_iter().zip(1..).map(level).collect(),
         ladder: args.ladder,
         timeout_ms: args.limit.timeout_ms(),
-        first_seed: args.seed.into(),
-        most_games: args.games.into(),
+        seeds: args.seed.into()..u64::from(args.seed) + u64::from(args.games),
     };
     let (stop, bar) = (interrupt::watch()?, progress_bar(args.games.into(), "games{msg}"));
     let rated = placement.run(&stop, &|so_far, games| {
@@ -107,10 +106,9 @@ pub fn run(args: Args, presets: &Presets) -> Result<()> {
     let command = folder.as_ref().zip(commonest_loss.as_ref()).and_then(|(folder, loss)| {
         shlex::try_join(["kingsnake", "replay", &folder.join(&loss.file).to_string_lossy()]).ok()
     });
-    rated
-        .first_error
-        .iter()
-        .for_each(|error| warn(format_args!("the snake's first error: {}", printable(error))));
+    if let Some(error) = &rated.faults.first_error {
+        warn(format_args!("the snake's first error: {error}"));
+    }
     let folder = folder.map(|it| it.to_string_lossy().into());
     let report = Report {
         snake: placement.snake.name,
@@ -143,8 +141,7 @@ fn ladder(name: &str) -> Result<Ladder, &'static str> {
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Rated { level, level_interval: [low, high], games, against, late, errors, .. } =
-            &self.rated;
+        let Rated { level, level_interval: [low, high], games, against, faults, .. } = &self.rated;
         let (snake, ladder) = (printable(&self.snake), self.ladder);
         writeln!(
             f,
@@ -158,6 +155,7 @@ impl fmt::Display for Report {
                 it.games
             )?;
         }
+        let Faults { late, errors, .. } = faults;
         if late + errors > 0 {
             writeln!(f, "{late} of its replies were late, and {errors} were errors.")?;
         }

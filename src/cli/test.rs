@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 
-use super::adviser::SnakeArgs;
+use super::adviser::{Adviser, SnakeArgs, effort};
 use super::output::{progress_bar, remark, show, show_json, warn};
-use crate::brain::{DEFAULT_NODES, Effort, Presets};
+use super::seats::Snake;
+use crate::brain::Presets;
 use crate::review::Exam;
 
 #[derive(clap::Args)]
@@ -25,10 +26,15 @@ pub struct Args {
 }
 
 pub fn run(args: Args, presets: &Presets) -> Result<()> {
-    let (brain, remote) = args.asked.snake(presets)?;
-    if args.nodes.is_some() && (remote.is_some() || !brain.looks_ahead()) {
-        warn("--nodes has no effect on a snake that is at a URL or does not look ahead");
+    for path in args.paths.iter().filter(|path| !path.exists()) {
+        if let Some(snake) = Snake::recognised(&path.to_string_lossy(), presets) {
+            bail!(
+                "{:?} is a snake, and no file of positions. To test it, put --snake before it",
+                snake.label()
+            );
+        }
     }
+    let adviser = args.asked.adviser(presets, args.nodes)?;
     let exam = if args.paths.is_empty() { Exam::of_puzzles() } else { Exam::of_paths(&args.paths) };
     exam.skipped.iter().for_each(|file| warn(format_args!("skipped {file}")));
     exam.broken.iter().for_each(|file| remark(format_args!("error: {file}")));
@@ -36,10 +42,11 @@ pub fn run(args: Args, presets: &Presets) -> Result<()> {
     let bar = progress_bar(exam.len() as u64, "positions");
     let marks = exam.sit(|position, (frame, seat)| {
         bar.inc(1);
-        let effort = &mut Effort::nodes(args.nodes.unwrap_or(DEFAULT_NODES));
-        match &remote {
-            Some(snake) => snake.answer(frame, seat),
-            None => Ok(Ok(brain.decide(&position.board, position.you, effort).direction)),
+        match &adviser {
+            Adviser::Running(snake) => snake.answer(frame, seat),
+            Adviser::BuiltIn(brain, limit) => {
+                Ok(Ok(brain.decide(&position.board, position.you, &mut effort(*limit)).direction()))
+            }
         }
     })?;
     bar.finish_and_clear();

@@ -2,16 +2,16 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use clap::value_parser;
 
 use super::game_args::{GameArgs, Kind};
 use super::output::show;
 use super::presets::load_brain;
 use super::progress::Progress;
-use super::seats::{LimitArgs, entrants, use_threads_for};
+use super::seats::{LimitArgs, Seat, Snake, greeted, use_threads_for};
 use crate::brain::Presets;
-use crate::matches::{Field, Rival, Tuning};
+use crate::matches::Tuning;
 
 /// The rival that is the other version of the tuned snake.
 const ITSELF: &str = "self";
@@ -51,16 +51,23 @@ pub struct Args {
 }
 
 pub fn run(args: Args, presets: &Presets) -> Result<()> {
+    if let Some(snake) = args.keys.iter().find_map(|key| Snake::recognised(key, presets)) {
+        bail!(
+            "{:?} is a snake, and no weight. `tune` changes the weights of the built-in snake: \
+             put --against before a rival for it to play, or --weights before a file to start from",
+            snake.label()
+        );
+    }
     let others = Vec::from_iter(args.against.iter().filter(|&seat| seat != ITSELF).cloned());
     ensure!(
         args.limit.timeout.is_none() || !others.is_empty(),
         "--timeout needs a rival in --against"
     );
-    let others = entrants(presets, &others, &args.limit)?;
+    let others = greeted(args.limit.load(presets, &Seat::each_of(&others)?)?.0)?;
     use_threads_for(&others, args.jobs)?;
-    let mut others = others.into_iter().map(Rival::Other);
-    let rival = |seat: &String| if seat == ITSELF { Some(Rival::Itself) } else { others.next() };
-    let rivals = args.against.iter().filter_map(rival).collect();
+    let mut others = others.into_iter();
+    let rival = |seat: &String| if seat == ITSELF { None } else { others.next() };
+    let rivals = args.against.iter().map(rival).collect();
     let kinds = args.game.kinds()?;
     let seats_each = |kind: &Kind| kind.ladder.map_or(args.seats.into(), |it| it.seats() / 2);
     let brain = load_brain(presets, None, args.weights.as_deref())?;
@@ -69,7 +76,8 @@ pub fn run(args: Args, presets: &Presets) -> Result<()> {
         if args.keys.is_empty() && has_own_weights { vec!["priorities".into()] } else { args.keys };
     let tuning = Tuning {
         games: kinds.iter().map(|kind| (kind.setup.clone(), seats_each(kind))).collect(),
-        field: Field { rivals, timeout_ms: args.limit.timeout_ms() },
+        rivals,
+        timeout_ms: args.limit.timeout_ms(),
         limit: args.limit.limit(),
         hash_bytes: args.limit.hash,
         brain,

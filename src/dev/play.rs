@@ -14,7 +14,7 @@ use super::input::{BrainChoice, invalid, json, query, with_body};
 use super::step::{Moves, Step, choice, moves_on};
 use crate::board::Direction;
 use crate::brain::{Brain, Limit};
-use crate::matches::{Entrant, LocalGame};
+use crate::matches::{Entrant, LocalGame, Opening};
 use crate::review::Watcher;
 use crate::rules::Ladder;
 use crate::server::Refusal;
@@ -61,7 +61,7 @@ pub(super) async fn turn(
             Some(direction) if is_person(seat) => direction,
             _ => choice(&brains[seat], &before, seat, nodes, watcher),
         });
-        game.step_with(&moves);
+        game.step_with(moves.iter().copied());
         let mut step = Step::between(&before, moves, &game.frame.board);
         step.over = game.is_over();
         Ok(json(&step))
@@ -123,8 +123,8 @@ impl Script {
                 None,
             )
         }));
-        let (setup, seats) = (self.ladder.setup(), Vec::from_iter(&entrants));
-        let game = LocalGame::start(&setup, &seats, self.seed, GameInfo::DEFAULT_TIMEOUT_MS);
+        let (setup, timeout_ms) = (self.ladder.setup(), GameInfo::DEFAULT_TIMEOUT_MS);
+        let game = LocalGame::new(&setup, entrants, self.seed, timeout_ms, Opening::default());
         let mut game = game.map_err(|error| invalid("seats", error))?;
         watch(&game);
         for (turn, moves) in self.moves.iter().enumerate() {
@@ -132,7 +132,7 @@ impl Script {
             if game.is_over() || !living.eq(moves.iter().map(Option::is_some)) {
                 return Err(invalid("moves", format!("turn {turn} does not fit the game")));
             }
-            game.step_with(moves);
+            game.step_with(moves.iter().copied());
             watch(&game);
         }
         Ok(game)

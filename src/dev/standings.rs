@@ -15,7 +15,8 @@ pub(super) async fn list(State(dev): State<Arc<Dev>>) -> Result<Json<Value>, Ref
     let read = dev.short_jobs.slot().await?.run(move |_| {
         let folders = dev.library.match_folders().into_iter();
         let matches = folders.flat_map(|(name, folder)| {
-            let report = move |it: Merged| json!({"name": name, "report": it.summary(None)});
+            let report =
+                move |it: Merged| json!({"name": name, "report": it.results.summary(None)});
             Merged::gather(&[folder]).into_iter().flatten().map(report)
         });
         Ok(json!({"matches": Vec::from_iter(matches)}))

@@ -1,35 +1,49 @@
-//! Whoever fills a seat.
+//! A snake that can take a seat in any number of games: a brain of ours, or one at a URL.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::MatchError;
-use super::probe::judgements;
+use super::{SideName, brain_checksum};
 use crate::board::Direction;
 use crate::brain::{Brain, Effort, Limit};
-use crate::files::checksum;
-use crate::rules::Ladder;
 use crate::search::TreeCache;
+use crate::url::Url;
 use crate::wire::{Customization, Frame};
 
-/// Moves one seat of one game.
-pub(crate) trait Controller: Send {
-    fn start(&mut self, _frame: &Frame, _seat: usize) {}
+pub(super) type Reply = Result<Direction, Fault>;
+/// It starts empty, and keeps a built-in snake's trees through one game.
+pub(super) type Memory = Option<Effort<'static>>;
 
-    fn choose(&mut self, frame: &Frame, seat: usize) -> Result<Direction, Fault>;
+/// A snake that runs elsewhere.
+pub(crate) trait Remote: Send + Sync {
+    /// Fails if it does not answer, or if another build has taken its place since it first did.
+    fn greet(&self) -> Result<(), Absence>;
 
-    fn end(&mut self, _frame: &Frame, _seat: usize) {}
+    /// `None` until it has answered a greeting.
+    fn profile(&self) -> Option<&Profile>;
 
-    /// Fails if the snake has gone, or another build has taken its place.
-    fn check(&mut self) -> Result<(), MatchError> {
-        Ok(())
-    }
+    /// Sends `/start` or `/end`. As for the official engine, a failure does not stop a game.
+    fn notify(&self, webhook: &str, frame: &Frame, seat: usize);
 
-    /// A remote snake is asked alongside others, and is told its latency.
-    fn is_remote(&self) -> bool {
-        false
-    }
+    fn choose(&self, frame: &Frame, seat: usize) -> Reply;
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Profile {
+    /// Its preset or URL, budget and version. Results add up only under the same description.
+    pub description: String,
+    pub look: Customization,
+    /// It gives no version, so a change to it cannot be seen.
+    pub is_unversioned: bool,
+}
+
+/// Why a snake cannot play.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Absence {
+    #[error("no snake at {url:?}: {cause}")]
+    Down { url: Box<Url>, cause: String },
+    #[error("the snake at {url:?} changed from version {before:?} to {now:?}")]
+    OtherBuild { url: Box<Url>, before: String, now: String },
 }
 
 /// Why a snake gave no move. It then repeats its last one.
@@ -40,135 +54,82 @@ pub(crate) enum Fault {
     Error(String),
 }
 
-/// A snake that can take a seat in any number of games.
 #[derive(Clone)]
 pub(crate) struct Entrant {
     pub name: String,
-    /// Its preset or URL, budget and version.
-    pub description: String,
-    /// Whether the same positions always get the same moves.
-    pub repeats: bool,
-    pub seat: Arc<dyn Fn() -> Box<dyn Controller> + Send + Sync>,
-    pub look: Customization,
-    /// It is at a URL and gives no version, so a change to it cannot be seen.
-    pub is_unversioned: bool,
-    brain: Option<Brain>,
+    /// The snake of a saved position whose place it takes.
+    pub plays: Option<String>,
+    player: Player,
+}
+
+#[derive(Clone)]
+enum Player {
+    BuiltIn { brain: Brain, limit: Limit, hash_bytes: usize, profile: Profile },
+    Remote(Arc<dyn Remote>),
 }
 
 impl Entrant {
-    /// A snake that is no brain of ours, and so may not repeat itself.
-    pub fn external(
-        name: &str,
-        description: String,
-        seat: impl Fn() -> Box<dyn Controller> + Send + Sync + 'static,
-    ) -> Self {
-        let (name, seat, look) = (name.into(), Arc::new(seat), Customization::default());
-        Self { name, description, repeats: false, seat, look, is_unversioned: false, brain: None }
-    }
-
-    /// Fails if it has gone, or another build has taken its place.
-    pub fn check(&self) -> Result<(), MatchError> {
-        if self.is_external() { (self.seat)().check() } else { Ok(()) }
-    }
-
-    /// Stands in for it while it is down, and makes no calls.
-    pub(super) fn down(self, cause: String) -> Self {
-        Self { seat: Arc::new(move || Box::new(Down(cause.clone()))), ..self }
-    }
-
-    /// Whether it runs elsewhere.
-    pub fn is_external(&self) -> bool {
-        self.brain.is_none()
-    }
-
     /// `hash` is the bytes for its trees, in place of the default.
-    pub fn built_in(name: &str, brain: Brain, limit: Limit, hash: Option<usize>) -> Self {
-        let mut version = format!("{}+{}", env!("CARGO_PKG_VERSION"), brain.fingerprint());
-        version.extend(hash.map(|bytes| format!(" {}", hash_label(bytes))));
-        let (hash, own) = (hash.unwrap_or(TreeCache::DEFAULT_BYTES), Some(brain.clone()));
-        let repeats = matches!(limit, Limit::Nodes(_));
-        let seat = move || -> Box<dyn Controller> {
-            let effort = Effort::limited(limit, hash);
-            Box::new(BuiltIn { brain: brain.clone(), effort, is_timed: !repeats })
-        };
-        let entrant = Self::external(name, format!("{name}@{limit} version {version}"), seat);
-        Self { repeats, brain: own, ..entrant }
+    pub fn built_in(preset: &str, brain: Brain, limit: Limit, hash: Option<usize>) -> Self {
+        let (release, checksum) = (env!("CARGO_PKG_VERSION"), brain_checksum(&brain));
+        let mut description = format!("{preset}@{limit} version {release}+{checksum}");
+        description.extend(hash.map(|bytes| format!(" hash {} MB", bytes >> 20)));
+        let profile = Profile { description, ..Profile::default() };
+        let hash_bytes = hash.unwrap_or(TreeCache::DEFAULT_BYTES);
+        let player = Player::BuiltIn { brain, limit, hash_bytes, profile };
+        Self { name: preset.into(), plays: None, player }
     }
 
-    /// Differs between entrants that play differently, so that their results are not mixed. A
-    /// fingerprint does not show a change to a brain's code, so a sample of its play is added.
-    pub fn signature(&self) -> String {
-        let Some(brain) = &self.brain else { return self.description.clone() };
-        let play = Ladder::ALL.iter().map(|&ladder| judgements(brain, ladder));
-        format!("{} play {}", self.description, checksum(&String::from_iter(play)))
-    }
-}
-
-/// Differs between brains that play differently, on any budget.
-pub(crate) fn brain_checksum(brain: &Brain) -> String {
-    let signature = || Entrant::built_in("", brain.clone(), Limit::Nodes(0), None).signature();
-    // A user's own priority may panic, which does not stop it from being served.
-    checksum(&catch_unwind(AssertUnwindSafe(signature)).unwrap_or_else(|_| brain.fingerprint()))
-}
-
-pub(super) fn hash_label(bytes: usize) -> String {
-    format!("hash {} MB", bytes >> 20)
-}
-
-/// With the reason.
-struct Down(String);
-
-impl Controller for Down {
-    fn choose(&mut self, _: &Frame, _: usize) -> Result<Direction, Fault> {
-        Err(Fault::Error(self.0.clone()))
+    pub fn elsewhere(name: &str, remote: impl Remote + 'static) -> Self {
+        Self { name: name.into(), plays: None, player: Player::Remote(Arc::new(remote)) }
     }
 
-    fn check(&mut self) -> Result<(), MatchError> {
-        Err(MatchError::Down(self.0.clone()))
+    pub fn remote(&self) -> Option<&dyn Remote> {
+        if let Player::Remote(remote) = &self.player { Some(&**remote) } else { None }
     }
-}
 
-struct BuiltIn {
-    brain: Brain,
-    effort: Effort<'static>,
-    /// A snake that goes by nodes is never late, so that its games repeat.
-    is_timed: bool,
-}
-
-impl Controller for BuiltIn {
-    fn choose(&mut self, frame: &Frame, seat: usize) -> Result<Direction, Fault> {
-        let start = Instant::now();
-        let direction = self.brain.decide(&frame.board, seat, &mut self.effort).direction;
-        let is_late = self.is_timed && start.elapsed().as_millis() > frame.game.timeout_ms.into();
-        if is_late { Err(Fault::Late) } else { Ok(direction) }
+    pub fn side_name(&self) -> SideName {
+        SideName { name: self.name.clone(), plays: self.plays.clone() }
     }
-}
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::brain::{Opinion, Priority, Situation, Weights};
+    pub fn greet(&self) -> Result<(), Absence> {
+        self.remote().map_or(Ok(()), Remote::greet)
+    }
 
-    /// Two builds of one priority: the same name and weights, and other code.
-    struct Leaning(Direction);
-
-    impl Priority for Leaning {
-        fn name(&self) -> &'static str {
-            "leaning"
-        }
-
-        fn judge(&self, _: &Situation, opinion: &mut Opinion) {
-            opinion.add(self.0, 0.5);
+    pub fn profile(&self) -> Option<&Profile> {
+        match &self.player {
+            Player::BuiltIn { profile, .. } => Some(profile),
+            Player::Remote(remote) => remote.profile(),
         }
     }
 
-    #[test]
-    fn a_change_of_code_alone_changes_the_signature() {
-        let signature = |direction| {
-            let brain = Brain::classic(&Weights::default()).with(Leaning(direction));
-            Entrant::built_in("mine", brain, Limit::Nodes(0), None).signature()
-        };
-        assert_eq!(signature(Direction::Up), signature(Direction::Up));
-        assert_ne!(signature(Direction::Up), signature(Direction::Left));
+    pub(super) fn description(&self) -> &str {
+        self.profile().map_or("", |profile| &profile.description)
+    }
+
+    /// Its budget, if that is in nodes. It then gives the same moves in the same positions.
+    pub fn nodes(&self) -> Option<u64> {
+        let Player::BuiltIn { limit: Limit::Nodes(nodes), .. } = self.player else { return None };
+        Some(nodes)
+    }
+
+    pub(super) fn scale_nodes(&mut self, factor: f64) {
+        if let Player::BuiltIn { limit: Limit::Nodes(nodes), .. } = &mut self.player {
+            *nodes = (*nodes as f64 * factor).round() as u64;
+        }
+    }
+
+    pub fn choose(&self, frame: &Frame, seat: usize, memory: &mut Memory) -> Reply {
+        match &self.player {
+            Player::Remote(remote) => remote.choose(frame, seat),
+            Player::BuiltIn { brain, limit, hash_bytes, .. } => {
+                let effort = memory.get_or_insert_with(|| Effort::limited(*limit, *hash_bytes));
+                let start = Instant::now();
+                let direction = brain.decide(&frame.board, seat, effort).direction();
+                // A snake that goes by nodes is never late, so that its games repeat.
+                let is_late = start.elapsed().as_millis() > frame.game.timeout_ms.into();
+                if is_late && self.nodes().is_none() { Err(Fault::Late) } else { Ok(direction) }
+            }
+        }
     }
 }

@@ -2,93 +2,90 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::result::{GameResult, Played};
-use super::{Entrant, LocalGame, MatchError};
-use crate::board::Direction;
-use crate::files::checksum;
-use crate::rules::Setup;
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
 
-/// Constrictor has no chance in it but a few dozen starts. Without a random opening, a match would
-/// repeat the same games, and its intervals would be far too narrow.
-const RANDOM_TURNS: u32 = 2;
+use super::attendance::Attendee;
+use super::result::{GameKey, GameLine};
+use super::{Absence, Fault, LocalGame, Match, MatchError};
+use crate::files::checksum;
+
+/// How far a budget in nodes varies where the game itself has no chance in it. Timing does that in
+/// the arena. Without it, a few dozen starts would give a few dozen games.
+const BUDGET_SPREAD: f64 = 0.2;
+/// Two snakes that never vary may draw for ever.
+const MOST_REPLAYS: u32 = 20;
 
 pub(super) struct Fixture<'a> {
-    pub setup: &'a Setup,
-    pub timeout_ms: u64,
-    /// The side in each seat, by its number.
-    pub seats: Vec<(usize, Entrant)>,
-    pub seed: u64,
-    pub rotation: usize,
-    /// What side 0 is made to play first.
-    pub first_move: Option<Direction>,
-    pub logs: Logs,
+    pub plan: &'a Match,
+    pub key: GameKey,
+    /// The side in each seat, and who that is.
+    pub table: Vec<usize>,
+    pub seats: Vec<Attendee>,
+    /// The side that is measured, whose losses are kept.
+    pub first_side: Option<usize>,
+    pub keeps_logs: bool,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Logs {
-    None,
-    /// Where this side lost.
-    LossesOf(usize),
-    /// Those, and every game as well.
-    AllAndLossesOf(Option<usize>),
+pub(super) struct Played {
+    pub line: GameLine,
+    pub log: Option<String>,
+    /// The log from the first side's seat, if that side lost.
+    pub loss: Option<String>,
 }
+
+/// Is told of a side whose server has gone or changed. Unless it fails, that side forfeits.
+type OnAbsent<'a> = dyn Fn(usize, Absence) -> Result<(), MatchError> + 'a;
+/// `None` for a game that was stopped.
+type Ended = Result<Option<Played>, MatchError>;
 
 impl Fixture<'_> {
-    /// Plays the game, unless `stop` is set before it ends. `on_gone` is told of a side whose server has
-    /// gone or changed. If it gives no error, the game goes on, and that side forfeits.
-    pub fn play(
-        &self,
-        stop: &AtomicBool,
-        on_gone: &dyn Fn(usize, MatchError) -> Result<(), MatchError>,
-    ) -> Result<Option<Played>, MatchError> {
-        let (table, entrants): (Vec<_>, Vec<_>) =
-            self.seats.iter().map(|(side, it)| (*side, it)).unzip();
-        let mut game = LocalGame::start(self.setup, &entrants, self.seed, self.timeout_ms)?;
-        let opens_at_random = self.setup.mode.constrictor && self.setup.position.is_none();
-        let mut forced = table.iter().position(|&side| side == 0).zip(self.first_move);
-        let (mut turns, mut course) = (String::new(), String::new());
+    /// A tournament plays a draw again on another seed, and counts those `replays` from 0.
+    pub fn play(&self, replays: u32, stop: &AtomicBool, on_absent: &OnAbsent) -> Ended {
+        let (Self { table, .. }, setup) = (self, &self.plan.setup);
+        let mut game = self.start(self.key.0.wrapping_add(u64::from(replays) << 32))?;
+        let (mut turns, mut moves) = (String::new(), String::new());
         while !game.is_over() {
             if stop.load(Ordering::Relaxed) {
                 return Ok(None);
             }
-            let before = game.faults.clone();
-            if opens_at_random && game.frame.board.turn < RANDOM_TURNS {
-                game.step_at_random();
-            } else {
-                game.step_forcing(forced.take());
-            }
-            // A snake whose server has gone did not lose. One that is there answers for its errors.
-            for (seat, &side) in table.iter().enumerate() {
-                let faults = &game.faults[seat];
-                let is_suspect = faults.errors > before[seat].errors || game.is_over();
-                let has_missed = faults.errors + faults.late > 0;
-                if is_suspect
-                    && !faults.forfeited
-                    && let Err(error) = game.check_snake(seat)
-                {
-                    on_gone(side, error)?;
-                    game.faults[seat].forfeited = has_missed;
+            let (asked, is_over) = (game.step(), game.is_over());
+            for (at, seat) in game.seats.iter_mut().enumerate().filter(|(_, it)| !it.forfeited) {
+                // A snake that still answers a greeting answers for its errors too.
+                let has_erred = asked.contains(&at) && matches!(seat.fault, Some(Fault::Error(_)));
+                if let Some(Err(absence)) = (has_erred || is_over).then(|| seat.entrant.greet()) {
+                    on_absent(table[at], absence)?;
+                    seat.forfeited = seat.fault.is_some();
                 }
             }
-            course.extend(game.moves().iter().map(|way| &way.name()[..1]));
-            if self.logs != Logs::None {
-                turns += &game.log_lines();
-            }
+            moves.extend(game.seats.iter().map(|seat| &seat.last_move.name()[..1]));
+            turns.extend(self.keeps_logs.then(|| game.log_lines()));
         }
-        let mut result = GameResult::of(&game, &table, self.seed, self.rotation);
-        let is_settled = self.setup.position.is_some() && !self.setup.has_chance();
-        result.course = is_settled.then(|| checksum(&course));
-        let (loser, keeps_all) = match self.logs {
-            Logs::None => (None, false),
-            Logs::LossesOf(side) => (Some(side), false),
-            Logs::AllAndLossesOf(side) => (side, true),
-        };
-        let own_seats = (0..table.len()).filter(|&seat| Some(table[seat]) == loser);
-        let owner = own_seats.min_by_key(|&seat| game.place(seat));
-        let has_lost = |&seat: &usize| {
-            !game.frame.board.snakes[seat].is_alive() && game.frame.board.living().count() > 0
-        };
-        let loss = owner.filter(has_lost).map(|seat| game.log_header(Some(seat)) + &turns);
-        Ok(Some(Played { loss, log: keeps_all.then(|| game.log_header(None) + &turns), result }))
+        let course = (setup.position.is_some() && !setup.has_chance()).then(|| checksum(&moves));
+        let line = GameLine { course, replays, ..GameLine::of(&game, table, self.key) };
+        if setup.mode.tournament && line.winner.is_none() && replays < MOST_REPLAYS {
+            return self.play(replays + 1, stop, on_absent);
+        }
+        let result = game.result();
+        let own_seats = (0..table.len()).filter(|&seat| Some(table[seat]) == self.first_side);
+        let loser = own_seats.min_by_key(|&it| result.place(it)).filter(|&it| result.place(it) > 1);
+        let log = |owner| self.keeps_logs.then(|| game.log_header(owner) + &turns);
+        Ok(Some(Played { line, log: log(None), loss: loser.and_then(|seat| log(Some(seat))) }))
+    }
+
+    fn start(&self, seed: u64) -> Result<LocalGame, MatchError> {
+        let Match { setup, timeout_ms, opening, .. } = self.plan;
+        let mut entrants = Vec::from_iter(self.seats.iter().map(|it| it.entrant.clone()));
+        if setup.position.is_none() && !setup.has_chance() {
+            // By seat, so that sides which change seats also change their luck.
+            let mut rng = ChaCha8Rng::seed_from_u64(!seed);
+            let mut factor = || 1.0 + rng.random_range(-BUDGET_SPREAD..BUDGET_SPREAD);
+            entrants.iter_mut().for_each(|entrant| entrant.scale_nodes(factor()));
+        }
+        let mut game = LocalGame::new(setup, entrants, seed, *timeout_ms, *opening)?;
+        for (seat, attendee) in game.seats.iter_mut().zip(&self.seats) {
+            seat.forfeited = attendee.absence.is_some();
+        }
+        Ok(game)
     }
 }

@@ -1,48 +1,41 @@
-//! Local games: one at a time, as matches, and to tune weights.
+//! Local games, and the one runner that plays them for matches, club nights, ratings and tuning.
 
-mod breakdown;
-mod contest;
+mod attendance;
 mod entrant;
-mod field;
 mod fixture;
 mod game;
+mod header;
 mod ledger;
-mod night;
+mod levels;
+mod pairing;
 mod placement;
-mod probe;
 mod rating;
-mod report;
 mod result;
-mod run;
+mod runner;
 mod seating;
-mod side;
-mod stats;
+mod sprt;
 mod summary;
 mod tries;
 mod tune;
+mod version;
 
-pub(crate) use contest::Contest;
-pub(crate) use entrant::{Controller, Entrant, Fault, brain_checksum};
-pub(crate) use field::{Field, Rival};
-pub(crate) use game::LocalGame;
-pub(crate) use ledger::Ledger;
-pub(crate) use night::{Guest, Night};
+pub(crate) use entrant::{Absence, Entrant, Fault, Profile, Remote};
+pub(crate) use game::{LocalGame, Opening};
+pub(crate) use header::SideName;
+pub(crate) use ledger::Merged;
 pub(crate) use placement::{Placement, Rated};
-pub(crate) use report::Merged;
-pub(crate) use run::{Match, OnGame};
+pub(crate) use result::{Faults, Results};
+pub(crate) use runner::{Event, Match, Run};
 pub(crate) use seating::Seating;
-pub(crate) use side::SideName;
-pub(crate) use stats::Sprt;
+pub(crate) use sprt::Sprt;
 pub(crate) use summary::{LadderTable, Pooled, Summary};
 pub(crate) use tries::Tries;
 pub(crate) use tune::Tuning;
-
-use std::path::{Path, PathBuf};
+pub(crate) use version::brain_checksum;
 
 use crate::brain::WeightsError;
 use crate::files::FileError;
 use crate::rules::SetupError;
-use crate::url::Url;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum MatchError {
@@ -51,28 +44,18 @@ pub(crate) enum MatchError {
     #[error(transparent)]
     Weights(#[from] WeightsError),
     #[error(transparent)]
-    Tune(#[from] tune::TuneError),
-    #[error(transparent)]
-    Breakdown(#[from] breakdown::Breakdown),
-    #[error(transparent)]
     File(#[from] FileError),
-    #[error("{path:?}: {cause}")]
-    Ledger { path: PathBuf, cause: ledger::LedgerError },
-    #[error("{0:?}: no results of a match there")]
-    NoResults(PathBuf),
-    #[error("no snake at {url:?}: {cause}")]
-    NoSnake { url: Box<Url>, cause: String },
-    #[error("the snake at {url:?} changed from version {before:?} to {now:?}")]
-    OtherBuild { url: Box<Url>, before: String, now: String },
-    /// It was known to be when its game began.
-    #[error("{0}")]
-    Down(String),
-    #[error("fewer than two snakes are up")]
-    TooFewUp,
-}
-
-impl MatchError {
-    fn file(path: &Path, cause: impl ToString) -> Self {
-        FileError::new(path, cause).into()
-    }
+    #[error("no fractional weight at {0:?}")]
+    NoWeight(String),
+    #[error("this game never reads {0:?}; its terms are in {1}")]
+    UnreadWeight(String, String),
+    #[error("every move of {0} failed, so it has no rating. {1}")]
+    Breakdown(SideName, String),
+    #[error(
+        "the folder holds the games of another {0:?}: it has \"{1}\" where this run has \"{2}\". \
+         Give this one another name, or choose another folder"
+    )]
+    OtherSide(String, String, String),
+    #[error("too few snakes are up, so the games in flight were dropped: {0}")]
+    TooFewUp(String),
 }

@@ -5,7 +5,6 @@ use std::fmt;
 use serde::Serialize;
 
 use super::Summary;
-use super::summary::percent_text;
 use crate::board::Direction;
 use crate::table::{Column::Left, table};
 
@@ -28,13 +27,11 @@ struct Try<'a> {
 impl<'a> Tries<'a> {
     /// `is_exact` where each move has just one game that can follow it.
     pub fn of(moves: &[Direction], summaries: &'a [Summary], is_exact: bool) -> Self {
-        let tries = Vec::from_iter(
-            moves.iter().zip(summaries).map(|(&direction, summary)| Try { direction, summary }),
-        );
+        let tried = |(&direction, summary)| Try { direction, summary };
+        let tries = Vec::from_iter(moves.iter().zip(summaries).map(tried));
         let interval = |it: &Try| {
-            it.summary
-                .outlasted()
-                .map_or([0.0, 1.0], |(share, range)| if is_exact { [share; 2] } else { range })
+            let [_, lead] = it.summary.shares();
+            if is_exact { lead.mean.map(|it| [it; 2]) } else { lead.interval }.unwrap_or([0.0, 1.0])
         };
         let is_above_all = |it: &&Try| {
             let mut others = tries.iter().filter(|other| other.direction != it.direction);
@@ -47,22 +44,13 @@ impl<'a> Tries<'a> {
 impl fmt::Display for Tries<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let rows = self.tries.iter().map(|Try { direction, summary }| {
-            let share = summary.outlasted().map(|(share, interval)| percent_text(share, interval));
-            [
-                direction.to_string(),
-                summary.games.to_string(),
-                summary.repeats.to_string(),
-                share.unwrap_or("unknown".into()),
-            ]
+            let [games, repeats] = [summary.games, summary.repeats].map(|it| it.to_string());
+            [direction.to_string(), games, repeats, summary.shares()[0].to_string()]
         });
-        f.write_str(&table(
-            ["first move", "games", "repeats left out", "rivals outlasted"].map(Left),
-            rows,
-        ))?;
-        match self.best {
-            Some(best) => writeln!(f, "{best} is better"),
-            None if self.tries.len() > 1 => writeln!(f, "no move is clearly the best"),
-            None => Ok(()),
-        }
+        let heads = ["first move", "games", "repeats left out", "rivals outlasted"];
+        f.write_str(&table(heads.map(Left), rows))?;
+        let unclear = (self.tries.len() > 1).then(|| "no move is clearly the best".into());
+        let verdict = self.best.map(|best| format!("{best} is better")).or(unclear);
+        verdict.map_or(Ok(()), |verdict| writeln!(f, "{verdict}"))
     }
 }

@@ -32,9 +32,6 @@ pub(crate) struct Notes {
     pub names: Option<[String; 2]>,
     #[serde(flatten)]
     pub origin: Origin,
-    /// What the arena listed below an imported game, so that the next import need not ask again.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub earlier: Option<Value>,
     /// The engine broke the game off.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub aborted: bool,

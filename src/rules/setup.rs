@@ -29,7 +29,7 @@ impl fmt::Display for Setup {
         write!(f, "{grid:?} {ruleset} on the map {map}, food {food_chance}% and {minimum_food}")?;
         write!(f, ", damage {hazard_damage}, shrink {shrink_every}")?;
         if mode.tournament {
-            write!(f, ", as a tournament")?;
+            f.write_str(Self::AS_TOURNAMENT)?;
         }
         position.iter().try_for_each(|board| {
             let text = TextBoard::new(Board::clone(board), 0).to_string();
@@ -70,6 +70,9 @@ pub enum SetupError {
 }
 
 impl Setup {
+    /// How its text, which stored results hold, says that only first place counts.
+    pub const AS_TOURNAMENT: &str = ", as a tournament";
+
     pub fn new(width: usize, height: usize, ruleset: &str, map: &str) -> Result<Self, SetupError> {
         if !Mode::RULESETS.contains(&&*ruleset.replace('-', "_")) {
             return Err(SetupError::Ruleset(ruleset.into()));

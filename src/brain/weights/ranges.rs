@@ -21,8 +21,8 @@ pub(super) const LIMIT: f64 = 10_000.0;
 #[derive(Serialize)]
 pub(crate) struct Tunable {
     /// The tables that hold it, and its key.
-    path: Vec<String>,
-    value: Value,
+    pub path: Vec<String>,
+    pub value: Value,
     is_whole: bool,
     least: f64,
     most: f64,

@@ -1,29 +1,25 @@
 //! `kingsnake match`
 
-mod night;
+mod play;
 mod report;
 mod roster;
 
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Result, anyhow, ensure};
 use clap::value_parser;
 
 use super::game_args::{FromArgs, GameArgs, Kind, Position, RULE_FLAGS};
-use super::interrupt::{self, Interrupted};
 use super::output::warn;
-use super::progress::Progress;
-use super::seats::{LimitArgs, fill, use_threads_for};
+use super::seats::{LimitArgs, Seat, fill, greeted, use_threads_for};
 use crate::board::Direction;
 use crate::brain::Presets;
-use crate::matches::{
-    Contest, Entrant, Ledger, Match, MatchError, OnGame, Seating, SideName, Sprt, Summary, Tries,
-};
+use crate::matches::{Entrant, Match, Opening, Seating, Sprt, Tries};
 use crate::rules::{Ladder, Setup};
 
 /// With the flags for the rules, these are the ones that `--report` has no use for.
-const PLAYING_FLAGS: [&str; 19] = [
+const PLAYING_FLAGS: [&str; 20] = [
+    "random_turns",
     "roster",
     "game",
     "tries",
@@ -67,6 +63,9 @@ pub struct Args {
     /// ladder of duels keeps its two
     #[arg(long, conflicts_with_all = ["seats", "from"])]
     one_seat: bool,
+    /// Open each game with this many turns of random moves, and not from the arena's own starts
+    #[arg(long, value_name = "N", default_value_t = 0, conflicts_with = "from", value_parser = value_parser!(u32).range(..=100))]
+    random_turns: u32,
     #[command(flatten)]
     game: GameArgs,
     #[command(flatten)]
@@ -93,102 +92,77 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(mut args: Args, presets: &Presets) -> Result<()> {
+pub fn run(args: Args, presets: &Presets) -> Result<()> {
     if !args.report.is_empty() {
         return report::on_folders(&args.report, args.sprt, args.json);
     }
-    args.sides.extend(args.roster.as_deref().map(roster::read).transpose()?.unwrap_or_default());
-    roster::check_names(&args.sides)?;
-    let matches = match args.from.position(&args.game)? {
-        Some(position) => args.matches_from(presets, position)?,
-        None if args.sides.len() > 2 => return night::run(&args, presets),
-        None => args.matches(presets)?,
+    let position = args.from.position(&args.game)?;
+    let mut entrants = args.limit.entrants(presets, &args.seats(presets, position.is_some())?)?;
+    let is_night = position.is_none() && entrants.len() > 2;
+    let matches = match position {
+        Some(position) => {
+            ensure!(position.table.len() > 1, "a match needs a position with two snakes or more");
+            entrants = fill(&entrants, position.table.len())?;
+            entrants
+                .iter_mut()
+                .zip(&position.plays)
+                .for_each(|(it, of)| it.plays = Some(of.clone()));
+            args.matches_from(position, &entrants)?
+        }
+        None => {
+            let of_kind = |kind: Kind| {
+                args.match_of(args.seating(&kind, entrants.len()), kind.setup, entrants.len())
+            };
+            args.game.kinds()?.into_iter().map(of_kind).collect::<Result<_>>()?
+        }
     };
-    let sides = &matches[0].contest.sides;
-    use_threads_for(sides, args.jobs)?;
+    if is_night {
+        play::check_in(&entrants)?;
+    } else {
+        entrants = greeted(entrants)?;
+    }
+    use_threads_for(&entrants, args.jobs)?;
     let several = matches.len() > 1;
-    let open = |it: &Match| {
-        let ladder = it.contest.ladder().filter(|_| several).map(Ladder::name);
-        let folder = args.folder(it.contest.first_move.map(Direction::name).or(ladder));
-        folder.map(|folder| it.ledger(&folder)).transpose()
-    };
-    let ledgers = matches.iter().map(open).collect::<Result<Vec<_>, _>>()?;
-    let games = Vec::from_iter(matches.iter().map(Match::games));
-    let (summaries, ended) = play_each(&games, ledgers, sides, |at, ledger, stop, on_game| {
-        matches[at].run(ledger, stop, on_game)
-    })?;
+    let runs = matches.iter().map(|it| {
+        let ladder = it.setup.ladder(it.seating.seats()).filter(|_| several).map(Ladder::name);
+        let inside = it.opening.forced.map(|(_, way)| way.name()).or(ladder);
+        let folder = args.output.as_ref().map(|top| inside.map_or(top.clone(), |it| top.join(it)));
+        it.open(&entrants, folder.as_deref())
+    });
+    let (summaries, ended) =
+        play::play_each(runs.collect::<Result<_, _>>()?, &entrants, args.sprt)?;
     if args.tries.is_empty() {
         return ended.and(report::print(&summaries, several, args.json));
     }
-    let tries = Tries::of(&args.tries, &summaries, is_one_game(&matches[0].contest));
+    let tries = Tries::of(&args.tries, &summaries, is_one_game(&matches[0].setup, &entrants));
     ended.and(report::print_tries(&tries, &summaries, args.json))
 }
 
-/// Runs matches of so many `games` in turn, until one fails. The summaries are of those that were reached.
-fn play_each(
-    games: &[u64],
-    ledgers: Vec<Option<Ledger>>,
-    sides: &[Entrant],
-    mut run: impl FnMut(
-        usize,
-        Option<Ledger>,
-        &AtomicBool,
-        &OnGame,
-    ) -> (Summary, Result<(), MatchError>),
-) -> Result<(Vec<Summary>, Result<()>)> {
-    let (stop, has_played) = (interrupt::watch()?, AtomicBool::new(false));
-    let held: usize = ledgers.iter().flatten().map(Ledger::held).sum();
-    let mut summaries = Vec::new();
-    for (at, ledger) in ledgers.into_iter().enumerate() {
-        let progress = Progress::new(games[at], "games");
-        let (summary, outcome) = run(at, ledger, &stop, &|done, summary| {
-            has_played.store(true, Ordering::Relaxed);
-            progress.update(done, || summary().headline());
-        });
-        summaries.push(summary);
-        let failure = match outcome {
-            // The same Ctrl-C may have stopped a rival's server.
-            _ if stop.load(Ordering::Relaxed) => Interrupted.into(),
-            Err(error @ (MatchError::NoSnake { .. } | MatchError::OtherBuild { .. })) => {
-                anyhow::Error::new(error).context("the games in flight were dropped")
-            }
-            Err(error) => error.into(),
-            Ok(()) => continue,
-        };
-        return Ok((summaries, Err(failure)));
-    }
-    if held > 0 {
-        report::warn_of_old_results(held, has_played.into_inner(), sides);
-    }
-    Ok((summaries, Ok(())))
-}
-
 /// Whether every seed would give the same game.
-fn is_one_game(Contest { setup, sides, .. }: &Contest) -> bool {
-    setup.position.is_some() && !setup.has_chance() && sides.iter().all(|side| side.repeats)
+fn is_one_game(setup: &Setup, entrants: &[Entrant]) -> bool {
+    setup.position.is_some()
+        && !setup.has_chance()
+        && entrants.iter().all(|it| it.nodes().is_some())
 }
 
 impl Args {
-    /// That of `-o`, or one `inside` it.
-    fn folder(&self, inside: Option<&str>) -> Option<PathBuf> {
-        self.output.as_ref().map(|top| inside.map_or(top.clone(), |name| top.join(name)))
+    /// From a position, one seat is enough, since it fills the others.
+    fn seats(&self, presets: &Presets, has_position: bool) -> Result<Vec<Seat>> {
+        let mut seats = Seat::each_of(&self.sides)?;
+        if let Some(path) = &self.roster {
+            seats.extend(roster::read(path, presets)?);
+        }
+        let usual = &[presets.first, "classic"][..if has_position { 1 } else { 2 }];
+        seats.extend(Seat::each_of(usual)?.into_iter().skip(seats.len()));
+        Seat::check_names(&seats).map(|()| seats)
     }
 
-    fn matches(&self, presets: &Presets) -> Result<Vec<Match>> {
-        let kinds = self.game.kinds()?;
-        let defaults =
-            [presets.first, "classic"].into_iter().skip(self.sides.len()).map(String::from);
-        let seats = Vec::from_iter(self.sides.iter().cloned().chain(defaults));
-        let sides = self.limit.entrants(presets, &seats)?;
-        let of_kind = |kind: Kind| {
-            let seating = self.seating(kind.ladder);
-            self.match_of(kind.setup, sides.clone(), seating, Vec::new())
-        };
-        kinds.into_iter().map(of_kind).collect()
-    }
-
-    fn seating(&self, ladder: Option<Ladder>) -> Seating {
+    fn seating(&self, Kind { setup, ladder }: &Kind, sides: usize) -> Seating {
+        let is_plain = setup.ruleset == "standard" && setup.map == "standard";
         match ladder.map(Ladder::seats) {
+            seats if sides > 2 => {
+                Seating::Tables { seats: seats.unwrap_or(if is_plain { 2 } else { sides.min(4) }) }
+            }
             None | Some(4) if self.one_seat => Seating::OneAgainstRest { seats: 4 },
             seats => {
                 Seating::HeadToHead { seats_each: seats.map_or(self.seats.into(), |it| it / 2) }
@@ -197,66 +171,36 @@ impl Args {
     }
 
     /// Each snake of the position is a side, and keeps its seat: the question is who wins there.
-    fn matches_from(
-        &self,
-        presets: &Presets,
-        Position { setup, table, plays }: Position,
-    ) -> Result<Vec<Match>> {
-        ensure!(table.len() > 1, "a match needs a position with two snakes or more");
+    fn matches_from(&self, position: Position, entrants: &[Entrant]) -> Result<Vec<Match>> {
         let twice = (0..self.tries.len()).find(|&at| self.tries[..at].contains(&self.tries[at]));
         twice.map_or(Ok(()), |at| Err(anyhow!("--try has {} twice", self.tries[at])))?;
-        let seats = if self.sides.is_empty() { &[presets.first.into()] } else { &self.sides[..] };
-        let sides = fill(&self.limit.entrants(presets, seats)?, table.len())?;
-        let first_moves =
-            self.tries.iter().copied().map(Some).chain(self.tries.is_empty().then_some(None));
-        let after = |first_move| {
-            let mut it = self.match_of(
-                setup.clone(),
-                sides.clone(),
-                Seating::Fixed(table.clone()),
-                plays.clone(),
-            )?;
-            it.contest.first_move = first_move;
-            if is_one_game(&it.contest) {
-                it.seeds.end = it.seeds.start + 1;
-            }
-            Ok(it)
-        };
-        let matches = first_moves.map(after).collect::<Result<Vec<_>>>()?;
-        if is_one_game(&matches[0].contest) {
+        let seat = position.table.iter().position(|&side| side == 0);
+        let mut plan =
+            self.match_of(Seating::Fixed(position.table), position.setup, entrants.len())?;
+        if is_one_game(&plan.setup, entrants) {
+            plan.games = 1;
             warn(
                 "with no food to come and budgets in nodes, every game from here is the same game, so it is played and counted once. Give budgets in ms for games that differ",
             );
         }
-        Ok(matches)
+        let first_moves =
+            self.tries.iter().copied().map(Some).chain(self.tries.is_empty().then_some(None));
+        let opening = |way| Opening { forced: seat.zip(way), random_turns: 0 };
+        Ok(first_moves.map(|way| Match { opening: opening(way), ..plan.clone() }).collect())
     }
 
-    fn match_of(
-        &self,
-        setup: Setup,
-        sides: Vec<Entrant>,
-        seating: Seating,
-        plays: Vec<String>,
-    ) -> Result<Match> {
-        ensure!(
-            sides.len() == 2 || self.sprt.is_none(),
-            "--sprt needs two sides, not {}",
-            sides.len()
-        );
-        let mut plays = plays.into_iter();
-        let names =
-            sides.iter().map(|side| SideName { name: side.name.clone(), plays: plays.next() });
-        let (names, first) = (names.collect(), u64::from(self.seed));
-        let seeds = first..first + seating.seeds_for(self.games.into());
-        let contest = Contest {
-            setup,
-            sides,
-            seating,
-            timeout_ms: self.limit.timeout_ms(),
-            first_move: None,
-        };
-        contest.check_room()?;
-        Ok(Match { contest, names, seeds, sprt: self.sprt })
+    fn match_of(&self, seating: Seating, setup: Setup, sides: usize) -> Result<Match> {
+        let for_two = [
+            ("--seats", self.seats > 1),
+            ("--one-seat", self.one_seat),
+            ("--sprt", self.sprt.is_some()),
+        ];
+        for (flag, is_given) in for_two {
+            ensure!(sides == 2 || !is_given, "{flag} needs two sides, not {sides}");
+        }
+        let opening = Opening { random_turns: self.random_turns, forced: None };
+        let plan = Match::new(setup, seating, self.seed.into(), self.games.into());
+        Ok(Match { timeout_ms: self.limit.timeout_ms(), opening, sprt: self.sprt, ..plan })
     }
 }
 

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use serde::Serialize;
 
 use crate::cli::output::{show, show_json, warn};
-use crate::matches::{Entrant, LadderTable, Merged, Pooled, Sprt, Summary, Tries};
+use crate::matches::{LadderTable, Merged, Pooled, Sprt, Summary, Tries};
 use crate::record::printable;
 
 #[derive(Serialize)]
@@ -43,43 +43,32 @@ pub fn print_tries(tries: &Tries, summaries: &[Summary], json: bool) -> Result<(
     check_rated(summaries).and(if json { show_json(tries) } else { show(tries) })
 }
 
-/// For a run on a folder that `held` games before it.
-pub fn warn_of_old_results(held: usize, has_played: bool, sides: &[Entrant]) {
-    if !has_played {
-        warn(format_args!(
-            "nothing was played: the folder holds these games already, and this is the old result of its {held}. Raise --games, or choose another folder"
-        ));
-    }
-    for side in sides.iter().filter(|side| side.is_unversioned) {
-        warn(format_args!(
-            "{} gives no `version` at GET /, so if you have changed it, the folder's earlier games are those of the old snake",
-            printable(&side.name)
-        ));
-    }
-}
-
 /// A script must not take a match in which a snake never moved for a result.
 fn check_rated(summaries: &[Summary]) -> Result<()> {
-    summaries.iter().find_map(|it| it.breakdown.clone()).map_or(Ok(()), |it| Err(it.into()))
+    Ok(summaries.iter().try_for_each(Summary::check)?)
 }
 
 pub fn on_folders(folders: &[PathBuf], sprt: Option<Sprt>, json: bool) -> Result<()> {
     let groups = Merged::gather(folders)?;
-    for Merged { header, repeats, .. } in &groups {
-        ensure!(sprt.is_none() || header.snakes.len() == 2, "--sprt needs a match of two sides");
+    for Merged { results, repeats, .. } in &groups {
+        ensure!(
+            sprt.is_none() || results.header.snakes.len() == 2,
+            "--sprt needs a match of two sides"
+        );
         if *repeats > 0 {
             warn(format_args!("{repeats} games repeat a seed, and are counted once"));
         }
     }
-    let summaries = Vec::from_iter(groups.iter().map(|group| group.summary(sprt)));
-    let by_ladder = groups.windows(2).all(|pair| pair[0].header.precedes(&pair[1].header));
+    let summaries = Vec::from_iter(groups.iter().map(|group| group.results.summary(sprt)));
+    let by_ladder =
+        groups.windows(2).all(|pair| pair[0].results.header.precedes(&pair[1].results.header));
     if by_ladder {
         return print(&summaries, groups.len() > 1, json);
     }
     warn("the folders' conditions differ, so they are reported apart");
     let reports = Vec::from_iter(groups.iter().zip(&summaries).map(|(group, summary)| Labelled {
         folders: group.folders.iter().map(|folder| folder.display().to_string()).collect(),
-        conditions: group.header.conditions.as_str(),
+        conditions: group.results.header.conditions.as_str(),
         summary,
     }));
     if json {

@@ -1,50 +1,84 @@
-//! A file of seats.
+//! A file of seats: typed as on the command line, or saved from a spreadsheet.
 
-use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
-use crate::cli::seats::split_name;
+use crate::brain::Presets;
+use crate::cli::seats::{Seat, Snake, split_name};
 use crate::files::decode_text;
 use crate::url::Url;
 
 const MAX_BYTES: u64 = 1 << 20;
+const SEPARATORS: [char; 3] = [',', ';', '\t'];
+/// A first row with one of these words, and with no snake, names the columns.
+const HEADINGS: [&str; 6] = ["name", "url", "snake", "seat", "address", "preset"];
 
-/// A line is a seat, or a comment after `#`. A name and its URL may be parted as a spreadsheet parts them.
-pub fn read(path: &Path) -> Result<Vec<String>> {
+/// A line is a seat, or a comment after `#`.
+pub fn read(path: &Path, presets: &Presets) -> Result<Vec<Seat>> {
     let read = || {
         let mut bytes = Vec::new();
         File::open(path)?.take(MAX_BYTES).read_to_end(&mut bytes)?;
-        let text = decode_text(&bytes);
+        let text = decode_text(&bytes).replace("\r\n", "\n");
         ensure!((bytes.len() as u64) < MAX_BYTES && !text.contains('\0'), "is no list of seats");
-        let lines = text.split(['\n', '\r']).map(str::trim);
-        let seats =
-            Vec::from_iter(lines.filter(|it| !it.is_empty() && !it.starts_with('#')).map(seat));
-        ensure!(!seats.is_empty(), "has no seat, such as ana=http://127.0.0.1:8001");
-        Ok(seats)
+        Ok(text)
     };
-    read().with_context(|| format!("roster {path:?}"))
-}
-
-fn seat(line: &str) -> String {
-    let line = line.split(" #").next().unwrap_or(line).trim();
-    let parted = line.rfind([',', ';', '\t', ' ']).map(|at| (&line[..at], &line[at + 1..]));
-    let bare = |cell: &str| cell.trim_matches([',', ';', '\t', ' ', '"']).to_owned();
-    match parted.filter(|_| split_name(line).0.is_none()) {
-        Some((name, url)) if Url::is_meant(&bare(url)) => format!("{}={}", bare(name), bare(url)),
-        _ => line.into(),
+    let text = read().with_context(|| format!("roster {path:?}"))?;
+    let lines = text.split(['\n', '\r']).map(|line| line.split(" #").next().unwrap_or(line).trim());
+    let is_blank = |line: &str| line.starts_with('#') || cells(line).is_empty();
+    let mut seats = Vec::new();
+    for (row, (line, number)) in lines.zip(1..).filter(|(line, _)| !is_blank(line)).enumerate() {
+        let (place, snake) = (format!("roster {path:?}: line {number}"), snake_in(line, presets));
+        let is_heading =
+            |cell: &String| cell.to_lowercase().split(' ').any(|word| HEADINGS.contains(&word));
+        if !(row == 0
+            && snake.is_err()
+            && !Url::is_meant(line)
+            && cells(line).iter().any(is_heading))
+        {
+            seats.push(Seat { snake: snake.context(place.clone())?, place });
+        }
     }
+    ensure!(!seats.is_empty(), "roster {path:?} has no seat, such as ana=http://127.0.0.1:8001");
+    Ok(seats)
 }
 
-/// Results are kept by name.
-pub fn check_names(seats: &[String]) -> Result<()> {
-    let mut seen = BTreeSet::new();
-    let mut names = seats.iter().filter_map(|seat| split_name(seat).0);
-    names.try_for_each(|name| {
-        ensure!(seen.insert(name), "two seats are named {name:?}");
-        Ok(())
-    })
+/// In a row of cells, the snake is the first URL or else a preset, and its name the first
+/// other cell. Any more are the user's notes.
+fn snake_in(line: &str, presets: &Presets) -> Result<Snake> {
+    let has_cells = |text: &str| text.contains(SEPARATORS) || text.contains('"');
+    // A URL may hold a comma or a semicolon itself, but the spreadsheet's come before it.
+    let is_whole = !has_cells(line.split("://").next().unwrap_or(line));
+    if let Some(snake) = Snake::recognised(line, presets).filter(|_| is_whole) {
+        return Ok(snake);
+    }
+    let mut cells = cells(line);
+    if let ([only], None) = (&cells[..], split_name(line).0) {
+        cells = only.rsplitn(2, ' ').map(|cell| cell.trim().into()).collect();
+        cells.reverse();
+    }
+    let url = cells.iter().position(|cell| Url::is_meant(cell));
+    let preset =
+        || (1..cells.len()).chain([0]).find(|&at| Snake::recognised(&cells[at], presets).is_some());
+    let Some(at) = url.or_else(preset) else {
+        bail!(
+            "no snake there: expected NAME=SNAKE or NAME,SNAKE, with a URL or a preset as the snake"
+        );
+    };
+    let mut snake = Snake::parse(&cells.remove(at))?;
+    snake.name = snake.name.or(cells.into_iter().find(|cell| !Url::is_meant(cell)));
+    Ok(snake)
+}
+
+/// Those that are not empty. A separator between quotes is text.
+fn cells(line: &str) -> Vec<String> {
+    let mut is_quoted = false;
+    let cells = line.split(|it: char| {
+        is_quoted ^= it == '"';
+        !is_quoted && SEPARATORS.contains(&it)
+    });
+    let bare = |cell: &str| cell.trim().trim_matches('"').replace("\"\"", "\"");
+    cells.map(bare).filter(|cell| !cell.is_empty()).collect()
 }

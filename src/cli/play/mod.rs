@@ -14,10 +14,10 @@ use super::browser::BrowserArgs;
 use super::game_args::{FromArgs, GameArgs, Kind};
 use super::official;
 use super::output::Commentary;
-use super::seats::{LimitArgs, fill, names_of, split_name};
+use super::seats::{LimitArgs, Seat, fill, greeted};
 use crate::brain::Presets;
 use crate::files;
-use crate::matches::{Entrant, LocalGame};
+use crate::matches::{Entrant, LocalGame, Opening};
 use crate::wire::ViewerFeed;
 use log::Log;
 use print::Printer;
@@ -83,6 +83,7 @@ pub fn run(args: Args, presets: &Presets) -> Result<()> {
         seats.truncate(if is_alone || position.is_some() { 1 } else { 2 });
     }
     ensure!(args.name.len() <= seats.len(), "{} names for {} seats", args.name.len(), seats.len());
+    let seats = Seat::each_of(&seats)?;
     args.refuse_official_map(&seats)?;
     let kinds = match &position {
         Some(position) => vec![Kind { setup: position.setup.clone(), ladder: None }],
@@ -91,11 +92,14 @@ pub fn run(args: Args, presets: &Presets) -> Result<()> {
     let is_kept = args.output.is_some() || args.browser.is_wanted();
     ensure!(kinds.len() == 1 || !is_kept, "--output and --browser need one ladder, not all");
     args.output.as_deref().map(files::check_vacant).transpose()?;
-    let mut entrants = args.limit.entrants(presets, &seats)?;
+    let mut entrants = greeted(args.limit.entrants(presets, &seats)?)?;
     entrants.iter_mut().zip(&args.name).for_each(|(entrant, name)| entrant.name.clone_from(name));
     let table = |kind: &Kind| match (&position, kind.ladder) {
-        (Some(position), _) => fill(&entrants, position.table.len())
-            .map(|seats| position.table.iter().map(|&seat| seats[seat].clone()).collect()),
+        (Some(position), _) => {
+            let mut seats = fill(&entrants, position.table.len())?;
+            seats.iter_mut().zip(&position.plays).for_each(|(it, of)| it.plays = Some(of.clone()));
+            Ok(position.table.iter().map(|&seat| seats[seat].clone()).collect())
+        }
         (None, ladder) => fill(&entrants, ladder.map_or(entrants.len(), |it| it.seats())),
     };
     let tables = kinds.iter().map(table).collect::<Result<Vec<_>>>()?;
@@ -106,16 +110,13 @@ pub fn run(args: Args, presets: &Presets) -> Result<()> {
         in_place: terminal,
         in_colour: terminal || args.color,
         seed: args.seed.unwrap_or_else(now),
-        plays: position
-            .map_or(Vec::new(), |it| it.table.iter().map(|&at| it.plays[at].clone()).collect()),
     };
-    kinds.iter().zip(tables).try_for_each(|(kind, seats)| play(&args, kind, &seats, &printer))
+    kinds.iter().zip(tables).try_for_each(|(kind, seats)| play(&args, kind, seats, &printer))
 }
 
-fn play(args: &Args, kind: &Kind, seats: &[Entrant], printer: &Printer) -> Result<()> {
-    let (seats, seed) = (Vec::from_iter(seats), printer.seed as u64);
-    seats.iter().try_for_each(|entrant| entrant.check())?;
-    let mut game = LocalGame::start(&kind.setup, &seats, seed, args.limit.timeout_ms())?;
+fn play(args: &Args, kind: &Kind, seats: Vec<Entrant>, printer: &Printer) -> Result<()> {
+    let (seats, seed, timeout_ms) = (greeted(seats)?, printer.seed as u64, args.limit.timeout_ms());
+    let mut game = LocalGame::new(&kind.setup, seats, seed, timeout_ms, Opening::default())?;
     game.asks_at_once = !args.sequential;
     let mut log = args.output.as_deref().map(Log::create).transpose()?;
     let (viewer, mut feed) =
@@ -146,11 +147,8 @@ fn play(args: &Args, kind: &Kind, seats: &[Entrant], printer: &Printer) -> Resul
 }
 
 impl Args {
-    fn refuse_official_map(&self, seats: &[String]) -> Result<()> {
-        let usual = names_of(seats);
-        let names = self.name.iter().chain(&usual[self.name.len()..]);
-        let seats =
-            Vec::from_iter(names.zip(seats).map(|(name, seat)| (&**name, split_name(seat).1)));
+    fn refuse_official_map(&self, seats: &[Seat]) -> Result<()> {
+        let names = [&self.name[..], &Seat::names(seats)[self.name.len()..]].concat();
         let valued = [
             ("-t", self.limit.timeout.map(|ms| ms.to_string())),
             ("-r", self.seed.map(|seed| (seed as i64).to_string())),
@@ -167,7 +165,7 @@ impl Args {
         let valued = valued.into_iter().filter_map(|(flag, value)| Some([flag.into(), value?]));
         let switches = switches.into_iter().filter(|it| it.1).map(|(flag, _)| flag.into());
         let flags = Vec::from_iter(valued.flatten().chain(switches));
-        if let Some(command) = official::command(&self.game, &seats, &flags) {
+        if let Some(command) = official::command(&self.game, seats, &names, &flags) {
             bail!(
                 "cannot generate the map {:?}. The official CLI has it, and `kingsnake serve` \
                  plays the presets for it:\n{command}",

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use crate::board::{letter, picture};
-use crate::matches::{LocalGame, SideName};
+use crate::matches::LocalGame;
 use crate::rules::Ladder;
 
 pub struct Printer {
@@ -13,8 +13,6 @@ pub struct Printer {
     pub in_place: bool,
     pub in_colour: bool,
     pub seed: i128,
-    /// By seat, the names that the snakes had in a saved position.
-    pub plays: Vec<String>,
 }
 
 impl Printer {
@@ -24,7 +22,7 @@ impl Printer {
         let cells = picture(board, |seat, text| self.paint(seat, text));
         let mut text = format!("{clear}turn {}\n{cells}", board.turn);
         for (seat, snake) in board.living() {
-            let (mark, name) = (self.paint(Some(seat), letter(seat).into()), self.name(game, seat));
+            let (mark, name) = (self.paint(Some(seat), letter(seat).into()), name(game, seat));
             _ = writeln!(
                 text,
                 "{mark} {name}: health {}, length {}",
@@ -36,17 +34,17 @@ impl Printer {
     }
 
     pub fn result(&self, game: &LocalGame, ladder: Option<Ladder>) -> String {
-        let board = &game.frame.board;
+        let (board, result) = (&game.frame.board, game.result());
         let mut seats = Vec::from_iter(0..board.snakes.len());
-        seats.sort_by_key(|&seat| game.place(seat));
+        seats.sort_by_key(|&seat| result.place(seat));
         let ladder = ladder.map(|ladder| format!("{ladder}, ")).unwrap_or_default();
         let mut text =
             format!("Game over after {} turns ({ladder}seed {})\n", board.turn, self.seed);
         for seat in seats {
             let fate = board.snakes[seat].death().map_or("alive", |death| death.cause.name());
             let (name, faults) =
-                (self.paint(Some(seat), self.name(game, seat)), &game.faults[seat]);
-            _ = write!(text, "{}. {name}: {fate}, {} late", game.place(seat), faults.late);
+                (self.paint(Some(seat), name(game, seat)), &game.seats[seat].faults);
+            _ = write!(text, "{}. {name}: {fate}, {} late", result.place(seat), faults.late);
             if let Some(first) = &faults.first_error {
                 _ = write!(text, ", {} errors (the first: {first})", faults.errors);
             }
@@ -55,15 +53,14 @@ impl Printer {
         text
     }
 
-    fn name(&self, game: &LocalGame, seat: usize) -> String {
-        let name = game.frame.snakes[seat].name.clone();
-        SideName { name, plays: self.plays.get(seat).cloned() }.to_string()
-    }
-
     fn paint(&self, seat: Option<usize>, text: String) -> String {
         match seat {
             Some(seat) if self.in_colour => format!("\x1b[1;{}m{text}\x1b[0m", 31 + seat % 6),
             _ => text,
         }
     }
+}
+
+fn name(game: &LocalGame, seat: usize) -> String {
+    game.seats[seat].entrant.side_name().to_string()
 }

@@ -3,12 +3,9 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::files;
-use crate::matches::MatchError;
+use crate::files::{self, FileError};
 use crate::matches::game::ID_PREFIX;
-
-/// A seed and a rotation.
-type GameKey = (u64, usize);
+use crate::matches::result::GameKey;
 
 pub(super) struct LogFolder(pub PathBuf);
 
@@ -19,10 +16,10 @@ impl LogFolder {
         &self,
         is_to_come: impl Fn(GameKey) -> bool,
         is_resumed: bool,
-    ) -> Result<(), MatchError> {
+    ) -> Result<(), FileError> {
         for entry in fs::read_dir(&self.0).into_iter().flatten().flatten() {
             let game = entry.file_name().to_str().and_then(game_named).filter(|&it| is_to_come(it));
-            if game.is_some_and(|(seed, _)| !(is_resumed && is_log_of(&entry.path(), seed))) {
+            if game.is_some() && !(is_resumed && is_local_log(&entry.path())) {
                 files::check_vacant(&entry.path())?;
             }
         }
@@ -30,7 +27,7 @@ impl LogFolder {
     }
 
     /// A game that was played twice, and went differently, is kept twice.
-    pub fn keep(&self, game: GameKey, log: &str) -> Result<(), MatchError> {
+    pub fn keep(&self, game: GameKey, log: &str) -> Result<(), FileError> {
         let (stem, mut copy) = (stem(game), 1);
         let mut path = self.0.join(format!("{stem}.jsonl"));
         while files::check_vacant(&path).is_err() {
@@ -40,7 +37,7 @@ impl LogFolder {
             copy += 1;
             path = self.0.join(format!("{stem}-{copy}.jsonl"));
         }
-        Ok(files::create(&path, log)?)
+        files::create(&path, log)
     }
 }
 
@@ -55,7 +52,6 @@ fn game_named(name: &str) -> Option<GameKey> {
     (stem(game) == name).then_some(game)
 }
 
-fn is_log_of(path: &Path, seed: u64) -> bool {
-    let id = format!("\"{ID_PREFIX}{seed}-");
-    fs::read_to_string(path).is_ok_and(|log| log.lines().next().is_some_and(|it| it.contains(&id)))
+fn is_local_log(path: &Path) -> bool {
+    fs::read_to_string(path).is_ok_and(|log| log.lines().take(1).any(|it| it.contains(ID_PREFIX)))
 }

@@ -1,25 +1,26 @@
 //! Reads a line of results, whichever release wrote it, as today's.
 
-use serde_json::{Map, Value, json};
+use crate::matches::SideName;
+use crate::matches::header::{Header, as_stored};
+use crate::matches::result::GameLine;
+use crate::matches::seating::TABLES;
+use crate::url::Url;
 
-use super::Header;
-use super::header::TABLES;
-use crate::matches::result::{GameResult, share_ahead};
-
-/// The header, and whether its match can be added to. That of b1a71a9 cannot: it names no versions.
-pub(super) fn header(line: &str) -> Option<(Header, bool)> {
-    let mut fields: Map<String, Value> = serde_json::from_str(line).ok()?;
-    let can_resume = fields.get("snakes").is_some_and(|snakes| *snakes != json!([]));
-    if !can_resume {
-        let snakes = names_in(fields.get("conditions")?.as_str()?).map(|it| json!({"name": it}));
-        fields.insert("snakes".into(), json!(snakes));
+pub(super) fn header(line: &str) -> Option<Header> {
+    let mut header: Header = serde_json::from_str(line).ok()?;
+    if header.snakes.is_empty() {
+        let names = names_in(header.conditions.as_str());
+        header.snakes = names.map(|it| SideName { name: it.into(), plays: None }).into();
     }
-    let mut header: Header = serde_json::from_value(fields.into()).ok()?;
-    header.conditions = header.conditions.facts().map(seating).collect();
-    Some((header.without_secrets(), can_resume))
+    // 0.1 and 0.2 stored each URL whole.
+    let urls = Vec::from_iter(header.snakes.iter().map(|it| Url::parse(&it.name).ok()));
+    let named = header.snakes.iter_mut().zip(Url::names(&urls));
+    named.for_each(|(snake, name)| snake.name = name.unwrap_or(snake.name.clone()));
+    header.conditions = header.conditions.facts().map(|fact| as_stored(&seating(fact))).collect();
+    Some(header)
 }
 
-/// a164073 counted the sides in the seating of more than two, so that none could join.
+/// 0.2 counted the sides in the seating of more than two, so that none could join.
 fn seating(fact: &str) -> String {
     let mixed =
         fact.split_once(" sides at tables of ").filter(|(sides, _)| sides.parse::<usize>().is_ok());
@@ -28,7 +29,7 @@ fn seating(fact: &str) -> String {
     seats.map_or(fact.into(), |seats| format!("{TABLES}{seats}"))
 }
 
-/// b1a71a9 wrote "SIDE v SIDE, 1 each, ...", with a side as "NAME Nodes(300) CRC" or a URL.
+/// 0.1 wrote "SIDE v SIDE, 1 each, ...", with a side as "NAME Nodes(300) CRC" or a URL.
 fn names_in(conditions: &str) -> [&str; 2] {
     let sides = conditions.rsplit_once(" each, ").and_then(|(start, _)| start.rsplit_once(", "));
     let sides = sides.and_then(|(sides, _)| sides.split_once(" v "));
@@ -36,44 +37,53 @@ fn names_in(conditions: &str) -> [&str; 2] {
     sides.map(|side| side.rsplitn(3, ' ').last().unwrap_or(side))
 }
 
-pub(super) fn result(line: &str) -> Option<GameResult> {
-    let mut fields: Map<String, Value> = serde_json::from_str(line).ok()?;
-    let count = fields.entry("sides").or_insert(json!([0, 1])).as_array()?.len();
-    let rotation = usize::from(fields.get("swapped")?.as_bool()?);
-    for (key, usual) in [
-        ("rotation", json!(rotation)),
-        ("errors", json!(vec![0; count])),
-        ("asked", json!(vec![0; count])),
-        ("first_error", json!(vec![(); count])),
-        ("places", json!([])),
-    ] {
-        fields.entry(key).or_insert(usual);
+/// `None` unless it is a whole result of a game between some of so many sides.
+pub(super) fn game(line: &str, side_count: usize) -> Option<GameLine> {
+    let mut game: GameLine = serde_json::from_str(line).ok()?;
+    // Earlier releases wrote fewer keys.
+    game.sides.extend(game.sides.is_empty().then_some([0, 1]).into_iter().flatten());
+    game.rotation = game.rotation.max(game.swapped.into());
+    let count = game.sides.len();
+    game.errors.resize(count, 0);
+    game.asked.resize(count, 0);
+    game.first_error.resize(count, None);
+    let is_sound = [game.late.len(), game.mean_place.len(), game.deaths.len()] == [count; 3]
+        && count >= 2
+        && [0, count].contains(&game.places.len())
+        && game.places.iter().all(|places| !places.is_empty())
+        && game.sides.is_sorted_by(|a, b| a < b)
+        && game.sides.iter().all(|&side| side < side_count)
+        && [0.0, 0.5, 1.0].contains(&game.score);
+    if !is_sound {
+        return None;
     }
-    let mut result: GameResult = serde_json::from_value(fields.into()).ok()?;
-    if let ([first, second], true) = (&result.sides[..], result.score != 0.5) {
-        result.winner = Some(if result.score > 0.5 { *first } else { *second });
+    match game.places.len() {
+        0 => place_by_means(&mut game),
+        // 0.3 called it a draw where the last two snakes were of one side, and died together.
+        _ => game.find_winner(),
     }
-    result.shares = match result.places.len() {
-        0 if result.mean_place.len() == count => shares_by_mean_place(&result),
-        _ => share_ahead(&result.places),
-    };
-    Some(result)
+    Some(game)
 }
 
-/// Empty where the mean places do not tell.
-fn shares_by_mean_place(result: &GameResult) -> Vec<f64> {
+/// 0.1 and 0.2 stored only each side's mean place, which is all there is where each had one snake.
+fn place_by_means(game: &mut GameLine) {
+    if let (&[first, second], true) = (&game.sides[..], game.score != 0.5) {
+        game.winner = Some(if game.score > 0.5 { first } else { second });
+    }
+    let place = |mean: &f64| 1 + game.mean_place.iter().filter(|&other| other < mean).count();
+    game.places = game.mean_place.iter().map(|mean| vec![place(mean)]).collect();
     // All of a side's snakes died, but for a winner.
-    let sides = result.sides.iter().zip(&result.deaths);
-    let snakes = sides.map(|(&side, dead)| dead.len() + usize::from(result.winner == Some(side)));
-    match (snakes.max().unwrap_or(0), &result.mean_place[..]) {
-        (..=1, places) => share_ahead(&Vec::from_iter(places.iter().map(|&place| vec![place]))),
+    let sides = game.sides.iter().zip(&game.deaths);
+    let snakes = sides.map(|(&side, dead)| dead.len() + usize::from(game.winner == Some(side)));
+    game.estimated_shares = match (snakes.max().unwrap_or(0), &game.mean_place[..]) {
+        (..=1, _) => None,
         // This is exact unless two snakes of one side died on the same turn.
         (each, &[first, second]) => {
             let share = (0.5 + (second - first) / (2 * each) as f64).clamp(0.0, 1.0);
-            vec![share, 1.0 - share]
+            Some(vec![share, 1.0 - share])
         }
-        _ => Vec::new(),
-    }
+        _ => Some(Vec::new()),
+    };
 }
 
 #[cfg(test)]
@@ -83,12 +93,12 @@ mod tests {
     #[test]
     fn mean_places_give_no_share_where_one_of_three_sides_sat_twice() {
         let share = |deaths: [usize; 3]| {
-            let line = json!({
+            let line = serde_json::json!({
                 "seed": 1, "swapped": false, "turns": 9, "score": 1.0, "winner": 0,
                 "sides": [0, 1, 2], "mean_place": [1.0, 2.0, 3.0], "late": [0, 0, 0],
                 "deaths": deaths.map(|count| vec!["hazard"; count]),
             });
-            result(&line.to_string()).unwrap().outlasted(1)
+            game(&line.to_string(), 3).unwrap().outlasted(1)
         };
         assert_eq!([share([0, 1, 1]), share([0, 1, 2])], [Some(0.5), None]);
     }

@@ -9,44 +9,39 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 
 pub(crate) use print::LadderTable;
-pub(super) use print::percent_text;
 pub(crate) use share::Pooled;
 
-use super::breakdown::{Breakdown, first_error};
-use super::rating::ratings;
-use super::result::{GameResult, by_seed};
-use super::stats::{SprtState, elo};
-use super::{SideName, Sprt};
+use super::rating::{elo, ratings};
+use super::result::GameLine;
+use super::sprt::SprtState;
+use super::{Faults, MatchError, Results, SideName, Sprt};
 use crate::board::Cause;
 use crate::rules::Ladder;
-use crate::stats::Scores;
-use share::{Conclusion, Outlasted};
+use crate::stats::mean;
+use share::{Conclusion, Share};
 
 #[derive(Debug, Serialize)]
 pub(crate) struct Summary {
     ladder: Option<Ladder>,
     pub games: usize,
-    /// Games that went move for move as an earlier one did, and are left out.
+    /// Games that had to go move for move as an earlier one did, and are left out.
     pub repeats: usize,
+    /// The draws of a tournament that were played again.
+    replays: u32,
     mean_turns: f64,
     #[serde(flatten)]
-    head_to_head: Option<HeadToHead>,
+    two_sides: Option<TwoSides>,
     /// Best first.
     standings: Vec<Standing>,
-    /// The first side's.
     #[serde(skip)]
-    first: Outlasted,
-    /// That of the first side that has one.
-    #[serde(skip)]
-    pub breakdown: Option<Breakdown>,
+    by_wins: bool,
 }
 
-/// A match of two sides. Score and Elo are the first side's. After a breakdown there is no Elo,
-/// verdict or test.
+/// The first side's figures against the second. After a breakdown there is no Elo, verdict or test.
 #[derive(Debug, Serialize)]
-struct HeadToHead {
+struct TwoSides {
     #[serde(flatten)]
-    share: Outlasted,
+    outlasted: Share,
     verdict: Option<Conclusion>,
     score: f64,
     score_interval: [f64; 2],
@@ -62,23 +57,24 @@ struct Standing {
     name: SideName,
     games: usize,
     wins: usize,
-    /// Games that nobody won, in which it shared first place.
     draws: usize,
     forfeits: usize,
     mean_place: f64,
     #[serde(flatten)]
-    share: Outlasted,
+    outlasted: Share,
     rating: Option<f64>,
     rating_interval: Option<[f64; 2]>,
-    late: u64,
-    errors: u64,
-    first_error: Option<String>,
+    #[serde(flatten)]
+    faults: Faults,
     deaths: BTreeMap<Cause, u32>,
     /// Its record against each side, itself too, in the order of the standings.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     head_to_head: Vec<Record>,
     #[serde(skip)]
     side: usize,
+    /// The share of the rated rivals that it finished ahead of, by wins in a tournament and else by place.
+    #[serde(skip)]
+    lead: Share,
 }
 
 /// The games in which one side finished ahead of another, level with it, and behind.
@@ -90,114 +86,112 @@ struct Record {
     behind: usize,
 }
 
-impl Summary {
-    /// The first side's share of rivals outlasted, with its interval.
-    pub fn outlasted(&self) -> Option<(f64, [f64; 2])> {
-        self.first.outlasted.zip(self.first.outlasted_interval)
-    }
-
-    /// `results` are in the order of their seeds.
-    pub(super) fn of(
-        names: &[SideName],
-        ladder: Option<Ladder>,
-        results: &[&GameResult],
-        sprt: Option<Sprt>,
-    ) -> Self {
-        let (mut courses, all) = (BTreeSet::new(), results.len());
-        let is_new = |game: &&GameResult| game.course.clone().is_none_or(|it| courses.insert(it));
-        let results = &Vec::from_iter(results.iter().copied().filter(is_new));
-        let sides = || names.iter().enumerate();
-        let breakdowns = Vec::from_iter(sides().map(|(at, name)| Breakdown::of(at, name, results)));
-        let has_played =
-            |side| names.len() == 2 || results.iter().any(|game| game.index_of(side).is_some());
-        let rated = Vec::from_iter(
-            (0..names.len()).filter(|&side| breakdowns[side].is_none() && has_played(side)),
-        );
-        let mut standings =
-            Vec::from_iter(sides().map(|(at, name)| Standing::of(at, name, results)));
-        for (&side, (rating, interval)) in rated.iter().zip(ratings(&rated, results)) {
-            (standings[side].rating, standings[side].rating_interval) =
-                (Some(rating), Some(interval));
+impl Results {
+    /// With `sprt`, only the seeds up to the one that decides it count.
+    pub fn summary(&self, sprt: Option<Sprt>) -> Summary {
+        let (names, by_wins) = (&self.header.snakes, self.header.is_tournament());
+        let (sprt, tested) = sprt.map(|sprt| sprt.read(self, u64::MAX)).unzip();
+        let mut games = Vec::from_iter(self.games.values().take(tested.unwrap_or(usize::MAX)));
+        let (all, mut courses) = (games.len(), BTreeSet::new());
+        if self.header.sides_repeat() {
+            games.retain(|game| game.course.as_ref().is_none_or(|it| courses.insert(it)));
         }
-        let (first, two_sides) = (standings[0].share, standings.clone().try_into().ok());
+        let standing = |side| Standing::of(side, &names[side], &games);
+        let mut standings = Vec::from_iter((0..names.len()).map(standing));
+        let is_rated = |it: &&Standing| it.games > 0 && it.faults.check(&it.name).is_ok();
+        let rated = Vec::from_iter(standings.iter().filter(is_rated).map(|it| it.side));
+        if rated.len() > 1 {
+            for (&side, rating) in rated.iter().zip(ratings(&rated, &games, &self.header)) {
+                let lead = Share::of(&games, |it| it.lead(side, Some(&rated), by_wins));
+                standings[side].rate(rating, lead, rated.len());
+            }
+        }
+        let two_sides = standings.clone().try_into().ok().map(|it| TwoSides::of(it, &games, sprt));
         // Sides with no rating come last, by their places.
         let rank = |it: &Standing| (it.rating, it.games > 0, -it.mean_place);
         standings.sort_by(|a, b| rank(b).partial_cmp(&rank(a)).unwrap_or(Ordering::Equal));
         let order = Vec::from_iter(standings.iter().map(|it| it.side));
         for standing in &mut standings {
-            let record =
-                |&other: &usize| Record::of(standing.side, (other, &names[other]), results);
+            let record = |&other: &usize| Record::of(standing.side, other, &names[other], &games);
             standing.head_to_head = order.iter().map(record).collect();
         }
-        let turns: f64 = results.iter().map(|it| f64::from(it.turns)).sum();
-        Self {
-            ladder,
-            games: results.len(),
-            repeats: all - results.len(),
-            mean_turns: turns / results.len().max(1) as f64,
-            head_to_head: two_sides.map(|sides| HeadToHead::of(sides, results, sprt)),
+        Summary {
+            ladder: self.header.ladder,
+            games: games.len(),
+            repeats: all - games.len(),
+            replays: games.iter().fold(0, |sum, it| it.replays.saturating_add(sum)),
+            mean_turns: mean(games.iter().map(|it| it.turns.into())).unwrap_or(0.0),
+            two_sides,
             standings,
-            first,
-            breakdown: breakdowns.into_iter().flatten().next(),
+            by_wins,
         }
     }
 }
 
-impl HeadToHead {
-    fn of(sides: [Standing; 2], results: &[&GameResult], sprt: Option<Sprt>) -> Self {
-        let points: f64 = results.iter().map(|it| it.score).sum();
-        let score = if results.is_empty() { 0.5 } else { points / results.len() as f64 };
-        let mut scores = Scores::default();
-        by_seed(results).for_each(|games| scores.add(games.iter().map(|it| it.score)));
-        let (score_interval, is_rated) = (scores.interval(score), sides[0].rating.is_some());
-        let share = sides[0].share;
-        // With one seat against three, an equal wins a game in four.
-        let seats =
-            |at: usize| results.first().and_then(|it| it.places.get(at)).map_or(1, Vec::len) as f64;
-        let elo = |score| elo(score) - elo(seats(0) / (seats(0) + seats(1)));
+impl Summary {
+    /// The first side's share of rivals outlasted, and the share that its verdict goes by.
+    pub fn shares(&self) -> [Share; 2] {
+        let first = self.standings.iter().find(|it| it.side == 0);
+        first.map(|it| [it.outlasted, it.lead]).unwrap_or_default()
+    }
+
+    /// Fails if a side never gave a move.
+    pub fn check(&self) -> Result<(), MatchError> {
+        self.standings.iter().try_for_each(|it| it.faults.check(&it.name))
+    }
+}
+
+impl TwoSides {
+    fn of(sides: [Standing; 2], games: &[&GameLine], sprt: Option<SprtState>) -> Self {
+        let Standing { outlasted, lead, rating, rating_interval, .. } = sides[0];
+        let score = Share::of(games, |game| Some(game.score));
         Self {
-            share,
-            verdict: share.verdict().filter(|_| is_rated),
-            score,
-            score_interval,
-            elo: is_rated.then(|| elo(score)),
-            elo_interval: is_rated.then(|| score_interval.map(elo)),
+            outlasted,
+            verdict: lead.verdict(),
+            score: score.mean.unwrap_or(0.5),
+            score_interval: score.interval.unwrap_or([0.0, 1.0]),
+            // The two ratings lie about 0.
+            elo: rating.map(|it| 2.0 * it),
+            elo_interval: rating_interval.map(|interval| interval.map(|it| 2.0 * it)),
             sides,
-            sprt: sprt.filter(|_| is_rated).map(|test| test.state(&share.scores)),
+            sprt: rating.and(sprt),
         }
     }
 }
 
 impl Standing {
-    fn of(side: usize, name: &SideName, results: &[&GameResult]) -> Self {
-        let (share, first_error) = (Outlasted::of(side, results), first_error(side, results));
-        let mut tally = Self { name: name.clone(), share, first_error, side, ..Self::default() };
-        for result in results {
-            let Some(at) = result.index_of(side) else { continue };
+    fn of(side: usize, name: &SideName, games: &[&GameLine]) -> Self {
+        let mut tally = Self { name: name.clone(), side, ..Self::default() };
+        let own = || games.iter().filter_map(|game| Some((game, game.index_of(side)?)));
+        for (game, at) in own() {
             tally.games += 1;
-            tally.wins += usize::from(result.winner == Some(side));
-            let is_first = result.mean_place.iter().all(|&other| other >= result.mean_place[at]);
-            let has_forfeited = result.forfeits.contains(&side);
-            tally.draws += usize::from(result.winner.is_none() && is_first && !has_forfeited);
-            tally.forfeits += usize::from(has_forfeited);
-            tally.mean_place += result.mean_place[at];
-            tally.late += u64::from(result.late[at]);
-            tally.errors += u64::from(result.errors[at]);
-            result.deaths[at]
-                .iter()
-                .for_each(|&cause| *tally.deaths.entry(cause).or_default() += 1);
+            tally.wins += usize::from(game.winner == Some(side));
+            tally.draws += usize::from(game.winner.is_none() && game.is_first(side));
+            tally.forfeits += usize::from(game.forfeits.contains(&side));
+            tally.faults.add(game, at);
+            game.deaths[at].iter().for_each(|&cause| *tally.deaths.entry(cause).or_default() += 1);
         }
-        tally.mean_place /= tally.games.max(1) as f64;
+        tally.mean_place = mean(own().map(|(game, at)| game.mean_place[at])).unwrap_or(0.0);
+        if own().all(|(game, _)| game.outlasted(side).is_some()) {
+            tally.outlasted = Share::of(games, |game| game.outlasted(side));
+        }
         tally
+    }
+
+    /// The rating is as unsure as its `lead`. The mean of all `rated` sides moves with it a little.
+    fn rate(&mut self, rating: f64, lead: Share, rated: usize) {
+        let own_part = (rated - 1) as f64 / rated as f64;
+        let at = |share| rating + own_part * (elo(share) - elo(lead.scores.mean()));
+        let interval = lead.interval.unwrap_or([0.0, 1.0]).map(at);
+        (self.rating, self.rating_interval, self.lead) = (Some(rating), Some(interval), lead);
     }
 }
 
 impl Record {
-    fn of(side: usize, (other, name): (usize, &SideName), results: &[&GameResult]) -> Self {
-        let meetings = || results.iter().flat_map(|game| game.against(side));
-        let count = |order| meetings().filter(|&it| it == (other, order)).count();
-        let [ahead, level, behind] =
-            [Ordering::Less, Ordering::Equal, Ordering::Greater].map(count);
+    fn of(side: usize, other: usize, name: &SideName, games: &[&GameLine]) -> Self {
+        let leads = || games.iter().filter_map(|it| it.lead(side, Some(&[other]), false));
+        let count = |order| leads().filter(|lead| lead.total_cmp(&0.5) as i8 == order).count();
+        let [behind, level, ahead] = [-1, 0, 1].map(count);
         Self { name: name.name.clone(), ahead, level, behind }
     }
 }

@@ -1,19 +1,21 @@
-//! The share of rivals that a side outlasted, which is what the public arena pays for.
+//! A mean share with its interval, for one match and for several ladders at once.
 
 use serde::Serialize;
 
 use super::Summary;
-use crate::matches::result::{GameResult, by_seed};
-use crate::matches::stats::SprtState;
+use crate::matches::result::{GameLine, by_seed};
+use crate::matches::sprt::SprtState;
 use crate::stats::{Scores, mean, pooled_interval};
 
 /// Both are `None` with no games, or with stored ones that hold too little.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
-pub(super) struct Outlasted {
-    pub outlasted: Option<f64>,
-    pub outlasted_interval: Option<[f64; 2]>,
+pub(crate) struct Share {
+    #[serde(rename = "outlasted")]
+    pub mean: Option<f64>,
+    #[serde(rename = "outlasted_interval")]
+    pub interval: Option<[f64; 2]>,
     #[serde(skip)]
-    pub scores: Scores,
+    pub(super) scores: Scores,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -24,20 +26,24 @@ pub(super) enum Conclusion {
     Unclear,
 }
 
-impl Outlasted {
-    pub fn of(side: usize, results: &[&GameResult]) -> Self {
+impl Share {
+    pub(super) fn of(games: &[&GameLine], share: impl Fn(&GameLine) -> Option<f64>) -> Self {
         let mut scores = Scores::default();
-        by_seed(results)
-            .for_each(|games| scores.add(games.iter().filter_map(|game| game.outlasted(side))));
-        let own = results.iter().filter(|game| game.index_of(side).is_some());
-        let shares: Option<Vec<f64>> = own.map(|game| game.outlasted(side)).collect();
-        let outlasted = shares.and_then(|shares| mean(shares.into_iter()));
-        Self { outlasted, outlasted_interval: outlasted.map(|it| scores.interval(it)), scores }
+        by_seed(games).for_each(|games| scores.add(games.iter().filter_map(|it| share(it))));
+        let mean = mean(games.iter().filter_map(|it| share(it)));
+        Self { mean, interval: mean.map(|it| scores.interval(it)), scores }
     }
 
-    /// An equal of its rivals outlasts half of them, however the seats are dealt.
-    pub fn verdict(&self) -> Option<Conclusion> {
-        self.outlasted_interval.map(|interval| match interval {
+    /// Each part has the same weight.
+    fn pooled(parts: impl Iterator<Item = Self>) -> Self {
+        let (means, scores): (Vec<_>, Vec<_>) = parts.map(|it| (it.mean, it.scores)).unzip();
+        let mean = Option::<Vec<f64>>::from_iter(means).and_then(|it| mean(it.into_iter()));
+        Self { mean, interval: mean.map(|it| pooled_interval(&scores, it)), ..Self::default() }
+    }
+
+    /// An equal of its rivals finishes ahead of half of them, however the seats are dealt.
+    pub(super) fn verdict(&self) -> Option<Conclusion> {
+        self.interval.map(|interval| match interval {
             [low, _] if low > 0.5 => Conclusion::Better,
             [_, high] if high < 0.5 => Conclusion::Worse,
             _ => Conclusion::Unclear,
@@ -50,7 +56,7 @@ impl Outlasted {
 pub(crate) struct Pooled {
     pub(super) games: usize,
     #[serde(flatten)]
-    pub(super) share: Outlasted,
+    pub(super) outlasted: Share,
     pub(super) verdict: Option<Conclusion>,
     /// The ladders' evidence, added up.
     pub(super) sprt: Option<SprtState>,
@@ -58,19 +64,16 @@ pub(crate) struct Pooled {
 
 impl Pooled {
     pub fn of(ladders: &[Summary]) -> Self {
-        let played = Vec::from_iter(ladders.iter().filter(|ladder| ladder.games > 0));
-        let share_on = |it: &&Summary| it.first.outlasted.filter(|_| it.breakdown.is_none());
-        let shares: Option<Vec<f64>> = played.iter().map(share_on).collect();
-        let outlasted = shares.and_then(|shares| mean(shares.into_iter()));
-        let scores = Vec::from_iter(played.iter().map(|ladder| ladder.first.scores));
-        let outlasted_interval = outlasted.map(|share| pooled_interval(&scores, share));
-        let share = Outlasted { outlasted, outlasted_interval, ..Outlasted::default() };
-        let evidence = played.iter().map(|it| Some(it.head_to_head.as_ref()?.sprt?.llr));
+        let played = || ladders.iter().filter(|ladder| ladder.games > 0);
+        let sound =
+            |it: &Summary| if it.check().is_ok() { it.shares()[0] } else { Share::default() };
+        let outlasted = Share::pooled(played().map(sound));
+        let evidence = played().map(|it| Some(it.two_sides.as_ref()?.sprt?.llr));
         Self {
-            games: played.iter().map(|ladder| ladder.games).sum(),
-            share,
-            verdict: share.verdict(),
-            sprt: outlasted.and(evidence.sum::<Option<f64>>()).map(SprtState::at),
+            games: played().map(|ladder| ladder.games).sum(),
+            outlasted,
+            verdict: outlasted.mean.and(Share::pooled(played().map(|it| it.shares()[1])).verdict()),
+            sprt: outlasted.mean.and(evidence.sum::<Option<f64>>()).map(SprtState::at),
         }
     }
 }

@@ -117,3 +117,75 @@ fn a_night_is_the_same_on_any_number_of_cores_and_shows_its_draws() {
     };
     assert!(total("draws") > 0 && total("wins") + total("draws") / 2 == 30);
 }
+
+#[test]
+fn a_finished_night_plays_nothing_with_fewer_snakes() {
+    let scratch = Scratch::new();
+    let seats = ["a", "b", "c", "d", "e", "f", "g", "h"].map(|name| format!("{name}=level2"));
+    for (all, ladder) in [(6, "duels"), (8, "standard")] {
+        let folder = scratch.path(ladder);
+        let run = |count: usize| {
+            let mut night = kingsnake(&["match", "--games=14", "--ladder", ladder, "-o", &folder]);
+            night.args(&seats[..count]);
+            night
+        };
+        let whole = printed_json(&mut run(all));
+        assert_eq!(printed_json(&mut run(all - 3)), whole);
+        assert!(all_output(&mut run(all - 3)).contains("nothing was played"));
+    }
+}
+
+#[test]
+fn a_second_night_in_a_folder_is_refused_while_the_first_runs() {
+    let (scratch, (started, has_started)) = (Scratch::new(), std::sync::mpsc::channel());
+    let gate = Arc::new(std::sync::RwLock::new(()));
+    let (closed, entrance) = (gate.write().unwrap(), gate.clone());
+    let slow = mock_snake(move |path, body| {
+        if path == "/start" {
+            _ = started.send(());
+            drop(entrance.read());
+        }
+        classic(path, body)
+    });
+    let folder = scratch.path("night");
+    let run = || night(&["level1", "level2", &slow], &["--games=3", "-o", &folder]);
+    std::thread::scope(|scope| {
+        let first = scope.spawn(|| printed_json(&mut run()));
+        has_started.recv().unwrap();
+        let second = run().timeout(std::time::Duration::from_secs(50)).output().unwrap();
+        drop(closed);
+        assert!(String::from_utf8_lossy(&second.stderr).contains("another club night"));
+        assert_eq!(first.join().unwrap(), printed_json(&mut run()));
+    });
+}
+
+#[test]
+fn a_roster_may_have_presets_a_header_and_more_columns_and_an_error_names_its_line() {
+    let (url, scratch) = (mock_snake(classic), Scratch::new());
+    let run = |roster: &str| night(&[], &["--games=2", "--roster", &scratch.file("r.csv", roster)]);
+    for roster in [
+        format!("ana,{url}/level2\nbob,level3\n"),
+        format!("Name,URL\r\nana,{url}/level2\r\nbob,{url}/level3\r\n,\r\n"),
+        format!("Snake name;Address;Author\nana;{url};\"Lee; Ana\"\nbob;kingsnake@nodes=9;Bob\n"),
+        format!("ana,{url}/a,classic\nbob\tlevel3\tthe house\n"),
+        format!("ana {url}\nbob=level3,the house\n"),
+        format!("ana={url}/a,Ana Lee\nbob level3\n"),
+    ] {
+        let report = printed_json(&mut run(&roster));
+        assert_eq!(
+            picked(&report, "/sides/0/name /sides/1/name"),
+            json!(["ana", "bob"]),
+            "{roster}"
+        );
+    }
+    for (roster, line) in [
+        ("ana,levl3\nbob,level3", "line 1"),
+        ("Name,URL\n\n# ours\nana,level3\nbob,", "line 5"),
+        ("ana,level3\r\nbob,http://", "line 2"),
+        ("ana,level3\nbob,classic:absent.toml", "line 2"),
+        ("ana,level3\nana,level2", "line 2"),
+    ] {
+        let error = complaint(&mut run(roster));
+        assert!(error.contains(line), "{error}");
+    }
+}

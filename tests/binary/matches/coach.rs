@@ -144,6 +144,25 @@ fn rate_finds_a_levels_own_number_and_keeps_a_game_to_open() {
 }
 
 #[test]
+fn a_level_rates_as_itself_among_four_and_is_vague_where_the_ladder_is() {
+    let scratch = Scratch::new();
+    let rate = |level: usize, ladder: &str| {
+        let (snake, folder) = (format!("level{level}"), scratch.path(&format!("{ladder}{level}")));
+        let rated =
+            printed_json(&mut kingsnake(&["rate", &snake, "--ladder", ladder, "-o", &folder]));
+        let [low, high] = [0, 1].map(|end| rated["level_interval"][end].as_f64().unwrap());
+        assert!((low..=high).contains(&(level as f64)), "{rated}");
+        (rated["level"].as_f64().unwrap(), high - low)
+    };
+    for (level, ladder) in [(1, "standard"), (3, "standard"), (5, "standard"), (2, "royale")] {
+        let (found, _) = rate(level, ladder);
+        assert!((found - level as f64).abs() < 0.8, "level{level} on {ladder}: {found}");
+    }
+    // With no food, the first three levels are the same snake.
+    assert!(rate(1, "constrictor").1 >= 2.0);
+}
+
+#[test]
 fn tried_moves_are_played_on_and_the_better_is_named() {
     let scratch = Scratch::new();
     let (board, folder) = (scratch.file("pocket.txt", POCKET), scratch.path("tries"));
@@ -171,16 +190,19 @@ fn tried_moves_are_played_on_and_the_better_is_named() {
 }
 
 #[test]
-fn a_game_that_can_only_repeat_counts_once() {
+fn only_sides_that_must_repeat_count_once() {
     let scratch = Scratch::new();
     let board = scratch.file("board.txt", format!("ruleset: constrictor\nmap: empty\n{POCKET}"));
     let from = |seat: &str| kingsnake(&["match", "--from", &board, "--games=20", seat, "-t60000"]);
+    let counts = |command: &mut _| picked(&printed_json(command), "/games /repeats");
     assert!(all_output(&mut from("classic")).contains("counted once"));
-    assert_eq!(printed_json(&mut from("classic"))["games"], 1);
-    assert_eq!(
-        picked(&printed_json(&mut from(&mock_snake(classic))), "/games /repeats"),
-        json!([1, 19])
-    );
+    let folder = scratch.path("match");
+    assert_eq!(counts(from("classic").args(["-o", &folder])), json!([1, 0]));
+    assert_eq!(counts(from("classic").args(["-o", &folder, "-r9"])), json!([1, 1]));
+    // These games are all alike too, but that is a finding: they might have differed.
+    for seat in [&*mock_snake(classic), "classic@ms=1"] {
+        assert_eq!(counts(&mut from(seat)), json!([20, 0]));
+    }
 }
 
 #[test]

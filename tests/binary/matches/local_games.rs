@@ -5,7 +5,7 @@ use std::fs;
 
 use serde_json::Value;
 
-use crate::scratch::{SMALL, small};
+use crate::scratch::{Scratch, json_lines, small};
 use crate::support::{Running, complaint, kingsnake, printed, printed_json};
 
 #[test]
@@ -67,20 +67,29 @@ fn a_match_resumes_and_its_seed_ranges_add_up_whatever_the_cores() {
 }
 
 #[test]
-fn a_constrictor_match_does_not_repeat_its_games() {
-    let folder = tempfile::tempdir().unwrap();
-    let args = ["match", "classic", "kingsnake", "--games=100", "-gconstrictor", "-mempty", "-o"];
-    kingsnake(&args).arg(folder.path()).args(SMALL).assert().success();
-    let course = |log: String| {
-        let lines = log.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
-        let bodies = |line: Value| [0, 1].map(|at| line["board"]["snakes"][at]["body"].to_string());
-        lines.map(bodies).collect::<Vec<_>>()
+fn constrictor_has_real_starts_unless_asked_and_its_seeds_differ_and_repeat() {
+    // The heads on each turn of each game.
+    let games = |seats: [&str; 3], flag: &str| {
+        let folder = tempfile::tempdir().unwrap();
+        let mut night = small(&["match", "--games=36", "-gconstrictor", "-mempty", flag]);
+        night.args(seats).arg("-o").arg(folder.path()).assert().success();
+        let heads = |line: &Value| {
+            let snakes = line["board"]["snakes"].as_array().into_iter().flatten();
+            String::from_iter(snakes.map(|snake| snake["head"].to_string()))
+        };
+        let game = |seed| json_lines(folder.path().join(format!("games/{seed}a.jsonl")));
+        Vec::from_iter((1..=36).map(|seed| Vec::from_iter(game(seed).iter().map(heads))))
     };
-    let lost = fs::read_dir(folder.path().join("lost")).unwrap();
-    let games: Vec<_> =
-        lost.map(|file| course(fs::read_to_string(file.unwrap().path()).unwrap())).collect();
-    let distinct = games.iter().collect::<HashSet<_>>().len();
-    assert!(games.len() > 40 && distinct * 10 >= games.len() * 9, "{distinct} of {}", games.len());
+    let count = |games: &[Vec<String>], lines: usize| {
+        games.iter().map(|game| &game[..lines.min(game.len())]).collect::<HashSet<_>>().len()
+    };
+    // The header and the start are two lines. From the same start, only random turns lead apart.
+    let [real, random] = ["-j2", "--random-turns=2"].map(|flag| games(["classic"; 3], flag));
+    assert_eq!(count(&real, usize::MAX), count(&real, 2));
+    assert!(count(&random, 4) > count(&random, 2));
+    let searched = games(["kingsnake"; 3], "-j1");
+    assert!(count(&searched, usize::MAX) > count(&searched, 2));
+    assert_eq!(searched, games(["kingsnake"; 3], "-j2"));
 }
 
 #[test]
@@ -114,14 +123,18 @@ fn tuning_moves_only_the_named_weights_and_carries_on_from_its_file() {
 }
 
 #[test]
-fn tuning_keeps_a_weight_in_its_range() {
-    let folder = tempfile::tempdir().unwrap();
-    let [start, tuned] = ["start.toml", "tuned.toml"].map(|name| folder.path().join(name));
-    fs::write(&start, "[style]\naggression = 1\nappetite = 1\ncentre = -1").unwrap();
-    let mut tune = small(&["tune", "style", "--seats=2", "--rounds=6"]);
-    tune.arg("--weights").arg(&start).arg("-o").arg(&tuned).assert().success();
-    let read = |file| kingsnake::brain::Weights::from_toml(&fs::read_to_string(file).unwrap());
-    assert_ne!(read(&tuned).unwrap(), read(&start).unwrap());
+fn tuning_moves_towards_the_version_that_places_higher() {
+    let scratch = Scratch::new();
+    let off = "['lookahead', 'food', 'chase', 'scary', 'equal', 'yummy']";
+    // With nothing else to go by, a snake that seeks dead ends does worse than one that shuns them.
+    let start = scratch.file("start.toml", format!("off = {off}\ninstinct = 1.0\ntunnel = 0.0"));
+    for (rival, file) in [("self", "self.toml"), ("level2", "other.toml")] {
+        let file = scratch.path(file);
+        let flags = ["--rounds=8", "--against", rival, "--weights", &start, "-o", &file];
+        small(&["tune", "tunnel"]).args(flags).assert().success();
+        let tuned: toml::Table = fs::read_to_string(file).unwrap().parse().unwrap();
+        assert!(tuned["tunnel"].as_float().unwrap() < 0.0, "{tuned}");
+    }
 }
 
 #[test]

@@ -4,6 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
+use crate::frames::picked;
 use crate::scratch::{Scratch, small, utf16};
 use crate::support::{complaint, kingsnake, printed_json};
 
@@ -63,6 +64,23 @@ fn a_folder_of_the_first_release_is_reported_and_left_whole() {
     assert!(complaint(&mut kingsnake(&same)).contains("from an earlier build"));
     assert_eq!(fs::read(copy).unwrap(), stored);
     kingsnake(&["check-rules", &format!("{FIRST_RELEASE}/lost/2b.jsonl")]).assert().success();
+}
+
+#[test]
+fn a_match_and_a_club_night_of_the_third_release_are_reported() {
+    let keys = |report: &Value, name: &str| {
+        let mut standings = report["standings"].as_array().unwrap().iter();
+        picked(
+            standings.find(|it| it["name"] == name).unwrap(),
+            "/games /wins /forfeits /outlasted",
+        )
+    };
+    let (two, night) = (report(&["tests/samples/match-0.3"]), report(&["tests/samples/night-0.3"]));
+    assert_eq!(keys(&two, "level3"), json!([4, 3, 0, (1.0 + 1.0 / 6.0 + 1.0 + 1.0) / 4.0]));
+    assert_eq!(
+        json!(["ana", "cy", "di"].map(|name| keys(&night, name))),
+        json!([[2, 1, 0, 0.75], [2, 0, 2, 0.0], [1, 1, 0, 1.0]])
+    );
 }
 
 #[test]

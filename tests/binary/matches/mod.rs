@@ -1,5 +1,6 @@
 //! Local games, matches, ratings and tuning.
 
+mod agreement;
 mod club_night;
 mod coach;
 mod local_games;
@@ -7,4 +8,5 @@ mod match_folders;
 mod places;
 mod play;
 mod remote_snakes;
+mod snake_names;
 mod two_sides;

@@ -41,7 +41,7 @@ fn a_snake_that_is_always_second_of_four_passes_the_test_without_a_win() {
     assert_near(&second["sides"][1]["outlasted"], 1.0 / 3.0);
     assert_eq!([&second["score"], &second["sprt"]["passed"]], [&json!(0.0), &json!(true)]);
     let text = printed(&mut kingsnake(&["match", "--report", &file]));
-    assert!(text.contains("rivals outlasted 66.7% (95%: 64.9% to 67.8%), Elo +120"), "{text}");
+    assert!(text.contains("rivals outlasted 66.7% (95%: 64.9% to 67.8%), Elo +118"), "{text}");
 }
 
 #[test]
@@ -77,6 +77,37 @@ fn one_seat_against_three_rotates_and_an_equal_comes_out_level() {
     assert!(games.len() == 1 + 8 && games[1..].iter().all(|game| seats(game) == [1, 3]));
     assert!(level["elo_interval"][0].as_f64() < Some(0.0) && level["elo"].as_f64() > Some(-1e-6));
     assert!(complaint(small(&["match", "classic"]).args(&play[1..])).contains("needs two sides"));
+}
+
+#[test]
+fn two_copies_that_often_die_together_are_level_from_one_seat() {
+    let play = ["match", "level3", "level3", "--one-seat", "--ladder=standard", "--games=200"];
+    let report = printed_json(&mut kingsnake(&play));
+    let [low, high] = [0, 1].map(|end| report["elo_interval"][end].as_f64().unwrap());
+    assert!(low < 0.0 && 0.0 < high && report["verdict"] == "unclear", "{report}");
+    let [first, second] = [0, 1].map(|at| report["sides"][at]["rating"].as_f64().unwrap());
+    assert_near(&report["elo"], first - second);
+}
+
+#[test]
+fn a_tournament_replays_its_draws_and_goes_by_first_places() {
+    let scratch = Scratch::new();
+    let folder = scratch.path("cup");
+    let duels = |flags: &[&str]| {
+        printed_json(kingsnake(&["match", "level3", "level3", "--games=20"]).args(flags))
+    };
+    assert!(duels(&[])["sides"][0]["draws"].as_u64() > Some(0));
+    let cup = duels(&["--tournament", "-o", &folder]);
+    assert!(
+        cup["games"] == 20 && cup["sides"][0]["draws"] == 0 && cup["replays"].as_u64() > Some(0)
+    );
+    assert_eq!(report(&[&folder]), cup);
+
+    let second = always(&scratch, "standard", 2, 100);
+    let text = fs::read_to_string(&second).unwrap().replace("; standard", "; it, as a tournament");
+    let in_a_cup = report(&[&scratch.file("cup.jsonl", text), "--sprt=0,50"]);
+    assert_eq!([&report(&[&second])["verdict"], &in_a_cup["verdict"]], ["better", "worse"]);
+    assert_eq!(in_a_cup["sprt"]["passed"], false);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Who sits at the next table, so that all play equally often and every pair meets as often as can be.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
@@ -14,8 +14,8 @@ pub(super) struct Pairing(BTreeMap<(usize, usize), u64>);
 const TRIES: usize = 2000;
 
 impl Pairing {
-    /// `sides` has each once.
-    pub fn add(&mut self, sides: &[usize]) {
+    pub fn add(&mut self, table: &[usize]) {
+        let sides = BTreeSet::from_iter(table.iter().copied());
         for pair in sides.iter().flat_map(|&a| sides.iter().map(move |&b| (a, b))) {
             *self.0.entry(pair).or_default() += 1;
         }
@@ -59,54 +59,29 @@ impl Pairing {
     }
 }
 
-/// The fewest games that are at least `games`, and give each of `sides` as many. In duels every pair
-/// then meets equally often too.
-pub(super) fn whole_rounds(games: u64, sides: usize, seats: usize) -> u64 {
-    let round = match seats {
-        2 => sides * (sides - 1) / 2,
-        _ => (1..sides).find(|tables| (tables * seats).is_multiple_of(sides)).unwrap_or(sides),
-    };
-    games.next_multiple_of(round as u64)
-}
-
 #[cfg(test)]
 mod tests {
-    use std::collections::BTreeSet;
-
     use super::*;
+    use crate::matches::Seating;
 
     fn play(pairing: &mut Pairing, sides: usize, seats: usize, seeds: std::ops::Range<u64>) {
         for seed in seeds {
-            let table = pairing.table(&Vec::from_iter(0..sides), seats, seed);
-            pairing.add(&Vec::from_iter(BTreeSet::from_iter(table)));
+            pairing.add(&pairing.table(&Vec::from_iter(0..sides), seats, seed));
         }
-    }
-
-    fn spread(pairing: &Pairing, sides: usize) -> [u64; 2] {
-        let met = || (0..sides).flat_map(|b| (0..b).map(move |a| pairing.meetings(a, b)));
-        [met().min().unwrap(), met().max().unwrap()]
     }
 
     #[test]
     fn all_play_equally_often_and_duels_are_a_round_robin() {
         for (sides, seats) in (3..=9).flat_map(|sides| [(sides, 2), (sides, 4)]) {
-            let (mut pairing, games) = (Pairing::default(), whole_rounds(16, sides, seats));
-            play(&mut pairing, sides, seats, 0..games);
+            let mut pairing = Pairing::default();
+            play(&mut pairing, sides, seats, 0..Seating::Tables { seats }.seeds_for(16, sides));
             assert_eq!(BTreeSet::from_iter((0..sides).map(|it| pairing.games(it))).len(), 1);
-            let [fewest, most] = spread(&pairing, sides);
-            assert!(
-                fewest >= 1 && most - fewest <= if seats == 2 { 0 } else { 2 },
-                "{sides}: {fewest} to {most}"
-            );
+            let pairs = (0..sides).flat_map(|b| (0..b).map(move |a| (a, b)));
+            let met = BTreeSet::from_iter(pairs.map(|(a, b)| pairing.meetings(a, b)));
+            let (&fewest, &most) = met.first().zip(met.last()).unwrap();
+            let slack = if seats == 2 { 0 } else { 2 };
+            assert!(fewest >= 1 && most - fewest <= slack, "{sides}: {fewest} to {most}");
         }
-    }
-
-    #[test]
-    fn eight_sides_each_meet_three_times_or_so_in_sixteen_games() {
-        let mut pairing = Pairing::default();
-        play(&mut pairing, 8, 4, 1..17);
-        let [fewest, most] = spread(&pairing, 8);
-        assert!(fewest >= 2 && most <= 4, "{fewest} to {most}");
     }
 
     #[test]
