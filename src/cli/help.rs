@@ -6,7 +6,7 @@ use clap::Command;
 
 /// Each heading, with its commands' examples. An example starts with its command's name.
 const GROUPS: [(&str, &[&str]); 6] = [
-    ("Run the snake", &["serve --dev"]),
+    ("Run the snake", &["serve --dev", "weights > mine.toml"]),
     (
         "Coach your own snake",
         &[

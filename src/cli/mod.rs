@@ -32,6 +32,7 @@ mod serve;
 mod test;
 mod train;
 mod tune;
+mod weights;
 
 use std::cmp::Reverse;
 use std::process::ExitCode;
@@ -79,6 +80,8 @@ enum Command {
     Match(matches::Args),
     /// Tune weights by play
     Tune(tune::Args),
+    /// Print every weight with its default, range and meaning, as a file for --weights
+    Weights,
     /// Train the evaluation's networks by self-play
     Train(train::Args),
     /// Fit the networks to games that `train` has stored
@@ -125,6 +128,7 @@ fn run_on(presets: &Presets) -> ExitCode {
         Command::Play(args) => play::run(args, presets),
         Command::Match(args) => matches::run(args, presets),
         Command::Tune(args) => tune::run(args, presets),
+        Command::Weights => weights::run(presets),
         Command::Train(args) => train::run(args, presets),
         Command::Fit(args) => fit::run(args, presets),
         Command::Networks(args) => networks::run(args, presets),

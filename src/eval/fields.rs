@@ -2,14 +2,19 @@
 
 /// A struct with a `T` in each field, which converts to and from an array of `$count`.
 macro_rules! fields {
-    ($(#[$attribute:meta])* struct $type:ident[$count:ident] { $($(#[$doc:meta])* $name:ident,)* }) => {
+    ($(#[$attribute:meta])* struct $type:ident[$count:ident] { $($(#[doc = $doc:literal])* $name:ident,)* }) => {
         $(#[$attribute])*
         #[derive(Clone, Copy, Debug, Default, PartialEq)]
         pub(crate) struct $type<T = f32> {
-            $($(#[$doc])* pub $name: T,)*
+            $($(#[doc = $doc])* pub $name: T,)*
         }
 
         pub(crate) const $count: usize = size_of::<$type<u8>>();
+
+        impl $type {
+            #[allow(dead_code, reason = "only some of these structs are in a weights file")]
+            pub const MEANINGS: super::Meanings = &[$((stringify!($name), &[$($doc),*])),*];
+        }
 
         impl<T> From<$type<T>> for [T; $count] {
             #[inline(always)]

@@ -1,5 +1,6 @@
 //! What a position is worth, and why: its terms, their weights and the learned networks.
 
+mod documented;
 mod evaluator;
 mod fields;
 mod formula;
@@ -18,6 +19,7 @@ mod term_network;
 mod terms;
 mod view;
 
+pub(crate) use documented::{Meanings, documented};
 pub(crate) use evaluator::{Evaluator, shares_outlasted, softmax};
 pub(crate) use inputs::{Inputs, ONE, PLANES, WINDOW};
 pub(crate) use layout::{BLOCK, Layers, MAX_BLOCKS, Row, SECOND, own_and_rivals};

@@ -2,24 +2,27 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::documented;
 use super::terms::Terms;
 use crate::board::Board;
 use crate::terrain::nearest_first;
 
-/// The `[style]` table of a weights file. Each runs from -1 to 1, and 0 plays only to win.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Style {
-    /// For staying near a rival's head.
-    pub aggression: f32,
-    /// For growing.
-    pub appetite: f32,
-    /// For the middle of the board.
-    pub centre: f32,
-    /// The lead in length that `appetite` counts from. A lead that is there already would only make
-    /// the game look decided.
-    #[serde(skip)]
-    pub lead_so_far: f32,
+documented! {
+    /// The `[style]` table of a weights file. Each runs from -1 to 1, and 0 plays only to win.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+    #[serde(deny_unknown_fields)]
+    pub(crate) struct Style {
+        /// For staying near a rival's head.
+        pub aggression: f32,
+        /// For growing.
+        pub appetite: f32,
+        /// For the middle of the board.
+        pub centre: f32,
+        /// The lead in length that `appetite` counts from. A lead that is there already would only make
+        /// the game look decided.
+        #[serde(skip)]
+        pub lead_so_far: f32,
+    }
 }
 
 // What a style of 1 adds to a value. docs/brain.md has the effects that these give.

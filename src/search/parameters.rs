@@ -2,37 +2,41 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::eval::{Model, Networks, Style, Terms, TermsByMode};
+use crate::eval::{Model, Networks, Style, Terms, TermsByMode, documented};
 
-/// The `[lookahead]` table of a weights file.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Parameters {
-    /// What we take off the half that a rival counts which dies on the same turn as we do.
-    /// With none, equal heads end most duels in a draw before better play can tell.
-    pub contempt: f32,
-    /// At least how many times as likely as any other move an equal rival is to take a cell that we may.
-    pub boldness: f32,
-    /// How quickly a node's strategies leave the network's policy for what its visits have found.
-    pub sharpness: f32,
-    /// How much flatter than the strategies the visits are spread.
-    pub exploration: f32,
-    /// In a duel, the log-odds that a food is worth to the snake in whose territory it appears, before
-    /// the food that is there already divides that.
-    pub new_food: f32,
+documented! {
+    /// The `[lookahead]` table of a weights file.
+    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+    #[serde(deny_unknown_fields)]
+    pub(crate) struct Parameters {
+        /// What we take off the half that a rival counts which dies on the same turn as we do.
+        /// With none, equal heads end most duels in a draw before better play can tell.
+        pub contempt: f32,
+        /// At least how many times as likely as any other move an equal rival is to take a cell that we may.
+        pub boldness: f32,
+        /// How quickly a node's strategies leave the network's policy for what its visits have found.
+        pub sharpness: f32,
+        /// How much flatter than the strategies the visits are spread.
+        pub exploration: f32,
+        /// In a duel, the log-odds that a food is worth to the snake in whose territory it appears, before
+        /// the food that is there already divides that.
+        pub new_food: f32,
 
-    /// How much of what the network makes of a snake is added to its terms.
-    pub learned: f32,
-    /// For how many moves bodies clear in the territory fill.
-    pub horizon: u32,
-    /// Two snakes on the standard board.
-    pub duel: Terms,
-    /// More of them.
-    pub standard: Terms,
-    pub royale: Terms,
-    pub constrictor: Terms,
-    /// Wrapped grids, other sizes and other hazards.
-    pub other: Terms,
+        /// How much of what the network makes of a snake is added to its terms.
+        pub learned: f32,
+        /// For how many moves bodies clear in the territory fill.
+        pub horizon: u32,
+        /// The evaluation's terms for two snakes on the standard board.
+        pub duel: Terms,
+        /// The terms for more than two snakes on the standard board.
+        pub standard: Terms,
+        /// The terms with the hazards of a royale.
+        pub royale: Terms,
+        /// The terms with the rules of constrictor.
+        pub constrictor: Terms,
+        /// The terms for wrapped grids, other sizes and other hazards.
+        pub other: Terms,
+    }
 }
 
 impl Default for Parameters {

@@ -1,5 +1,6 @@
 use std::io::{Read, Write};
 
+use kingsnake::brain::Weights;
 use serde_json::Value;
 
 use crate::support::*;
@@ -137,4 +138,25 @@ fn help_groups_the_commands_with_examples_and_completions_know_their_flags() {
     for shell in ["bash", "zsh", "fish", "powershell"] {
         assert!(printed(&mut kingsnake(&["completions", shell])).contains("base-url"), "{shell}");
     }
+}
+
+#[test]
+fn weights_prints_the_defaults_as_a_file_with_a_meaning_for_each_key() {
+    let file = printed(&mut kingsnake(&["weights"]));
+    assert_eq!(Weights::from_toml(&file), Ok(Weights::default()));
+    let table = |text: &str| text.parse::<toml::Table>().unwrap();
+    assert_eq!(table(&file), table(&Weights::default().to_toml()));
+    assert!(file.contains("  # from -0.45 to 0.45\n"));
+    for paragraph in file.split("\n\n") {
+        assert!(paragraph.starts_with("# "), "{paragraph}");
+    }
+}
+
+#[test]
+fn an_unknown_key_names_the_table_that_has_it() {
+    let refusal = |text| Weights::from_toml(text).unwrap_err().to_string();
+    assert!(refusal("contempt = 0.1").ends_with("`contempt` belongs under [lookahead]"));
+    assert!(refusal("[style]\nchase = 1").ends_with("`chase` belongs before any table"));
+    assert!(refusal("[lookahead]\nroom = 1").contains("under [lookahead.duel]"));
+    assert!(refusal("luck = 1").contains("`kingsnake weights` lists"));
 }

@@ -41,7 +41,7 @@ impl Weights {
             Networks::take_in_files(networks, open).map_err(WeightsError)?;
         }
         let (migrated, mut table) = (migrate(&mut overrides), self.to_table());
-        merge(&mut table, overrides, "")?;
+        merge(&mut table, overrides, "", self)?;
         let weights = Self::from_table(table)?;
         weights.networks.check().map_err(|error| WeightsError(error.to_string()))?;
         let brains = Vec::from_iter(PRESETS.iter().map(|(_, build)| build(&weights)));
@@ -106,7 +106,12 @@ fn kind_wanted(held: &Value, given: &Value) -> Option<&'static str> {
     }
 }
 
-fn merge(table: &mut Table, overrides: Table, path: &str) -> Result<(), WeightsError> {
+fn merge(
+    table: &mut Table,
+    overrides: Table,
+    path: &str,
+    all: &Weights,
+) -> Result<(), WeightsError> {
     for (key, value) in overrides {
         let name = format!("{path}{}", key.escape_debug());
         let range @ Range { least, most, .. } = Range::of(&name, 0.0);
@@ -122,13 +127,29 @@ fn merge(table: &mut Table, overrides: Table, path: &str) -> Result<(), WeightsE
                 inner.extend(value)
             }
             (Some(Value::Table(inner)), Value::Table(value)) => {
-                merge(inner, value, &format!("{name}."))?
+                merge(inner, value, &format!("{name}."), all)?
             }
             (None, _) if name != "networks" => {
-                return Err(WeightsError(format!("unknown key {name}")));
+                return Err(WeightsError(format!("unknown key {name}; {}", home_of(&key, all))));
             }
             (_, value) => _ = table.insert(key, value),
         }
     }
     Ok(())
+}
+
+/// In words, where `key` would be known.
+fn home_of(key: &str, all: &Weights) -> String {
+    let table = all.to_table();
+    let mut homes = Vec::from_iter(table.contains_key(key).then(|| "before any table".to_owned()));
+    let mut tables = Vec::from_iter(table.iter().map(|(name, value)| (name.clone(), value)));
+    while let Some((path, value)) = tables.pop() {
+        homes.extend(value.get(key).map(|_| format!("under [{path}]")));
+        let inner = value.as_table().into_iter().flatten();
+        tables.extend(inner.map(|(name, value)| (format!("{path}.{name}"), value)));
+    }
+    match homes.is_empty() {
+        true => "`kingsnake weights` lists the keys".into(),
+        false => format!("`{key}` belongs {}", homes.join(" or ")),
+    }
 }

@@ -8,46 +8,60 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::eval::{Model, Networks, Style};
+use crate::eval::{Model, Networks, Style, Terms, documented};
 use crate::search::Parameters;
 pub use file::WeightsError;
 pub(crate) use ranges::Range;
 
-/// Every weight of every priority. `docs/brain.md` lists the keys.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Weights {
-    /// The names of priorities that are switched off.
-    pub(crate) off: Vec<String>,
-    /// Whether a snake that may eat holds its cells a turn longer.
-    pub(crate) padding: bool,
-    /// The factor for the classic priorities' points, where there is look-ahead too.
-    pub(crate) instinct: f32,
-    pub(crate) tunnel: f32,
-    /// The room, in its own lengths, that a snake wants to get to before any rival.
-    pub(crate) elbow_room: f32,
-    pub(crate) food: f32,
-    pub(crate) chase: f32,
-    pub(crate) scary: ByChance,
-    pub(crate) equal: ByChance,
-    pub(crate) yummy: ByChance,
-    #[serde(default)]
-    pub(crate) style: Style,
-    /// The weights of the priorities that a user has added, by their names.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub(crate) priorities: BTreeMap<String, BTreeMap<String, f32>>,
-    pub(crate) lookahead: Parameters,
-    /// Replacements for the shipped networks, as `kingsnake train` writes them.
-    #[serde(default, skip_serializing_if = "Networks::is_empty")]
-    pub(crate) networks: Networks,
+documented! {
+    /// Every weight of every priority. `kingsnake weights` lists the keys.
+    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+    #[serde(deny_unknown_fields)]
+    pub struct Weights {
+        /// The names of priorities that are switched off.
+        pub(crate) off: Vec<String>,
+        /// Classic: whether a snake that may eat holds its cells a turn longer.
+        pub(crate) padding: bool,
+        /// The factor for the classic priorities' points, where there is look-ahead too.
+        pub(crate) instinct: f32,
+        /// Classic: the points for a move into a space that the snake does not fit in.
+        pub(crate) tunnel: f32,
+        /// Classic: the room, in its own lengths, that a snake wants to get to before any rival.
+        pub(crate) elbow_room: f32,
+        /// Classic: the points for heading to food.
+        pub(crate) food: f32,
+        /// Classic: the points for following its tail when it is cornered.
+        pub(crate) chase: f32,
+        /// Classic: the points for a cell that a longer rival may enter.
+        pub(crate) scary: ByChance,
+        /// Classic: the points for a cell that a rival of equal length may enter.
+        pub(crate) equal: ByChance,
+        /// Classic: the points for a cell that a shorter rival may enter.
+        pub(crate) yummy: ByChance,
+        /// Tastes that the search plans for. At 0 it plays only to win.
+        #[serde(default)]
+        pub(crate) style: Style,
+        /// The weights of the priorities that a user has added, by their names.
+        #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+        pub(crate) priorities: BTreeMap<String, BTreeMap<String, f32>>,
+        /// The search and its evaluation.
+        pub(crate) lookahead: Parameters,
+        /// Replacements for the shipped networks, as `kingsnake train` writes them.
+        #[serde(default, skip_serializing_if = "Networks::is_empty")]
+        pub(crate) networks: Networks,
+    }
 }
 
-/// The points for a cell that a rival may enter, from where it is unlikely to where it is certain.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct ByChance {
-    unlikely: f32,
-    certain: f32,
+documented! {
+    /// The points for a cell that a rival may enter, from where it is unlikely to where it is certain.
+    #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+    #[serde(deny_unknown_fields)]
+    pub(crate) struct ByChance {
+        /// Where the rival is unlikely to enter it.
+        unlikely: f32,
+        /// Where the rival is certain to enter it.
+        certain: f32,
+    }
 }
 
 impl ByChance {
@@ -81,6 +95,20 @@ impl Weights {
     /// What the evaluation needs of them.
     pub(crate) fn model(&self) -> Model<'_> {
         self.lookahead.model(&self.networks, self.style)
+    }
+
+    /// The lines that say what the key or table at `path` means.
+    pub(crate) fn meaning(path: &[&str]) -> &'static [&'static str] {
+        let (meanings, key) = match *path {
+            [key] => (Self::MEANINGS, key),
+            ["priorities", ..] => return &[],
+            ["style", key] => (Style::MEANINGS, key),
+            ["lookahead", key] => (Parameters::MEANINGS, key),
+            ["lookahead", _, key] => (Terms::MEANINGS, key),
+            [.., key] => (ByChance::MEANINGS, key),
+            [] => return &[],
+        };
+        meanings.iter().find(|(name, _)| *name == key).map_or(&[], |(_, lines)| lines)
     }
 
     /// One line on the keys that are set here and hardly move the strongest snake, if there are any.
