@@ -41,9 +41,11 @@ impl Greeting {
         if let Some(prefix) = &self.path_prefix {
             url += if self.is_terminal { prefix.expose() } else { "/YOUR-SECRET" };
         }
+        let quoted = |url: &str| shlex::try_quote(url).unwrap_or_default().into_owned();
+        let (ours, classic) = (quoted(&url), quoted(&format!("{url}/classic")));
         let mut text = format!(
             "Kingsnake is at {url}\nStart a game with the official CLI, or with `kingsnake` in its place:\n  \
-             battlesnake play -n kingsnake -u {url} -n classic -u {url}/classic -v\n"
+             battlesnake play -n kingsnake -u {ours} -n classic -u {classic} -v\n"
         );
         if let Some(token) = &self.dev_token {
             let is_shown = self.is_terminal || self.is_token_made;
@@ -67,6 +69,12 @@ fn local_url(mut address: SocketAddr) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_printed_command_quotes_what_a_shell_would_expand() {
+        let text = Greeting::new(None, true).unwrap().text("[::1]:80".parse().unwrap(), None);
+        assert!(text.contains("-u 'http://[::1]:80' -n classic -u 'http://[::1]:80/classic'"));
+    }
 
     fn link(token: Option<&str>, address: &str, is_terminal: bool) -> Result<String> {
         let address: SocketAddr = address.parse()?;
