@@ -1,6 +1,6 @@
 FROM rust:1.95-trixie AS build
 WORKDIR /src
-COPY Cargo.toml Cargo.lock README.md ./
+COPY Cargo.toml Cargo.lock README.md build.rs ./
 COPY src src
 COPY examples examples
 # Your own snake: the name of a file in examples/, without .rs.

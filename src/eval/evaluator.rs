@@ -176,6 +176,7 @@ mod tests {
     fn by_each_level<const WORDS: usize>(board: &Board) -> Vec<([f32; 4], [[f32; 4]; 4])> {
         let (parameters, networks) = (Parameters::default(), Networks::default());
         let board = board.reseated::<WORDS>(&Vec::from_iter(0..board.snakes.len()));
+        #[cfg_attr(not(target_arch = "x86_64"), allow(unused_mut))]
         let mut levels = vec![Level::baseline(), Level::new()];
         #[cfg(target_arch = "x86_64")]
         levels.extend(Level::new().as_avx2().map(Level::Avx2));
