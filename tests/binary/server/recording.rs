@@ -1,7 +1,9 @@
 use std::path::{Path, PathBuf};
 
 use kingsnake::record::Game;
-use serde_json::{Value, json};
+use serde_json::Value;
+#[cfg(unix)]
+use serde_json::json;
 
 use crate::support::*;
 
