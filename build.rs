@@ -4,19 +4,21 @@ use std::path::Path;
 use std::{fs, io};
 
 /// Under `src/`.
-const SOURCES: [&str; 10] =
+pub const SOURCES: [&str; 10] =
     ["board", "rules", "wire", "terrain", "eval", "search", "tour", "brain", "server", "simd.rs"];
 
 fn main() -> io::Result<()> {
-    let mut bytes = Vec::new();
-    for source in SOURCES {
-        println!("cargo::rerun-if-changed=src/{source}");
-        gather(&Path::new("src").join(source), &mut bytes)?;
-    }
-    // FNV-1a. The standard library's hashers may change between compilers.
-    let step = |hash: u32, &byte: &u8| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193);
-    println!("cargo::rustc-env=PLAY_CHECKSUM={:08x}", bytes.iter().fold(0x811c_9dc5, step));
+    SOURCES.iter().for_each(|source| println!("cargo::rerun-if-changed=src/{source}"));
+    println!("cargo::rustc-env=PLAY_CHECKSUM={}", checksum(Path::new("src"))?);
     Ok(())
+}
+
+/// FNV-1a, since the standard library's hashers may change between compilers.
+pub fn checksum(src: &Path) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    SOURCES.iter().try_for_each(|source| gather(&src.join(source), &mut bytes))?;
+    let step = |hash: u32, &byte: &u8| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193);
+    Ok(format!("{:08x}", bytes.iter().fold(0x811c_9dc5, step)))
 }
 
 fn gather(path: &Path, bytes: &mut Vec<u8>) -> io::Result<()> {

@@ -27,17 +27,18 @@ pub fn read(path: &Path, presets: &Presets) -> Result<Vec<Seat>> {
     };
     let text = read().with_context(|| format!("roster {path:?}"))?;
     let lines = text.split(['\n', '\r']).map(|line| line.split(" #").next().unwrap_or(line).trim());
-    let is_blank = |line: &str| line.starts_with('#') || cells(line).is_empty();
-    let mut seats = Vec::new();
+    let is_blank = |line: &str| line.starts_with('#') || cells(line).concat().is_empty();
+    let (mut seats, mut name_column) = (Vec::new(), None);
     for (row, (line, number)) in lines.zip(1..).filter(|(line, _)| !is_blank(line)).enumerate() {
-        let (place, snake) = (format!("roster {path:?}: line {number}"), snake_in(line, presets));
-        let is_heading =
-            |cell: &String| cell.to_lowercase().split(' ').any(|word| HEADINGS.contains(&word));
-        if !(row == 0
-            && snake.is_err()
-            && !Url::is_meant(line)
-            && cells(line).iter().any(is_heading))
-        {
+        let (place, snake) =
+            (format!("roster {path:?}: line {number}"), snake_in(line, name_column, presets));
+        let heads = cells(&line.to_lowercase());
+        let headed = |word: &str| heads.iter().position(|it| it.split(' ').any(|it| it == word));
+        let has_headings =
+            !Url::is_meant(line) && HEADINGS.into_iter().any(|it| headed(it).is_some());
+        if row == 0 && snake.is_err() && has_headings {
+            name_column = heads.iter().position(|it| it == "snake name").or(headed("name"));
+        } else {
             seats.push(Seat { snake: snake.context(place.clone())?, place });
         }
     }
@@ -45,9 +46,9 @@ pub fn read(path: &Path, presets: &Presets) -> Result<Vec<Seat>> {
     Ok(seats)
 }
 
-/// In a row of cells, the snake is the first URL or else a preset, and its name the first
-/// other cell. Any more are the user's notes.
-fn snake_in(line: &str, presets: &Presets) -> Result<Snake> {
+/// In a row of cells, the snake is the first URL or else a preset. Its name is in `name_column`, or else
+/// in the first other cell. Any more are the user's notes.
+fn snake_in(line: &str, name_column: Option<usize>, presets: &Presets) -> Result<Snake> {
     let has_cells = |text: &str| text.contains(SEPARATORS) || text.contains('"');
     // A URL may hold a comma or a semicolon itself, but the spreadsheet's come before it.
     let is_whole = !has_cells(line.split("://").next().unwrap_or(line));
@@ -67,12 +68,13 @@ fn snake_in(line: &str, presets: &Presets) -> Result<Snake> {
             "no snake there: expected NAME=SNAKE or NAME,SNAKE, with a URL or a preset as the snake"
         );
     };
-    let mut snake = Snake::parse(&cells.remove(at))?;
-    snake.name = snake.name.or(cells.into_iter().find(|cell| !Url::is_meant(cell)));
+    let mut snake = Snake::parse(&std::mem::take(&mut cells[at]))?;
+    let mut names = name_column.and_then(|it| cells.get(it)).into_iter().chain(&cells);
+    snake.name = snake.name.or(names.find(|it| !it.is_empty() && !Url::is_meant(it)).cloned());
     Ok(snake)
 }
 
-/// Those that are not empty. A separator between quotes is text.
+/// A separator between quotes is text.
 fn cells(line: &str) -> Vec<String> {
     let mut is_quoted = false;
     let cells = line.split(|it: char| {
@@ -80,5 +82,5 @@ fn cells(line: &str) -> Vec<String> {
         !is_quoted && SEPARATORS.contains(&it)
     });
     let bare = |cell: &str| cell.trim().trim_matches('"').replace("\"\"", "\"");
-    cells.map(bare).filter(|cell| !cell.is_empty()).collect()
+    cells.map(bare).collect()
 }

@@ -10,9 +10,6 @@ use crate::matches::header::{FORMAT, Header};
 use crate::matches::result::GameLine;
 use crate::record::folder::{RESULTS_FILE, match_folders};
 
-/// How each result's line starts.
-const RESULT_START: &str = r#"{"seed":"#;
-
 /// The results of all the folders that have the same conditions.
 pub(crate) struct Merged {
     pub results: Results,
@@ -78,7 +75,7 @@ pub(super) fn parse(path: &Path, text: &str) -> Result<Option<(Header, Vec<GameL
 pub(super) fn without_cut_line(text: &str) -> &str {
     let content = text.trim_end_matches(|c: char| c.is_whitespace() || c == '\0');
     let (before, last) = content.split_at(content.rfind(['\n', '\r']).map_or(0, |end| end + 1));
-    let starts_as_result = last.starts_with(RESULT_START) || RESULT_START.starts_with(last);
+    let starts_as_result = last.bytes().zip(r#"{"seed":"#.bytes()).all(|(a, b)| a == b);
     let is_cut = serde_json::from_str::<serde_json::Value>(last).is_err_and(|error| error.is_eof());
     match (starts_as_result && is_cut && !before.trim().is_empty(), content) {
         (true, _) => before,

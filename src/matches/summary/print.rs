@@ -34,8 +34,8 @@ fn table<Row>(columns: &[Column<Row>], rows: impl Iterator<Item = Row>) -> Strin
 }
 
 fn elo_text(elo: Option<f64>, interval: Option<[f64; 2]>) -> String {
-    let text = |(elo, [low, high]): (f64, [f64; 2])| format!("{elo:+.0} ({low:+.0} to {high:+.0})");
-    elo.zip(interval).map_or("none".into(), text)
+    let Some((elo, [low, high])) = elo.zip(interval) else { return "none".into() };
+    format!("{:+} ({low:+.0} to {high:+.0})", elo.round() as i64)
 }
 
 fn verdict_text(verdict: Option<Conclusion>, sprt: Option<SprtState>) -> String {

@@ -168,6 +168,7 @@ fn a_roster_may_have_presets_a_header_and_more_columns_and_an_error_names_its_li
         format!("Name,URL\r\nana,{url}/level2\r\nbob,{url}/level3\r\n,\r\n"),
         format!("Snake name;Address;Author\nana;{url};\"Lee; Ana\"\nbob;kingsnake@nodes=9;Bob\n"),
         format!("ana,{url}/a,classic\nbob\tlevel3\tthe house\n"),
+        format!("Author,Snake,Name\nLee,{url},ana\n,level3,bob\n"),
         format!("ana {url}\nbob=level3,the house\n"),
         format!("ana={url}/a,Ana Lee\nbob level3\n"),
     ] {

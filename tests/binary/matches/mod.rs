@@ -10,3 +10,4 @@ mod play;
 mod remote_snakes;
 mod snake_names;
 mod two_sides;
+mod version;
