@@ -42,12 +42,12 @@ pub struct FitArgs {
     /// The times that a fit goes through its positions
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(1..=10_000))]
     passes: u32,
-    /// The size of a fit's first steps
-    #[arg(long, value_name = "X", default_value_t = 0.0005, value_parser = learning_rate)]
-    learning_rate: f32,
-    /// How much of a turn's label comes from the next turn's. 1 leaves only how the game ended
-    #[arg(long, value_name = "X", default_value_t = LEAST_LAMBDA, value_parser = lambda)]
-    lambda: f32,
+    /// The size of a fit's first steps [default: as for each shipped network]
+    #[arg(long, value_name = "X", value_parser = learning_rate)]
+    learning_rate: Option<f32>,
+    /// How much of a turn's label comes from the next turn's. 1 leaves only how the game ended [default: 0.995 for `duel`, else 0.9]
+    #[arg(long, value_name = "X", value_parser = lambda)]
+    lambda: Option<f32>,
     /// The first seed
     #[arg(short = 'r', long, default_value_t = 2_000_000)]
     seed: u64,

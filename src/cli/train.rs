@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::value_parser;
 
 use super::fit::{FitArgs, in_words};
@@ -14,10 +14,11 @@ use super::progress::Progress;
 use crate::board::Board;
 use crate::brain::Presets;
 use crate::brain::Weights;
+use crate::eval::networks_for;
 use crate::files::WeightsOutput;
 use crate::review::turning_positions;
-use crate::rules::Setup;
-use crate::training::{DataFolder, Run, Share, Training};
+use crate::rules::{Setup, Simulation};
+use crate::training::{DataFolder, Gate, Recipe, Run, Shard, Training};
 
 const OPENING: &str = "# Written by `kingsnake train`.";
 /// The side, ruleset and map of each game of `--other-boards`. Short games come more often.
@@ -35,7 +36,7 @@ const OTHER_BOARDS: [(usize, &str, &str); 9] = [
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The weights file to write after each generation
+    /// The weights file to write after each generation, with the networks that have passed their match
     #[arg(short, long, value_name = "FILE", default_value = "trained.toml")]
     output: PathBuf,
     /// Keep the games and a checkpoint of each generation in this folder; a run resumes from it
@@ -43,22 +44,25 @@ pub struct Args {
     data: Option<PathBuf>,
     /// Only play the Kth of N shares of the next generation's games, for another machine to fit
     #[arg(long, value_name = "K/N", requires = "data", conflicts_with = "output", value_parser = share)]
-    share: Option<Share>,
+    share: Option<Shard>,
     /// Rounds of playing and fitting
     #[arg(long, value_name = "N", default_value_t = 5, value_parser = value_parser!(u32).range(1..))]
     generations: u32,
-    /// Games in each generation, on each ladder
-    #[arg(long, value_name = "N", default_value_t = 300, value_parser = value_parser!(u32).range(1..))]
-    games: u32,
+    /// Games in each generation, on each ladder [default: as for the shipped network, such as 8000 for duels]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    games: Option<u32>,
+    /// The games that a new network plays against the old one. With 0 it is written untried [default: --games, within 100 and 1000]
+    #[arg(long, value_name = "N", conflicts_with = "share")]
+    match_games: Option<u32>,
     /// The snakes in a game; games take these numbers in turn
     #[arg(long, value_name = "N,...", value_delimiter = ',', default_value = "2,4", conflicts_with = "ladder", value_parser = value_parser!(u8).range(2..=4))]
     snakes: Vec<u8>,
-    /// The nodes searched for each label
-    #[arg(long, value_name = "N", default_value_t = 200, value_parser = value_parser!(u32).range(16..))]
-    nodes: u32,
-    /// Open three games in four, or two with --from, with up to this many turns of random moves
-    #[arg(long, value_name = "N", default_value_t = 0, value_parser = value_parser!(u32).range(..=100))]
-    random_turns: u32,
+    /// The nodes searched for each label [default: as for the shipped network, 100 to 300]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(16..))]
+    nodes: Option<u32>,
+    /// Open three games in four, or two with --from, with up to this many turns of random moves [default: as for the shipped network, 0 to 8]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(..=100))]
+    random_turns: Option<u32>,
     /// Start a quarter of the games at the turning points of the losses in this folder or file
     #[arg(long, value_name = "GAMES")]
     from: Option<PathBuf>,
@@ -74,26 +78,23 @@ pub struct Args {
     other_boards: bool,
 }
 
-fn share(text: &str) -> Result<Share, &'static str> {
+fn share(text: &str) -> Result<Shard, &'static str> {
     match text.split_once('/').map(|(index, of)| (index.parse::<usize>(), of.parse())) {
-        Some((Ok(index @ 1..), Ok(of))) if index <= of => Ok(Share { index: index - 1, of }),
+        Some((Ok(index @ 1..), Ok(of))) if index <= of => Ok(Shard { index: index - 1, of }),
         _ => Err("expected K/N, such as 1/4, with K from 1 to N"),
     }
 }
 
 impl Args {
-    /// An earlier run's file is replaced only if `--data` has its weights too, so that none are lost.
-    fn claim_output(&self, usual: &Weights) -> Result<WeightsOutput> {
-        let output = WeightsOutput::claim(&self.output, "train", OPENING)?;
+    /// The weights that the `output` of an earlier run holds, or else the `given` ones. That file is replaced only if
+    /// `--data` has its networks too, so that none are lost.
+    fn accepted(&self, output: &WeightsOutput, given: Weights, usual: &Weights) -> Result<Weights> {
+        let Some(text) = &output.content else { return Ok(given) };
         let is_kept =
-            |text| self.data.iter().any(|data| DataFolder::has_checkpoint(data, text, usual));
-        ensure!(
-            output.content.as_deref().is_none_or(is_kept),
-            "{:?} holds the networks of another run. Choose another --output; \
-             --weights starts from a file",
-            self.output
-        );
-        Ok(output)
+            |it: &Weights| DataFolder::accounts_for(self.data.as_deref(), it, &given, usual);
+        usual.overridden(text).ok().filter(is_kept).with_context(|| {
+            format!("{:?} holds the networks of another run. Choose another --output; --weights starts from a file", self.output)
+        })
     }
 
     fn starts(&self, path: &Path) -> Result<Vec<Board>> {
@@ -134,37 +135,57 @@ impl Args {
         }
         let (fit, weights) = self.fit.prepare(presets)?;
         let starts = self.from.as_deref().map(|path| self.starts(path)).transpose()?;
-        let mut training = Training {
+        let mut recipes = Vec::new();
+        for (setup, snakes) in &setups {
+            let names =
+                networks_for(Simulation::start(setup, *snakes, 0)?.board(), weights.model());
+            recipes.push(Recipe::of(names[usize::from(*snakes > 2)]));
+        }
+        let most = |of: fn(&Recipe) -> u32| recipes.iter().map(of).max().unwrap_or(0);
+        let games = self
+            .games
+            .unwrap_or(recipes.iter().map(|it| it.games).sum::<u32>() / recipes.len() as u32);
+        Ok(Training {
             setups,
             starts: starts.unwrap_or_default(),
-            random_turns: self.random_turns,
+            random_turns: self.random_turns.unwrap_or(most(|it| it.random_turns)),
             weights,
             usual: presets.brain.weights().clone(),
-            nodes: self.nodes.into(),
-            games: u64::from(self.games) * kinds.len() as u64,
+            nodes: self.nodes.unwrap_or(most(|it| it.nodes)).into(),
+            games: u64::from(games) * kinds.len() as u64,
             fit,
-        };
-        training.pin_networks()?;
-        Ok(training)
+        })
     }
 }
 
 pub fn run(args: Args, presets: &Presets) -> Result<()> {
-    let mut output =
-        args.share.is_none().then(|| args.claim_output(presets.brain.weights())).transpose()?;
-    let training = args.training(presets)?;
+    let claim = || WeightsOutput::claim(&args.output, "train", OPENING);
+    let (mut output, usual) =
+        (args.share.is_none().then(claim).transpose()?, presets.brain.weights());
+    let mut training = args.training(presets)?;
+    let given = training.weights.clone();
+    let accepted =
+        output.as_ref().map_or(Ok(given.clone()), |it| args.accepted(it, given, usual))?;
+    training.pin_networks()?;
+    let match_games = args.match_games.map_or(training.games.clamp(100, 1000), u64::from);
+    let mut gate = Gate::new(&training, accepted, match_games)?;
     let open = |path| DataFolder::open(path, &training.conditions());
     let (folder, games) = (args.data.as_deref().map(open).transpose()?, training.games);
     let last = if args.share.is_some() { u32::MAX } else { args.generations };
     let mut run = Run::resume(training, folder.as_ref(), last)?;
     let mut commentary = Commentary::default();
-    let mut save = |run: &Run| {
-        let text = run.weights_file();
-        output.iter_mut().try_for_each(|output| output.write(&format!("{OPENING}\n"), &text))
+    let mut save = |run: &Run, commentary: &mut Commentary| -> Result<()> {
+        let Some(output) = &mut output else { return Ok(()) };
+        let trials = gate.try_networks(run.weights(), run.done)?;
+        output.write(&format!("{OPENING}\n"), &gate.accepted.changes_from(usual))?;
+        trials
+            .iter()
+            .for_each(|it| commentary.show(format_args!("generation {}, {it}\n", run.done)));
+        Ok(())
     };
     if run.done > 0 {
         commentary.show(format_args!("generation {} is in the folder already\n", run.done));
-        save(&run)?;
+        save(&run, &mut commentary)?;
     }
     let last = if args.share.is_some() { run.done + 1 } else { args.generations };
     for generation in run.done + 1..=last {
@@ -173,17 +194,18 @@ pub fn run(args: Args, presets: &Presets) -> Result<()> {
         let on_games =
             |more| progress.update(done.fetch_add(more, Ordering::Relaxed) + more, status);
         if let Some(share) = args.share {
-            run.play_share(share, &on_games)?;
+            run.play_shard(share, &on_games)?;
             drop(progress);
             commentary.show(format_args!("generation {generation}: this share is played\n"));
             break;
         }
         let fits = run.generation(&on_games)?;
         drop(progress);
-        save(&run)?;
+
         for fitted in &fits {
             commentary.show(format_args!("generation {generation}, {}\n", in_words(fitted)));
         }
+        save(&run, &mut commentary)?;
     }
     commentary.finish()
 }

@@ -1,6 +1,7 @@
 //! Why a training stopped.
 
 use crate::files::FileError;
+use crate::matches::MatchError;
 use crate::rules::SetupError;
 
 #[derive(Debug, thiserror::Error)]
@@ -9,6 +10,8 @@ pub(crate) enum TrainingError {
     Setup(#[from] SetupError),
     #[error(transparent)]
     File(#[from] FileError),
+    #[error(transparent)]
+    Match(#[from] MatchError),
     #[error("the stored game with the seed {0} cannot be read")]
     UnreadableGame(u64),
     #[error("{0} has {1} units, and cannot lose any. Raise --units, or give --from-nothing")]

@@ -12,6 +12,7 @@ use super::error::TrainingError;
 use super::examples::{Example, Sampling, examples};
 use super::game::StoredGame;
 use super::learner::{Learner, Loss};
+use super::recipe::Recipe;
 use crate::board::Board;
 use crate::brain::Weights;
 use crate::eval::{self, BLOCK, Model, Network};
@@ -39,10 +40,10 @@ pub(crate) struct Fit {
     /// Of the first layer. With none, a network keeps its own.
     pub width: Option<usize>,
     pub passes: u32,
-    /// It falls from this to 0.
-    pub learning_rate: f32,
-    /// How much of a turn's label comes from the next turn's.
-    pub lambda: f32,
+    /// It falls from this to 0. With none, each network has that of its recipe.
+    pub learning_rate: Option<f32>,
+    /// How much of a turn's label comes from the next turn's, or likewise the recipe's.
+    pub lambda: Option<f32>,
     pub seed: u64,
     /// Whether a network that the weights lack starts from their `duel` or `standard` or at random,
     /// and not from the shipped one.
@@ -121,12 +122,6 @@ impl Fit {
         }
     }
 
-    /// That of the `step`th step, when a share of the fit is `done`.
-    fn rate(&self, step: u32, done: f32) -> f32 {
-        let warmth = (step as f32 / WARM_UP).max(4.0 * done).min(1.0);
-        self.learning_rate * (1.0 - done) * warmth
-    }
-
     /// `None` where the games have no position for it.
     fn one(
         &self,
@@ -135,6 +130,11 @@ impl Fit {
         weights: &Weights,
     ) -> Result<Option<(Network, Fitted)>, TrainingError> {
         let (rng, model) = (&mut ChaCha8Rng::seed_from_u64(self.seed), weights.model());
+        let recipe = Recipe::of(name);
+        let (rate, lambda) = (
+            self.learning_rate.unwrap_or(recipe.learning_rate),
+            self.lambda.unwrap_or(recipe.lambda),
+        );
         if fitted.is_empty() {
             fitted.append(&mut held_out);
         }
@@ -151,8 +151,7 @@ impl Fit {
         let mut batch_size = BATCH;
         for sweep in 0..self.passes as usize * SWEEPS {
             fitted.shuffle(rng);
-            let sampling =
-                Sampling { crowds, first: sweep % SWEEPS, step: SWEEPS, lambda: self.lambda };
+            let sampling = Sampling { crowds, first: sweep % SWEEPS, step: SWEEPS, lambda };
             for game in &fitted {
                 pool.extend(examples_of(game, model, sampling)?);
                 visited += 1;
@@ -170,14 +169,14 @@ impl Fit {
                     let done =
                         learnt_to as f32 + ((visited - learnt_to) * step) as f32 / steps as f32;
                     taken += 1;
-                    learner.step(batch, self.rate(taken, done / visits as f32));
+                    learner.step(batch, scheduled(rate, taken, done / visits as f32));
                 }
                 (learnt_to, positions) = (visited, positions + pool.len());
                 pool.clear();
             }
         }
         for game in held_out {
-            let sampling = Sampling { crowds, first: 0, step: 3, lambda: self.lambda };
+            let sampling = Sampling { crowds, first: 0, step: 3, lambda };
             pool.extend(examples_of(game, model, sampling)?);
         }
         let loss = learner.loss(if pool.is_empty() { &sample } else { &pool });
@@ -186,6 +185,11 @@ impl Fit {
         let fitted = Fitted { network: name, positions: positions / self.passes as usize, loss };
         Ok((positions > 0).then_some((network, fitted)))
     }
+}
+
+/// The learning rate of the `step`th step, when a share of the fit is `done`.
+fn scheduled(rate: f32, step: u32, done: f32) -> f32 {
+    rate * (1.0 - done) * (step as f32 / WARM_UP).max(4.0 * done).min(1.0)
 }
 
 fn examples_of(

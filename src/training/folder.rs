@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use super::game::StoredGame;
 use super::games_file;
 use crate::brain::Weights;
+use crate::eval::Networks;
 use crate::files::{self, Conditions, FileError, decode_text};
 
 const CONDITIONS: &str = "training.txt";
@@ -37,14 +38,29 @@ impl DataFolder {
         }
     }
 
-    /// Whether the folder at `path` has a checkpoint with the weights of this file.
-    pub fn has_checkpoint(path: &Path, weights_file: &str, usual: &Weights) -> bool {
-        let (folder, wanted) = (Self(path.into()), usual.overridden(weights_file));
-        let is_same = |generation| match (folder.checkpoint(generation, usual), &wanted) {
-            (Ok(kept), Ok(wanted)) => kept.to_toml() == wanted.to_toml(),
-            _ => false,
-        };
-        folder.generations().is_ok_and(|all| all.into_iter().rev().any(is_same))
+    /// Whether `written` is no more than the `given` weights and networks from the checkpoints at `path`.
+    pub fn accounts_for(
+        path: Option<&Path>,
+        written: &Weights,
+        given: &Weights,
+        usual: &Weights,
+    ) -> bool {
+        let mut rebuilt = given.clone();
+        let folder = path.map(|path| Self(path.into()));
+        let generations = folder.iter().flat_map(|it| {
+            it.generations().unwrap_or_default().into_iter().map(move |nth| (it, nth))
+        });
+        for kept in generations.filter_map(|(folder, nth)| folder.checkpoint(nth, usual).ok()) {
+            for name in Networks::names() {
+                if let Some((kept, network)) =
+                    kept.networks.own(name).zip(written.networks.own(name))
+                    && kept.layers == network.layers
+                {
+                    rebuilt.networks.insert(name, kept.clone());
+                }
+            }
+        }
+        rebuilt == *written
     }
 
     /// The games from the first seed to the last, if they have been played.

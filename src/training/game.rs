@@ -42,7 +42,7 @@ pub(super) struct SeatLabel {
 }
 
 /// A game that waits in memory, where its bytes take a quarter of the room.
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct StoredGame {
     pub(super) seed: u64,
     /// A text board.

@@ -1,5 +1,6 @@
 //! A `.games` file. `docs/formats.md` has the layout.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -37,7 +38,8 @@ pub(super) fn read(path: &Path) -> Result<Vec<StoredGame>, FileError> {
     games.ok_or_else(|| FileError::new(path, DAMAGED))
 }
 
-/// Those of each path, which is a `.games` file or a folder with some in or below it.
+/// Those of each path, which is a `.games` file or a folder with some in or below it. A game that is
+/// there twice counts once.
 pub(crate) fn read_all(paths: &[PathBuf]) -> Result<Vec<StoredGame>, FileError> {
     let mut files = Vec::new();
     for path in paths {
@@ -57,8 +59,9 @@ pub(crate) fn read_all(paths: &[PathBuf]) -> Result<Vec<StoredGame>, FileError> 
             return Err(FileError::new(path, "no .games file; `train --data` writes them"));
         }
     }
-    files.iter().try_fold(Vec::new(), |mut games, file| {
-        games.extend(read(file)?);
-        Ok(games)
-    })
+    let mut games = BTreeSet::new();
+    for file in files {
+        games.extend(read(&file)?);
+    }
+    Ok(Vec::from_iter(games))
 }

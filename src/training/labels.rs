@@ -49,8 +49,10 @@ fn shares_of(label: &Label) -> [f32; 4] {
 fn lambda_returns(game: &Game, lambda: f32) -> Vec<[f32; 4]> {
     let count = |lives: [bool; 4]| lives.into_iter().filter(|&it| it).count();
     let mut all = Vec::from_iter(game.turns.iter().map(|turn| shares_of(&turn.label)));
-    // A game that was cut short has no result.
-    let mut later = (count(game.survivors) < 2).then_some((game.survivors, [1.0; 4]));
+    let mut later = game
+        .turns
+        .last()
+        .map(|last| (game.survivors, among_survivors(&last.label, game.survivors)));
     for (shares, turn) in all.iter_mut().zip(&game.turns).rev() {
         let lives = turn.label.map(|seat| seat.is_some());
         if let Some((lives_on, later)) = later {
@@ -67,6 +69,17 @@ fn lambda_returns(game: &Game, lambda: f32) -> Vec<[f32; 4]> {
         later = Some((lives, *shares));
     }
     all
+}
+
+/// Where a game was cut short, the places of the dead are known. Those that live keep the leads over each
+/// other that the last `label` gave them.
+fn among_survivors(label: &Label, survivors: [bool; 4]) -> [f32; 4] {
+    let (shares, before) = (shares_of(label), label.iter().flatten().count() as f32);
+    let of_survivors =
+        Vec::from_iter((0..4).filter(|&seat| survivors[seat]).map(|seat| shares[seat]));
+    let after = of_survivors.len().max(2) as f32;
+    let mean = of_survivors.iter().sum::<f32>() / after;
+    shares.map(|share| (0.5 + (share - mean) * (before - 1.0) / (after - 1.0)).clamp(0.0, 1.0))
 }
 
 #[cfg(test)]
@@ -98,6 +111,17 @@ mod tests {
     fn a_distant_result_counts_by_a_power_of_lambda() {
         let shares = [0.9, 0.99, 1.0].map(|lambda| percent(first_turn(lambda).shares));
         assert_eq!(shares, [[50, 50], [68, 32], [100, 0]]);
+    }
+
+    #[test]
+    fn a_game_that_stops_at_two_snakes_keeps_the_places_that_are_known() {
+        let (board, moves) = (text("> A . B <").board, Moves::new([Direction::Up; 4]));
+        let label =
+            [Some(0.6), Some(0.4), Some(0.5), None].map(|it| Some(SeatLabel::new(it?, [0.25; 4])));
+        let turns = vec![Turn::new((label, Vec::new()), moves, [&board, &board])];
+        let game = Game { turns, survivors: [true, true, false, false] };
+        let shares = labels_by_turn(&game, 1.0).next().unwrap().shares;
+        assert_eq!(shares.map(|share| (100.0 * share).round())[..3], [85.0, 65.0, 0.0]);
     }
 
     #[test]

@@ -18,7 +18,7 @@ const LEAST_VISITS: u32 = 24;
 /// The most of those from one turn.
 const MOST_SIDE_LINES: usize = 6;
 /// A game that is still going by then has nothing more to teach.
-const MAX_TURNS: usize = 900;
+const LONGEST: usize = 900;
 
 /// How the games are played.
 pub(super) struct SelfPlay<'a> {
@@ -38,7 +38,7 @@ impl SelfPlay<'_> {
         // The game's own tree lasts from turn to turn.
         let [on_game, off_game] = [8 * self.nodes, self.nodes].map(TreeCache::for_nodes);
         let mut turns = Vec::new();
-        while game.board().living().count() >= self.fewest && turns.len() < MAX_TURNS {
+        while game.board().living().count() >= self.fewest && turns.len() < LONGEST {
             let board = &game.board().clone();
             let detour = rng.random_bool(DETOURS).then(|| detour(board, rng)).flatten();
             let detour = detour
@@ -113,32 +113,13 @@ fn without_a_draw(board: &Board, moves: [Direction; 4], rng: &mut impl Rng) -> [
 fn detour(board: &Board, rng: &mut impl Rng) -> Option<(Vec<Moves>, Board)> {
     let (mut board, mut turns) = (board.clone(), Vec::new());
     for _ in 0..rng.random_range(1..=5) {
-        let moves = random_moves(&board, rng);
+        let mut moves = [Direction::Up; 4];
+        for (seat, snake) in board.living() {
+            moves[seat] =
+                rules::open_moves(&board, snake).choose(rng).map_or(Direction::Up, |it| it.0);
+        }
         rules::play_turn(&mut board, &moves);
         turns.push(Moves::new(moves));
     }
     (board.living().count() > 1).then_some((turns, board))
-}
-
-/// `game` after up to `most` turns of random moves, short of any death. Good players open alike, so
-/// their games alone would teach nothing of what a stranger's opening leads to.
-pub(super) fn after_random_turns(mut game: Simulation, most: u32, seed: u64) -> Simulation {
-    let rng = &mut ChaCha8Rng::seed_from_u64(seed.rotate_left(32));
-    for _ in 0..rng.random_range(most.min(1)..=most) {
-        let (moves, mut next) = (random_moves(game.board(), rng), game.clone());
-        next.play_turn(|_, seat| moves[seat]);
-        if next.board().snakes.iter().all(Snake::is_alive) {
-            game = next;
-        }
-    }
-    game
-}
-
-fn random_moves(board: &Board, rng: &mut impl Rng) -> [Direction; 4] {
-    let mut moves = [Direction::Up; 4];
-    for (seat, snake) in board.living() {
-        let open = rules::open_moves(board, snake).map(|(way, _)| way);
-        moves[seat] = open.choose(rng).unwrap_or(Direction::Up);
-    }
-    moves
 }

@@ -7,7 +7,8 @@ use super::game::StoredGame;
 use super::gradient::{POLICY_WEIGHT, STRENGTH_PENALTY};
 use super::labels::LEAST_LAMBDA;
 use super::learner::Learner;
-use super::self_play::{SelfPlay, after_random_turns};
+use super::self_play::SelfPlay;
+use super::{Fit, Training};
 use crate::board::{Board, TextBoard};
 use crate::brain::Weights;
 use crate::eval::{BLOCK, Evaluator, Layers, Network, WINDOW};
@@ -184,10 +185,29 @@ fn a_label_holds_how_the_game_ended() {
 
 #[test]
 fn random_turns_open_a_game_in_many_ways_and_kill_no_snake() {
-    let usual = Simulation::on_ladder(Ladder::Constrictor, 1);
-    let opened = |most, seed| after_random_turns(usual.clone(), most, seed).board().clone();
-    assert_eq!(&opened(0, 7), usual.board());
-    let boards = Vec::from_iter((0..200).map(|seed| opened(6, seed)));
+    let fit = Fit {
+        only: Vec::new(),
+        width: None,
+        passes: 1,
+        learning_rate: None,
+        lambda: None,
+        seed: 0,
+        from_nothing: false,
+    };
+    let (setups, [weights, usual]) = (vec![(Ladder::Constrictor.setup(), 4)], Default::default());
+    let training = Training {
+        setups,
+        starts: Vec::new(),
+        random_turns: 6,
+        weights,
+        usual,
+        nodes: 16,
+        games: 1,
+        fit,
+    };
+    let boards = (0..268).map(|seed| training.opening(seed).unwrap().board().clone());
+    let (usual, boards): (Vec<_>, Vec<_>) = boards.partition(|board| board.turn == 0);
+    assert_eq!(usual.len(), 268 / 4);
     assert!(boards.iter().all(|board| board.living().count() == 4));
     let turns = BTreeSet::from_iter(boards.iter().map(|board| board.turn));
     assert_eq!(Vec::from_iter(turns), [1, 2, 3, 4, 5, 6]);

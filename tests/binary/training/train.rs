@@ -7,7 +7,7 @@ use serde_json::Value;
 use crate::scratch::{Scratch, all_output, small, unheard};
 use crate::support::{complaint, kingsnake, printed};
 
-pub const TRAIN: [&str; 3] = ["train", "--games=1", "--generations=1"];
+pub const TRAIN: [&str; 4] = ["train", "--games=1", "--generations=1", "--match-games=0"];
 
 #[test]
 fn training_on_a_ladder_fits_that_ladders_networks() {
@@ -25,7 +25,16 @@ fn training_on_a_ladder_fits_that_ladders_networks() {
 fn training_goes_on_when_nobody_reads_its_output() {
     let scratch = Scratch::new();
     let [heard, piped] = ["heard.toml", "piped.toml"].map(|name| scratch.path(name));
-    let train = ["train", "--games=1", "--generations=2", "-W5", "-H5", "--nodes=256", "-o"];
+    let train = [
+        "train",
+        "--games=1",
+        "--generations=2",
+        "--match-games=2",
+        "-W5",
+        "-H5",
+        "--nodes=256",
+        "-o",
+    ];
     kingsnake(&train).arg(&heard).assert().success();
     assert_eq!(unheard(&[&train[..], &[&piped]].concat()), Some(0));
     assert_eq!(fs::read(heard).unwrap(), fs::read(piped).unwrap());
@@ -37,7 +46,12 @@ fn training_that_is_resumed_or_shared_gives_the_same_networks() {
     let train = |data: &str, flags: &[&str]| {
         let flags = [&["--data", data], flags].concat();
         let game = ["train", "--from-nothing", "-gconstrictor", "-W5", "-H5", "--snakes=2"];
-        kingsnake(&[&game[..], &["--games=201", "--nodes=16"], &flags].concat())
+        let tried = if flags.iter().any(|it| it.starts_with("--share")) {
+            "-j2"
+        } else {
+            "--match-games=20"
+        };
+        kingsnake(&[&game[..], &["--games=201", "--nodes=16", tried], &flags].concat())
     };
     let [whole, parts, a, b] = ["whole", "parts", "a.toml", "b.toml"].map(|it| scratch.path(it));
     train(&whole, &["--generations=2", "-o", &a]).assert().success();
@@ -63,7 +77,11 @@ fn training_that_is_resumed_or_shared_gives_the_same_networks() {
 fn tiny_training(scratch: &Scratch, flags: &[&str]) -> assert_cmd::Command {
     let game =
         ["train", "--from-nothing", "-gconstrictor", "-W5", "-H5", "--snakes=2", "--games=3"];
-    kingsnake(&[&game[..], &["--nodes=16", "--data", &scratch.path("data")], flags].concat())
+    let untried = flags.contains(&"-o").then_some("--match-games=0");
+    kingsnake(
+        &[&game[..], &["--nodes=16", "--data", &scratch.path("data")], untried.as_slice(), flags]
+            .concat(),
+    )
 }
 
 #[test]
@@ -136,6 +154,60 @@ fn stored_games_fit_a_wider_network_with_no_new_games() {
 }
 
 #[test]
+fn a_new_network_is_written_only_if_it_is_not_worse_than_the_old_one() {
+    let scratch = Scratch::new();
+    let train = |name: &str, flags: &[&str]| {
+        let game = [
+            "train",
+            "--ladder=constrictor",
+            "--only=constrictor",
+            "--generations=1",
+            "--match-games=60",
+        ];
+        let said = printed(kingsnake(&game).args(flags).args(["-o", &scratch.path(name)]));
+        (said, fs::read_to_string(scratch.path(name)).unwrap().contains("[networks.constrictor]"))
+    };
+    let (said, is_written) = train("ruined.toml", &["--games=10", "--learning-rate=0.03"]);
+    assert!(
+        said.ends_with("in 60 games against the old network, so the old one stays\n")
+            && !is_written,
+        "{said}"
+    );
+    let (said, is_written) = train("first.toml", &["--games=200", "--from-nothing"]);
+    assert!(said.ends_with("so the new one is written\n") && is_written, "{said}");
+}
+
+#[test]
+fn the_defaults_are_those_that_made_the_shipped_network() {
+    let scratch = Scratch::new();
+    let data = scratch.path("data");
+    // The conditions are written before a share is found to be empty.
+    complaint(&mut kingsnake(&["train", "--ladder=duels", "--data", &data, "--share=41/41"]));
+    let conditions = fs::read_to_string(format!("{data}/training.txt")).unwrap();
+    for setting in ["8000 games", "200 nodes", "6 random turns", "their own lambdas"] {
+        assert!(conditions.contains(setting), "{conditions}");
+    }
+}
+
+#[test]
+fn the_games_of_release_0_3_are_fitted_and_count_once_however_often_they_are_named() {
+    let (scratch, games) = (Scratch::new(), "tests/samples/self-play-0.3.games");
+    let copy = scratch.file("copy.games", fs::read(games).unwrap());
+    let fit = |name: &str, more: &[&str]| {
+        let said = printed(kingsnake(&["fit", games, "-o", &scratch.path(name)]).args(more));
+        (said, fs::read(scratch.path(name)).unwrap())
+    };
+    let once = fit("once.toml", &[]);
+    assert!(
+        once.0.starts_with("duel: 83 positions") && once.0.contains("standard: 224 positions"),
+        "{}",
+        once.0
+    );
+    assert!(once == fit("thrice.toml", &[games, &copy]));
+    assert!(once.1 != fit("short.toml", &["--lambda=0.9"]).1, "a duel's default lambda is longer");
+}
+
+#[test]
 fn another_lambda_fits_another_network_and_resumes_no_folder() {
     let scratch = Scratch::new();
     let [data, trained] = ["data", "trained.toml"].map(|name| scratch.path(name));
@@ -149,7 +221,7 @@ fn another_lambda_fits_another_network_and_resumes_no_folder() {
     let too_small = fit("--lambda=0.5").assert().code(2).get_output().stderr.clone();
     assert!(String::from_utf8_lossy(&too_small).contains("expected 0.9 to 1"));
     let resumed = &mut tiny_training(&scratch, &["--lambda=1", "-o", &trained]);
-    assert!(complaint(resumed).contains("lambda 0.9"));
+    assert!(complaint(resumed).contains("their own lambdas"));
 }
 
 #[test]
@@ -194,7 +266,8 @@ fn a_weights_file_names_network_files_beside_it() {
 fn games_start_at_the_turning_points_of_a_loss() {
     let scratch = Scratch::new();
     let train = |from: &str| {
-        let mut command = kingsnake(&["train", "--games=4", "--generations=1", "--nodes=16"]);
+        let mut command =
+            kingsnake(&["train", "--games=4", "--generations=1", "--nodes=16", "--match-games=0"]);
         command.args(["-gconstrictor", "-W5", "-H5", "--snakes=2", "--from", from]);
         command.args(["-o", &scratch.path("trained.toml")]);
         command
