@@ -1,5 +1,6 @@
-//! Imports run one way, as `docs/brain.md` draws them.
+//! Imports run one way, as `ARCHITECTURE.md` draws them.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -12,8 +13,8 @@ fn sources(path: &Path) -> Vec<PathBuf> {
 
 #[test]
 fn a_module_uses_only_those_to_its_left() {
-    let manual = fs::read_to_string("docs/brain.md").unwrap();
-    let drawing = manual.split("## Layout").nth(1).unwrap().split("```").nth(1).unwrap();
+    let manual = fs::read_to_string("ARCHITECTURE.md").unwrap();
+    let drawing = manual.split("```").nth(1).unwrap();
     let layers = Vec::from_iter(drawing.trim_start_matches("text").split("->"));
     let layer_of = |module: &str| {
         let has_it = |layer: &&str| layer.split(',').any(|name| name.trim() == module);
@@ -35,4 +36,31 @@ fn a_module_uses_only_those_to_its_left() {
             }
         }
     }
+}
+
+/// The types, traits, constants and free functions that a file defines, and the names that it imports.
+fn defined_and_imported(path: &Path) -> [BTreeSet<String>; 2] {
+    let text = fs::read_to_string(path).unwrap();
+    let words = |text: &str| Vec::from_iter(text.split(|it: char| !it.is_alphanumeric() && it != '_').filter(|it| !it.is_empty()).map(String::from));
+    let is_kind = |word: &str| ["struct", "enum", "trait", "type", "const", "fn"].contains(&word);
+    let defined = text.lines().filter(|line| line.starts_with("pub")).filter_map(|line| {
+        words(line).windows(2).find(|pair| is_kind(&pair[0])).map(|pair| pair[1].clone())
+    });
+    let imported = text.split("\nuse ").skip(1).flat_map(|rest| words(rest.split(';').next().unwrap()));
+    [defined.collect(), imported.collect()]
+}
+
+#[test]
+fn no_two_files_of_the_brain_or_the_search_import_each_other() {
+    let paths = ["src/brain", "src/search"].into_iter().flat_map(|it| sources(Path::new(it)));
+    let files = Vec::from_iter(paths.map(|path| (defined_and_imported(&path), path)));
+    let mut imports = 0;
+    for (at, ([defined, imported], path)) in files.iter().enumerate() {
+        for ([theirs, they_import], other) in &files[..at] {
+            let ways = [!imported.is_disjoint(theirs), !they_import.is_disjoint(defined)];
+            assert_ne!(ways, [true; 2], "{path:?} and {other:?} import each other");
+            imports += usize::from(ways.contains(&true));
+        }
+    }
+    assert!(imports > 100, "only {imports} imports were found");
 }
