@@ -41,12 +41,19 @@ fn a_module_uses_only_those_to_its_left() {
 /// The types, traits, constants and free functions that a file defines, and the names that it imports.
 fn defined_and_imported(path: &Path) -> [BTreeSet<String>; 2] {
     let text = fs::read_to_string(path).unwrap();
-    let words = |text: &str| Vec::from_iter(text.split(|it: char| !it.is_alphanumeric() && it != '_').filter(|it| !it.is_empty()).map(String::from));
+    let words = |text: &str| {
+        Vec::from_iter(
+            text.split(|it: char| !it.is_alphanumeric() && it != '_')
+                .filter(|it| !it.is_empty())
+                .map(String::from),
+        )
+    };
     let is_kind = |word: &str| ["struct", "enum", "trait", "type", "const", "fn"].contains(&word);
     let defined = text.lines().filter(|line| line.starts_with("pub")).filter_map(|line| {
         words(line).windows(2).find(|pair| is_kind(&pair[0])).map(|pair| pair[1].clone())
     });
-    let imported = text.split("\nuse ").skip(1).flat_map(|rest| words(rest.split(';').next().unwrap()));
+    let imported =
+        text.split("\nuse ").skip(1).flat_map(|rest| words(rest.split(';').next().unwrap()));
     [defined.collect(), imported.collect()]
 }
 

@@ -1,6 +1,72 @@
 //! What is proven, and what may not be.
 
 use super::*;
+use crate::search::moves::Joint;
+use crate::search::proofs::ChanceEvents;
+
+const NO_FOOD: &str = "food-chance: 0\nminimum-food: 0";
+
+#[test]
+fn no_bound_passes_through_a_turn_that_a_chance_event_could_change() {
+    // The board, the turns since the root, and whether the lower and the upper bound pass. All move right.
+    for (drawn, ply, passes) in [
+        ("A: health 1; > A . . > B . .", 1, [true, true]),
+        ("A: health 1; > A . . > B . .", 2, [true, false]),
+        ("B: health 1; > A . . > B . .", 2, [false, true]),
+        ("B: health 1; ruleset: wrapped; > A . . > B . .", 1, [false, true]),
+        ("B: health 1; food-chance: 0; minimum-food: 0; > A . . > B . .", 2, [true, true]),
+        ("> A . . > B ~8 .", 2, [false, true]),
+        ("> A > > B . .", 2, [true, true]),
+        ("> A > > B . .", 3, [false, true]),
+        ("> B > > A . .", 3, [true, false]),
+        ("map: royale; turn: 24; A: health 15; > A . . > B . .", 0, [true, true]),
+        ("map: royale; turn: 24; A: health 16; > A . . > B . .", 1, [true, true]),
+        ("map: royale; turn: 24; A: health 15; > A . . > B . .", 1, [false, true]),
+        ("map: royale; turn: 24; B: health 29; > A . . > B . .", 2, [true, false]),
+        ("map: royale; turn: 24; damage: -14; A: health 15; > A . . > B . .", 1, [false, false]),
+        ("> A . > B . > C .", 0, [false, true]),
+        ("C: health 1; > A . > B . > C .", 2, [false, false]),
+    ] {
+        let mut board = text(&drawn.replace("; ", "\n")).board;
+        let chance = ChanceEvents::of(&board);
+        board.turn += ply;
+        let validity = chance.play(&mut board, Joint::new([Right.index(); 4], 0));
+        assert_eq!([validity.lower, validity.upper], passes, "{drawn}, at ply {ply}");
+    }
+}
+
+#[test]
+fn a_meeting_of_heads_proves_nothing_once_a_meal_could_have_turned_it() {
+    let passes = |(length, ply)| {
+        let mut board = text(&format!("A: length {length}\n> A . B <")).board;
+        let chance = ChanceEvents::of(&board);
+        board.turn += ply;
+        chance.play(&mut board, Joint::new([Right.index(), Left.index(), 0, 0], 0)).lower
+    };
+    assert_eq!([(3, 2), (3, 3), (4, 3)].map(passes), [true, false, true]);
+}
+
+#[test]
+fn the_solver_proves_a_chase_along_the_wall_that_is_beyond_a_small_tree() {
+    let wide = ". . . . . . . . . . .\n".repeat(6);
+    let [ours, theirs] = [("A", "B"), ("B", "A")].map(|(chaser, chased)| {
+        let rows = format!("{wide}> > > {chaser} . . . . . . .\n. > > {chased} . . . . . . .");
+        searched(&text(&format!("{NO_FOOD}\n{rows}")).board, 300).best().clone()
+    });
+    assert_eq!((ours.verdict, theirs.lost_in), (ProvenWin { turns: 8 }, Some(8)));
+}
+
+#[test]
+fn starving_is_certain_within_eight_turns_or_where_no_food_appears() {
+    let dead_by = |(food, health)| {
+        let (way, wall) = (" .".repeat(14), "~8 ".repeat(16));
+        analysis(&format!("{food}\nA: health {health}\n> A{way}\n{wall}\n> B{way}")).best().dead_by
+    };
+    assert_eq!(
+        [("", 8), ("", 9), (NO_FOOD, 12), (NO_FOOD, 13)].map(dead_by),
+        [Some(8), None, Some(12), None]
+    );
+}
 
 #[test]
 fn a_rival_that_will_starve_is_no_proof_while_food_may_appear_in_time() {
@@ -33,7 +99,7 @@ fn no_win_is_proven_past_a_deadly_hazard_that_new_food_could_cover() {
         );
         analysis(&format!("{food}\n{rows}")).best().verdict
     };
-    assert_eq!(verdict("food-chance: 0\nminimum-food: 0"), ProvenWin { turns: 5 });
+    assert_eq!(verdict(NO_FOOD), ProvenWin { turns: 5 });
     assert!(matches!(verdict(""), Points(_)));
 }
 
@@ -63,15 +129,26 @@ fn a_kept_tree_proves_what_has_come_too_near_for_food_to_change() {
 }
 
 #[test]
-fn walled_apart_in_constrictor_the_longer_walk_is_a_proven_win() {
-    let best = |turn| {
-        let rows = ". . . . v v . .\n".repeat(5) + ". . . A < > B .";
+fn walled_apart_in_constrictor_the_longer_walk_wins_and_equal_ones_draw() {
+    let best = |turn: u32, left: usize, right: usize| {
+        let row = |middle: &str| format!("{}{middle}{}\n", ". ".repeat(left), " .".repeat(right));
         let header =
             format!("ruleset: constrictor\nmap: empty\nturn: {turn}\nA: length 9\nB: length 9");
-        searched(&text(&format!("{header}\n{rows}")).board, 200).best().clone()
+        let best = searched(
+            &text(&format!("{header}\n{}{}", row(". v v .").repeat(5), row("A < > B"))).board,
+            30,
+        )
+        .best()
+        .clone();
+        (best.bounds.solved().map(|it| it.result()), best.line.len())
     };
-    assert_eq!((best(4988).verdict, best(4988).line.len()), (ProvenWin { turns: 12 }, 12));
-    assert!(matches!(best(4989).verdict, Points(_)), "the arena stops the game first");
+    assert_eq!([best(0, 2, 1), best(0, 1, 2)], [(Some(1.0), 12), (Some(0.0), 12)]);
+    assert_eq!(best(0, 1, 1).0, Some(0.3));
+    assert_eq!(
+        [best(4988, 2, 1).0, best(4989, 2, 1).0],
+        [Some(1.0), None],
+        "the arena stops at 5,000"
+    );
 }
 
 #[test]

@@ -7,10 +7,11 @@ use super::*;
 use crate::board::Board;
 use crate::eval::{Networks, Payoff, Style};
 
+use crate::search::choice::ranked_moves;
 use crate::search::moves::Joint;
-use crate::search::proofs::{Bounds, Exact};
+use crate::search::proofs::{Bounds, Exact, Proof};
 use crate::search::tests::oracle;
-use crate::search::{Parameters, Query};
+use crate::search::{Parameters, Query, Verdict};
 use crate::testing::{random_board, text};
 
 /// Gives `read` the tree of `board` after up to so many `batches`, and a way to make more walkers.
@@ -146,6 +147,29 @@ fn the_mix_of_a_small_game_is_its_known_solution() {
             );
         }
     }
+}
+
+#[test]
+fn a_moves_chance_allows_for_a_rival_that_errs_and_for_a_certain_death() {
+    let mut node = matrix(&[&[0.0, 1.0], &[1.0, 1.0], &[0.0, 0.0]]);
+    (node.strategy.0[0][1], node.strategy.0[1][1]) = (1.0, 1e-9);
+    let (board, root) =
+        (&duel(""), Edge { child: Some(node.into()), ..Edge::new(Joint::default(), [0.5; 4]) });
+    let bias =
+        [Verdict::Points(0.0), Verdict::Points(0.0), Verdict::Points(0.0), Verdict::RuledOut];
+    let bias = &RootBias::new(board, bias, &Parameters::default()).unwrap();
+    let ranked = |deaths: [Option<(usize, bool)>; 4]| {
+        let proof = |(fewest_rivals, is_sure)| Proof {
+            line: [Joint::default()][..].into(),
+            fewest_rivals,
+            is_sure,
+        };
+        let moves = ranked_moves(&root, board, bias, &deaths.map(|it| it.map(proof)));
+        Vec::from_iter(moves.iter().map(|it| ((it.chance * 1e4).round(), it.lost_in)))
+    };
+    assert_eq!(ranked([None; 4]), [(9999.0, None), (50.0, None), (1.0, None)]);
+    let deaths = [Some((1, true)), Some((0, true)), Some((1, false)), None];
+    assert_eq!(ranked(deaths), [(9900.0, None), (0.0, Some(1)), (0.0, None)]);
 }
 
 #[test]
