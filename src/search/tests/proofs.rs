@@ -59,8 +59,10 @@ fn the_solver_proves_a_chase_along_the_wall_that_is_beyond_a_small_tree() {
 #[test]
 fn starving_is_certain_within_eight_turns_or_where_no_food_appears() {
     let dead_by = |(food, health)| {
-        let (way, wall) = (" .".repeat(14), "~8 ".repeat(16));
-        analysis(&format!("{food}\nA: health {health}\n> A{way}\n{wall}\n> B{way}")).best().dead_by
+        let (way, wall) = (" .".repeat(14), "~8 ".repeat(17));
+        analysis(&format!("{food}\nA: health {health}\n> > A{way}\n{wall}\n> > B{way}"))
+            .best()
+            .dead_by
     };
     assert_eq!(
         [("", 8), ("", 9), (NO_FOOD, 12), (NO_FOOD, 13)].map(dead_by),
