@@ -49,7 +49,8 @@ fn a_game_that_is_played_again_leaves_its_earlier_log() {
 fn a_second_training_leaves_the_firsts_networks() {
     let scratch = Scratch::new();
     let (file, data) = (scratch.path("trained.toml"), scratch.path("data"));
-    let train = || small(&["train", "--games=1", "--generations=1", "-o", &file]);
+    let train =
+        || small(&["train", "--games=1", "--generations=1", "--match-games=0", "-o", &file]);
     train().assert().success();
     let first = fs::read(&file).unwrap();
     for flags in [&["-r7"][..], &["--weights", &file], &["--data", &data]] {
@@ -74,7 +75,7 @@ fn a_size_limit_gives_an_error_that_names_the_file_and_leaves_no_draft() {
     let tuned = fs::read(scratch.path("tuned.toml")).unwrap();
     for (command, file) in [
         ("tune --rounds=2", "tuned.toml\""),
-        ("train --games=1 --generations=1", "trained.toml\""),
+        ("train --games=1 --generations=1 --match-games=0", "trained.toml\""),
         ("play -r1 -o game.jsonl", "game.jsonl\""),
         ("match classic kingsnake -o match", ".jsonl\""),
         ("play -r1 >drawn.txt", "standard output"),

@@ -141,7 +141,11 @@ fn tuning_moves_towards_the_version_that_places_higher() {
 fn training_writes_networks_that_change_the_evaluation() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("trained.toml");
-    small(&["train", "--games=4", "--generations=1"]).arg("-o").arg(&file).assert().success();
+    small(&["train", "--games=4", "--generations=1", "--match-games=0"])
+        .arg("-o")
+        .arg(&file)
+        .assert()
+        .success();
     let explain = || kingsnake(&["explain", "-", "--nodes=500"]);
     // Between equal snakes the price of a draw could decide, whatever the evaluation.
     let board = "A: length 4\n> > A . .\n. . . . .\n. . * . .\n. . . . .\n. . B < <";
