@@ -105,7 +105,7 @@ impl Decision {
 }
 
 /// To four decimals. Only a sure thing is rounded to 0 or 1.
-pub(super) fn rounded_chance(chance: f32) -> f64 {
+pub(crate) fn rounded_chance(chance: f32) -> f64 {
     (f64::from(chance) * 1e4).round().clamp(f64::from(chance > 0.0), 1e4 - f64::from(chance < 1.0))
         / 1e4
 }

@@ -34,6 +34,7 @@ pub use crate::search::Verdict;
 pub use crate::terrain::{Route, Walk};
 pub use decide::Brain;
 pub use decision::Decision;
+pub(crate) use decision::rounded_chance;
 pub use effort::Effort;
 pub(crate) use effort::{DEFAULT_NODES, Limit};
 pub(crate) use levels::LEVELS;

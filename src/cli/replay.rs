@@ -1,20 +1,28 @@
 //! `kingsnake replay`
 
+use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use indicatif::ProgressBar;
+use jiff::Timestamp;
 
 use super::adviser::AdviserArgs;
 use super::browser::BrowserArgs;
+use super::import::since;
 use super::inputs::{one_game, read_games};
-use super::output::{progress_bar, remark, show, show_json, warn};
+use super::output::{progress_bar, remark, show, warn};
 use crate::brain::DEFAULT_NODES;
 use crate::brain::Presets;
+use crate::files::Cache;
 use crate::matches::brain_checksum;
 use crate::record::Game;
 use crate::record::collection::Collection;
-use crate::review::{RemoteSnake, Reviewer, TurnReview, Watcher};
+use crate::review::{RemoteSnake, Reviewer, Selection, TurnReview, Watcher};
+use crate::rules::Ladder;
+
+/// The flags that ask about one game.
+const ONE_GAME: [&str; 3] = ["turn", "all", "browser"];
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -26,20 +34,33 @@ pub struct Args {
     /// Show this turn alone, with its board and scores
     #[arg(long, value_name = "N")]
     turn: Option<u32>,
-    /// List every turn on which the snake would now play differently
-    #[arg(long, conflicts_with_all = ["turn", "json"])]
+    /// Give every turn the full budget, and list those on which the snake would play differently
+    #[arg(long, conflicts_with = "turn")]
     all: bool,
-    /// The budget for each turn
-    #[arg(long, value_name = "N", default_value_t = DEFAULT_NODES)]
-    nodes: u64,
-    /// Write a test into this folder for each loss that had a clearly better move
-    #[arg(long, value_name = "DIR", conflicts_with_all = ["turn", "all", "browser"])]
+    /// The budget for the turns that matter; the others get a quick scan [default: 100000]
+    #[arg(long, value_name = "N")]
+    nodes: Option<u64>,
+    /// Sum up only the games since a date in UTC, or of the last 24h or 7d
+    #[arg(long, value_name = "WHEN", value_parser = since, conflicts_with_all = ONE_GAME)]
+    since: Option<Timestamp>,
+    /// Sum up only the games of duels, standard, royale or constrictor. Repeat it for several
+    #[arg(long, value_parser = ladder, conflicts_with_all = ONE_GAME)]
+    ladder: Vec<Ladder>,
+    /// Sum up only the games against the snake of this name. Repeat it for several
+    #[arg(long, value_name = "NAME", conflicts_with_all = ONE_GAME)]
+    rival: Vec<String>,
+    /// Write a test into this folder for each loss with a mistake that the snake can mend
+    #[arg(long, value_name = "DIR", conflicts_with_all = ONE_GAME)]
     save_tests: Option<PathBuf>,
     /// Print JSON, as /dev/replay does
     #[arg(long)]
     json: bool,
     #[command(flatten)]
     browser: BrowserArgs,
+}
+
+fn ladder(name: &str) -> Result<Ladder, &'static str> {
+    Ladder::named(name).ok_or("expected duels, standard, royale or constrictor")
 }
 
 impl Watcher for ProgressBar {
@@ -56,27 +77,33 @@ pub fn run(args: Args, presets: &Presets) -> Result<()> {
         brain,
         checksum: Some(&brain_checksum(brain)),
         remote: remote.as_ref().map(|remote| remote as &dyn RemoteSnake),
-        nodes: args.nodes,
-        in_full: false,
+        is_named: args.adviser.asked.name(presets) != presets.first,
+        nodes: args.nodes.unwrap_or(DEFAULT_NODES),
+        every_turn: args.all,
+        with_reasons: false,
         watcher: &(),
+        cache: &Cache::of_user(),
     };
-    let (path, id) = (&args.path, args.adviser.game.as_deref());
-    let mut collection = read_games(path)?;
+    let (path, id, you) = (&args.path, args.adviser.game.as_deref(), args.adviser.you.as_deref());
+    let collection = &read_games(path)?;
     if let Some(folder) = &args.save_tests {
         ensure!(
             folder.is_dir() || folder.symlink_metadata().is_err(),
             "{folder:?} is not a folder"
         );
-        collection.games.retain(|found| id.is_none_or(|id| found.game.info.id == id));
-        return sum_up(&args, collection, reviewer);
+    }
+    let selection =
+        Selection { you, id, since: args.since, ladders: &args.ladder, rivals: &args.rival };
+    if args.save_tests.is_some() || selection.is_narrowed() {
+        return sum_up(&args, collection, &selection, reviewer);
     }
     let needs_one = args.turn.is_some() || args.all || args.browser.is_wanted();
-    let is_one = collection.games.len() == 1 && (needs_one || !path.is_dir());
-    if is_one || id.is_some() {
-        return review(&args, &one_game(collection, path, id)?, reviewer);
+    let is_one = || collection.map(|source| source.read(|_| ())).0.len() == 1;
+    if id.is_some() || ((needs_one || !path.is_dir()) && is_one()) {
+        return review(&args, &one_game(collection, path, id, you)?, reviewer);
     }
     ensure!(!needs_one, "--turn, --all and --browser need one game: name its file, or give --game");
-    sum_up(&args, collection, reviewer)
+    sum_up(&args, collection, &selection, reviewer)
 }
 
 fn review(args: &Args, game: &Game, reviewer: Reviewer) -> Result<()> {
@@ -88,7 +115,7 @@ fn review(args: &Args, game: &Game, reviewer: Reviewer) -> Result<()> {
         game.viewer_messages().for_each(|message| viewer.send(message));
     }
     let bar = progress_bar(0, "turns");
-    let in_full = args.json || args.turn.is_some() || game.turns.len() == 1;
+    let with_reasons = args.json || args.turn.is_some() || game.turns.len() == 1;
     // A turn's reasons take tens of kilobytes, so JSON writes them at once and lets them go.
     let mut lead = "{\n  \"turns\": [";
     let write_turn = |turn: &mut TurnReview| {
@@ -99,8 +126,8 @@ fn review(args: &Args, game: &Game, reviewer: Reviewer) -> Result<()> {
         }
         anyhow::Ok(())
     };
-    let reviewer = Reviewer { in_full, watcher: &bar, ..reviewer };
-    let mut review = reviewer.review_each(game, you, args.turn, write_turn)?;
+    let reviewer = Reviewer { with_reasons, watcher: &bar, ..reviewer };
+    let mut review = reviewer.review(game, you, args.turn, write_turn)?;
     bar.finish_and_clear();
     let (asked, answered) =
         (review.turns.len(), review.turns.iter().filter_map(|turn| turn.direction).count());
@@ -120,10 +147,14 @@ fn review(args: &Args, game: &Game, reviewer: Reviewer) -> Result<()> {
     Ok(viewer.map_or(Ok(()), |viewer| viewer.finish())?)
 }
 
-fn sum_up(args: &Args, collection: Collection, reviewer: Reviewer) -> Result<()> {
+fn sum_up(
+    args: &Args,
+    collection: &Collection,
+    selection: &Selection,
+    reviewer: Reviewer,
+) -> Result<()> {
     let bar = progress_bar(0, "games");
-    let tally =
-        Reviewer { watcher: &bar, ..reviewer }.tally(collection, args.adviser.you.as_deref());
+    let tally = Reviewer { watcher: &bar, ..reviewer }.tally(collection, selection);
     bar.finish_and_clear();
     for (file, reason) in &tally.skipped {
         warn(format_args!("skipped {file}: {reason}"));
@@ -131,13 +162,22 @@ fn sum_up(args: &Args, collection: Collection, reviewer: Reviewer) -> Result<()>
     for game in &tally.games {
         game.warnings.iter().for_each(|warning| warn(format_args!("{}: {warning}", game.file)));
     }
-    ensure!(
-        !tally.games.is_empty(),
-        "{:?}: no game to review in a .jsonl, .json or .log file",
-        args.path
-    );
+    let among = if selection.is_narrowed() {
+        "among those that --since, --ladder and --rival choose"
+    } else {
+        "in a .jsonl, .json or .log file"
+    };
+    ensure!(!tally.games.is_empty(), "{:?}: no game to review {among}", args.path);
     let saved = args.save_tests.as_ref().map(|folder| tally.save_tests(folder)).transpose()?;
-    let shown = if args.json { show_json(&tally) } else { show(tally) };
+    // Thousands of games make many megabytes of JSON, which are not gathered first.
+    let mut out = BufWriter::new(io::stdout().lock());
+    let written = match args.json {
+        true => serde_json::to_writer_pretty(&mut out, &tally)
+            .map_err(io::Error::from)
+            .and_then(|()| writeln!(out)),
+        false => write!(out, "{tally}"),
+    };
+    let shown = written.and_then(|()| out.flush()).context("standard output");
     if let Some((folder, saved)) = args.save_tests.as_ref().zip(saved) {
         let (written, present) = (saved.written.len(), saved.present.len());
         remark(format_args!("Saved {written} tests to {folder:?}; {present} were there already."));

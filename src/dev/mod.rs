@@ -23,6 +23,7 @@ use axum::{Json, Router, middleware};
 use serde_json::{Value, json};
 
 use crate::brain::{Brain, DEFAULT_NODES, LEVELS, Presets};
+use crate::files::Cache;
 use crate::rules::Ladder;
 use crate::server::{Config, Refusal, Secret};
 use input::invalid;
@@ -33,6 +34,7 @@ use library::Library;
 struct Dev {
     presets: Presets,
     library: Library,
+    cache: Cache,
     /// Whole games, which can take minutes.
     reviews: JobQueue,
     /// All else, so that the turn on show never waits for a review.
@@ -57,6 +59,7 @@ pub(crate) fn router(config: &Config, token: &Secret, folders: &[PathBuf]) -> Ro
     let dev = Dev {
         presets: config.presets.clone(),
         library: Library::new(config.recorder.as_ref().map(|it| it.folder()), folders),
+        cache: Cache::of_user(),
         reviews: JobQueue::new(yields_to.clone()),
         short_jobs: JobQueue::new(yields_to),
     };

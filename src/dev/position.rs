@@ -46,6 +46,12 @@ struct WhatIf {
     direction: Direction,
 }
 
+/// All the seats of the game, of which a chance is a share. By default, those up to the last living.
+#[derive(Deserialize)]
+struct Seats {
+    seats: Option<usize>,
+}
+
 #[derive(Deserialize)]
 struct InGame {
     played: Option<Direction>,
@@ -80,10 +86,10 @@ async fn with_position(
     body: Body,
     answer: impl FnOnce(Question) -> Response + Send + 'static,
 ) -> Result<Response, Refusal> {
-    let choice: BrainChoice = query(uri)?;
+    let (choice, Seats { seats }): (BrainChoice, _) = (query(uri)?, query(uri)?);
     let (nodes, limit) = (choice.nodes()?, ("request", MAX_REQUEST_BYTES));
     with_body(&dev.clone().short_jobs, body, limit, move |bytes, watcher| {
-        let (board, you) = seated_by_id(&Request::parse(bytes)?)?;
+        let (board, you) = seated_by_id(&Request::parse(bytes)?, seats.unwrap_or(0))?;
         Ok(answer(Question {
             board,
             you,
@@ -96,14 +102,14 @@ async fn with_position(
 }
 
 /// The board and our seat, where each snake's id is the number of its seat.
-fn seated_by_id(request: &Request) -> Result<(Board, usize), Refusal> {
+fn seated_by_id(request: &Request, at_least: usize) -> Result<(Board, usize), Refusal> {
     let mut seats = Vec::new();
     for snake in &request.frame.snakes {
         let seat = snake.id.parse().ok().filter(|seat| *seat < MAX_SNAKES && !seats.contains(seat));
         let cause = || format!("each id must be a seat of its own, from 0 to {}", MAX_SNAKES - 1);
         seats.push(seat.ok_or_else(|| invalid("board.snakes", cause()))?);
     }
-    Ok((spread_out(request.board(), &seats), seats[request.you()]))
+    Ok((spread_out(request.board(), &seats, at_least.min(MAX_SNAKES)), seats[request.you()]))
 }
 
 impl Question<'_> {

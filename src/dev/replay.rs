@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::Dev;
-use super::input::{BrainChoice, invalid, json, query, with_body};
+use super::input::{BrainChoice, invalid, json, query, with_upload};
 use super::summary::{MAX_LISTED, Summary, kind_of_game};
 use crate::board::Direction;
 use crate::matches::brain_checksum;
@@ -36,6 +36,9 @@ struct Question {
     /// Leaves out each turn's board and thoughts.
     #[serde(default)]
     brief: bool,
+    /// Gives every turn the full budget.
+    #[serde(default)]
+    all: bool,
 }
 
 /// A timeline, with what the page says of the game as a whole.
@@ -57,8 +60,8 @@ pub(super) async fn timeline(
     body: Body,
 ) -> Result<Response, Refusal> {
     let Question { game: id, list, .. } = query(&uri)?;
-    with_body(&dev.short_jobs, body, GAME, move |bytes, watcher| {
-        let games = Game::read_all(bytes).map_err(unreadable)?;
+    with_upload(&dev.short_jobs, body, GAME, move |upload, watcher| {
+        let games = Game::read_all(upload).map_err(unreadable)?;
         if list || (games.len() > 1 && id.is_none()) {
             let listed =
                 games.iter().take(MAX_LISTED).filter_map(|game| Summary::of(game, !list, watcher));
@@ -83,8 +86,8 @@ pub(super) async fn review(
 ) -> Result<Response, Refusal> {
     let (question, choice): (Question, BrainChoice) = (query(&uri)?, query(&uri)?);
     let nodes = choice.nodes()?;
-    with_body(&dev.clone().reviews, body, GAME, move |bytes, watcher| {
-        let game = &Game::read_all(bytes)
+    with_upload(&dev.clone().reviews, body, GAME, move |upload, watcher| {
+        let game = &Game::read_all(upload)
             .and_then(|all| Game::pick(all, question.game.as_deref()))
             .map_err(unreadable)?;
         let is_in_full = !question.brief && question.turn.is_none();
@@ -100,10 +103,13 @@ pub(super) async fn review(
             checksum: checksum.as_deref(),
             remote: None,
             nodes,
-            in_full: !question.brief,
+            is_named: choice.snake().is_some(),
+            every_turn: question.all,
+            with_reasons: !question.brief,
             watcher,
+            cache: &dev.cache,
         };
-        match reviewer.review(game, question.you.as_deref(), question.turn) {
+        match reviewer.review(game, question.you.as_deref(), question.turn, |_| Ok(())) {
             Ok(review) => Ok(json(&review)),
             Err(error @ ChoiceError::NoSuchTurn { .. }) => Err(invalid("turn", error)),
             Err(error) => Err(invalid("you", error)),

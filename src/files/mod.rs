@@ -1,5 +1,6 @@
 //! Writing files without losing one: whole or not at all, and never over one that is not ours.
 
+mod cache;
 mod conditions;
 mod weights_output;
 
@@ -10,6 +11,7 @@ use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
 
+pub(crate) use cache::Cache;
 pub(crate) use conditions::Conditions;
 pub(crate) use weights_output::WeightsOutput;
 

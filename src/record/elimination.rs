@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::Game;
-use super::infer::{likeliest_moves, mismatches};
+use super::infer::{fatal_moves, likeliest_moves, mismatches};
 use super::turn::Pose;
 use crate::board::{Cause, Direction};
 use crate::rules::play_turn;
@@ -20,12 +20,15 @@ pub(crate) struct Elimination {
     pub fatal_move: Option<Direction>,
     /// The file does not hold the fatal move, so this is the likeliest of those that fit.
     pub inferred: bool,
+    /// By move, whether it may have been the fatal one.
+    #[serde(skip)]
+    pub fits: [bool; 4],
 }
 
 impl Elimination {
     /// One that the file does not show, at `turn` or before.
     fn unseen(turn: u32) -> Self {
-        Self { turn, cause: None, by: None, fatal_move: None, inferred: true }
+        Self { turn, cause: None, by: None, fatal_move: None, inferred: true, fits: [false; 4] }
     }
 }
 
@@ -86,8 +89,12 @@ impl Game {
                     (death.cause, by, Some(moves[seat]), !is_known)
                 }
             };
+            let fits = match inferred && pose.sent.is_none() {
+                true => fatal_moves(self, index, seat, &moves),
+                false => Direction::ALL.map(|way| Some(way) == fatal_move),
+            };
             let turn = turn.number.saturating_add(1);
-            Some(Elimination { turn, cause: Some(cause), by, fatal_move, inferred })
+            Some(Elimination { turn, cause: Some(cause), by, fatal_move, inferred, fits })
         };
         turn.poses.iter().enumerate().map(death).collect()
     }
@@ -111,7 +118,8 @@ impl Game {
     ) -> Option<Direction> {
         let turn = &self.turns[index];
         let fatal = elimination.filter(|elimination| elimination.turn - 1 == turn.number);
-        let fatal = fatal.and_then(|elimination| elimination.fatal_move);
+        let is_sure = |it: &Elimination| it.fits.iter().filter(|&&fits| fits).count() == 1;
+        let fatal = fatal.filter(is_sure).and_then(|elimination| elimination.fatal_move);
         self.move_seen(index, player).or(fatal).or(turn.pose(player)?.sent)
     }
 }

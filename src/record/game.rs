@@ -1,5 +1,7 @@
 //! A game that was read from a file.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
+
 use super::Origin;
 use super::turn::Turn;
 use crate::board::{Board, Cause, Direction, Grid, Mode, letter};
@@ -97,12 +99,7 @@ impl Game {
     /// The board with each player in the seat of its letter, so that it keeps that when others die.
     pub(crate) fn lettered_board(&self, index: usize) -> Board {
         let players = Vec::from_iter(self.turns[index].poses.iter().map(|pose| pose.player));
-        let mut board = spread_out(&self.board(index), &players);
-        if let Some(mut absent) = board.snakes.first().cloned() {
-            absent.kill(Cause::OutOfHealth, None);
-            board.snakes.resize(self.roster.len(), absent);
-        }
-        board
+        spread_out(&self.board(index), &players, self.roster.len())
     }
 
     pub(crate) fn ladder(&self) -> Option<Ladder> {
@@ -186,6 +183,28 @@ impl Game {
         }
     }
 
+    /// Whether a snake has this id or name, so that it is no letter.
+    pub(crate) fn has_name(&self, name: &str) -> bool {
+        let name = printable(name);
+        self.roster.iter().any(|snake| snake.id == name || snake.name == name)
+    }
+
+    /// As far as its name or a recording tells.
+    pub(crate) fn is_kingsnake(&self, player: usize) -> bool {
+        self.roster[player].name.to_lowercase().contains("kingsnake")
+            || (self.owner == Some(player) && self.origin.brain.is_some())
+    }
+
+    /// The same for equal games, in one build of this program.
+    pub(crate) fn content_hash(&self) -> u64 {
+        let (mut hasher, Self { info, grid, mode, roster, owner, finished, aborted, .. }) =
+            (DefaultHasher::new(), self);
+        let ending = (finished, aborted, self.named_winner, &self.forfeits, &self.warnings);
+        format!("{:?}", (info, grid, mode, roster, owner, &self.origin, ending)).hash(&mut hasher);
+        self.turns.iter().for_each(|turn| format!("{turn:?}").hash(&mut hasher));
+        hasher.finish()
+    }
+
     /// Whether [`Self::player`] can only guess, where it is given no name.
     pub(crate) fn seat_is_guess(&self) -> bool {
         self.owner.is_none() && self.roster.len() > 1
@@ -204,13 +223,13 @@ impl Game {
     }
 }
 
-/// Puts each snake in its place in `seats`, and dead snakes in the others. So the survivors keep
+/// Puts each snake in its place in `seats`, and dead snakes in the others, `at_least` so many in all. So the survivors keep
 /// their letters, in sentences and in text boards.
-pub(crate) fn spread_out(living: &Board, seats: &[usize]) -> Board {
+pub(crate) fn spread_out(living: &Board, seats: &[usize], at_least: usize) -> Board {
     let mut board = living.clone();
     let Some(mut absent) = living.snakes.first().cloned() else { return board };
     absent.kill(Cause::OutOfHealth, None);
-    board.snakes = vec![absent; seats.iter().max().map_or(0, |last| last + 1)];
+    board.snakes = vec![absent; seats.iter().max().map_or(0, |last| last + 1).max(at_least)];
     for (&seat, snake) in seats.iter().zip(living.snakes()) {
         board.snakes[seat] = snake.clone();
     }

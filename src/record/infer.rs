@@ -73,6 +73,32 @@ pub(crate) fn likeliest_moves(game: &Game, index: usize) -> Vec<Direction> {
     moves
 }
 
+/// By move, whether `seat` may have died of it at `index`: it fits what follows as well as the
+/// `likeliest` moves do, perhaps with another move of one rival that the file lacks too. A turn into the
+/// snake's own neck always fits, so it counts only where it is the likeliest.
+pub(super) fn fatal_moves(
+    game: &Game,
+    index: usize,
+    seat: usize,
+    likeliest: &[Direction],
+) -> [bool; 4] {
+    let (turn, mut trial) = (&game.turns[index], Trial::new(game, index));
+    let (least, ..) = trial.cost(likeliest);
+    let is_unseen = |&other: &usize| game.move_seen(index, turn.poses[other].player).is_none();
+    let unseen = Vec::from_iter((0..likeliest.len()).filter(is_unseen));
+    Direction::ALL.map(|way| {
+        let mut changes = unseen.iter().flat_map(|&other| Direction::ALL.map(|it| (other, it)));
+        let is_neck = trial.headings[seat] == Some(way.opposite());
+        way == likeliest[seat]
+            || !is_neck
+                && changes.any(|(other, reply)| {
+                    let mut moves = likeliest.to_vec();
+                    (moves[other], moves[seat]) = (reply, way);
+                    trial.cost(&moves).0 <= least && !trial.board.snakes[seat].is_alive()
+                })
+    })
+}
+
 struct Trial<'a> {
     before: &'a Turn,
     after: Option<&'a Turn>,

@@ -5,6 +5,7 @@
 mod answer;
 pub(crate) mod check;
 pub(crate) mod collection;
+pub(crate) mod copies;
 mod decode;
 pub(crate) mod elimination;
 pub(crate) mod fate;

@@ -53,7 +53,7 @@ impl Game {
                     Err(_) if mentions_a_turn(text) => return read_log(text),
                     board => board.map_err(ReadError::Text)?,
                 };
-                let frame = Frame::unnamed(spread_out(&test.board, &letters));
+                let frame = Frame::unnamed(spread_out(&test.board, &letters, 0));
                 Ok(vec![Self {
                     accept: test.accept,
                     ..Self::of_frame(&frame, Some(letters[test.you]))

@@ -1,6 +1,7 @@
 //! What a file says of one snake's game, with no search.
 
 use std::collections::BTreeSet;
+use std::fmt;
 
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::json;
@@ -8,9 +9,10 @@ use serde_json::json;
 use super::elimination::Elimination;
 use super::fate::Outcome;
 use super::turn::Turn;
-use super::{Game, Origin};
+use super::{ChoiceError, Game, Origin, printable};
 use crate::board::letter;
 use crate::rules::{Ladder, share_outlasted};
+use crate::stats::mean;
 use crate::wire::Miss;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -35,7 +37,7 @@ pub(crate) struct Synopsis {
     pub elimination: Option<Elimination>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Who {
     pub id: String,
     pub name: String,
@@ -50,6 +52,13 @@ pub(crate) struct Rival {
     pub ahead: bool,
     /// 1 if that snake outlived it, a half if neither did, else 0.
     pub score: f64,
+}
+
+/// With its letter, since two snakes may share a name.
+impl fmt::Display for Who {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} ({})", self.name, self.letter)
+    }
 }
 
 fn date_and_version<S: Serializer>(origin: &Origin, serializer: S) -> Result<S::Ok, S::Error> {
@@ -89,6 +98,51 @@ impl Game {
             failed_turns: self.noted(player, Miss::Failed).collect(),
             elimination,
         }
+    }
+
+    /// The player called `you`, with its synopsis and place. Where several have that name they are one
+    /// side, as in a match's standings: the player is the best placed, and the place is their mean.
+    pub(crate) fn side(
+        &self,
+        you: Option<&str>,
+    ) -> Result<(usize, Synopsis, Option<f64>), ChoiceError> {
+        let name = you.map(printable);
+        let own = match self.player(you) {
+            Ok(player) => vec![player],
+            Err(error) => {
+                let named = (0..self.roster.len())
+                    .filter(|&at| Some(&self.roster[at].name) == name.as_ref());
+                Some(Vec::from_iter(named)).filter(|it| !it.is_empty()).ok_or(error)?
+            }
+        };
+        let result = self.result();
+        let player = own.iter().copied().min_by_key(|&it| result.place(it)).expect("it has a seat");
+        let (mut synopsis, ours) =
+            (self.synopsis(player), Vec::from_iter(own.iter().map(|&it| result.place(it))));
+        let others = Vec::from_iter((0..self.roster.len()).filter(|it| !own.contains(it)));
+        if own.len() > 1 && synopsis.place.is_some() {
+            let theirs = Vec::from_iter(others.iter().map(|&it| result.place(it)));
+            let rival = |&other: &usize| {
+                let score = share_outlasted(&ours, &[result.place(other)]).unwrap_or(0.5);
+                Rival { who: self.who(other), ahead: score == 0.0, score }
+            };
+            (synopsis.rivals, synopsis.outlasted) =
+                (others.iter().map(rival).collect(), share_outlasted(&ours, &theirs));
+            if synopsis.outcome == Outcome::Drawn && result.firsts().all(|it| own.contains(&it)) {
+                synopsis.outcome = Outcome::Won;
+            }
+        }
+        let place = synopsis.place.and(mean(ours.iter().map(|&it| it as f64)));
+        Ok((player, synopsis, place))
+    }
+
+    /// What `--you` takes for `player` in this game: its name, if that is its alone.
+    pub(crate) fn handle(&self, player: usize) -> String {
+        let Who { id, name, letter } = self.who(player);
+        [name, id]
+            .into_iter()
+            .find(|it| self.player(Some(it)) == Ok(player))
+            .unwrap_or(letter.into())
     }
 
     pub(crate) fn who(&self, player: usize) -> Who {

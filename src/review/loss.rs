@@ -1,16 +1,17 @@
-//! How a snake lost: its death, why, and where it could have done better.
+//! A judgement as its readers get it: how a snake lost, and the turns on which it could have done
+//! better. `docs/replay.md` describes the JSON, in which `share` is of all rivals and `chance` of the living.
 
 use std::collections::BTreeSet;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
+use super::hunger;
+use super::judge::{Judge, Watcher, judges_brain};
+use super::judgement::{Fate, Judgement, Rating};
 use super::kind::Kind;
-use super::mistakes::{Mistake, decline, mistakes};
-use super::rescue::Rescue;
-use super::slip::Slip;
-use super::study::Study;
-use super::{Watcher, hunger};
-use crate::board::{Cause, Direction, FULL_HEALTH};
+use super::seat::Seat;
+use crate::board::{Cause, Direction};
+use crate::eval;
 use crate::record::Game;
 use crate::record::synopsis::Who;
 
@@ -18,126 +19,343 @@ use crate::record::synopsis::Who;
 pub(super) const LAST_TURNS: u32 = 10;
 /// For a list of hundreds of games.
 const GLANCE_NODES: u64 = 3000;
+const MAX_LINE: usize = 12;
+const LEAST_CELLS: i64 = 8;
+const LOW_HEALTH: i64 = 30;
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Loss {
     /// The first turn that the snake did not see.
     pub turn: u32,
-    pub why: Option<Kind>,
+    #[serde(flatten)]
+    pub glance: Glance,
     pub cause: Option<Cause>,
     pub by: Option<Who>,
-    /// The file does not hold the fatal move, so the cause is the likeliest that fits.
     pub inferred: bool,
-    /// The number of late replies in the last turns.
-    pub late: usize,
-    /// The same for replies that were errors.
-    pub failed: usize,
+    /// The moves that it may have died by.
+    pub fatal_moves: Vec<Direction>,
     pub rescue: Option<Rescue>,
-    /// The move that threw most away.
     pub costliest: Option<Mistake>,
-    /// Where there is no last chance.
+    /// The one of those two that makes a test for this snake.
+    pub lesson: Option<Mistake>,
     pub slip: Option<Slip>,
-    /// All of the above in words.
     pub summary: String,
-    #[serde(skip)]
-    pub(super) details: Details,
-}
-
-/// What only the summary tells.
-#[derive(Debug, Default)]
-pub(super) struct Details {
-    pub late_turns: Vec<u32>,
-    pub failed_turns: Vec<u32>,
-    /// A move that would have lived through the last turn.
-    pub way_out: Option<Direction>,
-    /// The first of the turns that were each judged, where there are any.
-    pub judged_from: Option<u32>,
-    /// For a snake that starved.
-    pub food_until: Option<u32>,
 }
 
 /// A loss as a list of games has it.
-#[derive(Clone, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Glance {
-    pub(super) why: Option<Kind>,
-    late: usize,
-    failed: usize,
+    pub why: Option<Kind>,
+    pub late: usize,
+    pub failed: usize,
+}
+
+/// A better move than the one played. A snake that is alone has no look-ahead, and so no figures.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Mistake {
+    pub turn: u32,
+    pub played: Option<Direction>,
+    #[serde(rename = "move")]
+    pub direction: Direction,
+    /// What the snake under review plays on that turn, where it was asked.
+    pub now: Option<Direction>,
+    pub chance: Option<f64>,
+    pub played_chance: Option<f64>,
+    pub share: Option<f64>,
+    pub played_share: Option<f64>,
+    pub dies_at_once: bool,
+    pub accept: Vec<Direction>,
+    pub missed: bool,
+}
+
+/// The last chance.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Rescue {
+    #[serde(flatten)]
+    pub mistake: Mistake,
+    pub proven: bool,
+    pub depth: u32,
+    pub food_in: Option<usize>,
+    pub line: Vec<ExpectedMoves>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct ExpectedMoves {
+    pub snake: Who,
+    pub moves: Vec<Direction>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Slip {
+    pub from: u32,
+    pub to: u32,
+    pub before: f64,
+    pub after: f64,
+    pub shares: [f64; 2],
+    pub length: Option<[i64; 2]>,
+    pub space: Option<[i64; 2]>,
+    pub health: Option<[i64; 2]>,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct TurningPoint {
+    pub turn: u32,
+    pub played: Direction,
+    #[serde(rename = "move")]
+    pub direction: Option<Direction>,
+    pub now: Option<Direction>,
+    pub chance: f64,
+    pub next_chance: f64,
+    /// The same two as shares of all the game's rivals.
+    pub before: f64,
+    pub after: f64,
+    pub kind: Turning,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Turning {
+    Late,
+    Mistake,
+    Guess,
+    Horizon,
+    Food,
 }
 
 impl Glance {
     pub fn of(game: &Game, player: usize, watcher: &dyn Watcher) -> Self {
-        let study = Study::new(game, player, GLANCE_NODES, watcher);
-        let [late, failed] = missed_turns(&study).map(|turns| turns.len());
-        Self { why: Kind::of(&study).map(|(kind, _)| kind), late, failed }
+        let seat = &Seat::new(game, player);
+        Self::given(seat, &Judge::new(seat, GLANCE_NODES, watcher).judge_the_death())
+    }
+
+    fn given(seat: &Seat, judgement: &Judgement) -> Self {
+        let [late, failed] = missed_turns(seat).map(|turns| turns.len());
+        Self { why: Kind::of(seat, judgement).map(|(kind, _)| kind), late, failed }
     }
 }
 
-/// The late and the failed ones before its death. A file that skips the death ends the count at the
-/// snake's last known turn.
-fn missed_turns(study: &Study) -> [Vec<u32>; 2] {
+/// The late and the failed ones before its death, or before its last known turn.
+pub(super) fn missed_turns(seat: &Seat) -> [Vec<u32>; 2] {
     let last =
-        study.game.life(study.player).next_back().filter(|_| study.synopsis.elimination.is_some());
-    let first = last.map(|last| study.turn(last).saturating_sub(LAST_TURNS - 1));
-    let recent = |turns: &BTreeSet<u32>| {
-        first.iter().flat_map(|&first| turns.range(first..).copied()).collect()
-    };
-    [&study.synopsis.late_turns, &study.synopsis.failed_turns].map(recent)
+        seat.game.life(seat.player).next_back().filter(|_| seat.synopsis.elimination.is_some());
+    let first = last.map(|last| seat.turn(last).saturating_sub(LAST_TURNS - 1));
+    let recent =
+        |turns: &BTreeSet<u32>| first.iter().flat_map(|&it| turns.range(it..).copied()).collect();
+    [&seat.synopsis.late_turns, &seat.synopsis.failed_turns].map(recent)
 }
 
 impl Loss {
-    pub(super) fn of(study: &Study) -> Option<Self> {
-        let death = study.synopsis.elimination?;
-        let ((why, way_out), [late_turns, failed_turns]) =
-            (Kind::of(study).unzip(), missed_turns(study));
-        let (mistakes, has_starved) = (mistakes(study), death.cause == Some(Cause::OutOfHealth));
-        let rescue = match mistakes.first() {
-            _ if has_starved => Rescue::by_food(study),
-            Some(last) => Some(Rescue::of_mistake(study, last)),
-            None if study.synopsis.rivals.is_empty() => Rescue::alone(study),
-            None => None,
+    /// `now` gives the move of the snake under review at an index. The summary is left for the story.
+    pub(super) fn of(
+        seat: &Seat,
+        judgement: &Judgement,
+        mut now: impl FnMut(usize) -> Option<Direction>,
+    ) -> Option<Self> {
+        let (forfeited, last) = (seat.synopsis.forfeited, seat.game.life(seat.player).next_back()?);
+        let death = seat.synopsis.elimination.filter(|_| !forfeited);
+        let turn = death.map(|it| it.turn).or(forfeited.then(|| seat.turn(last) + 1))?;
+        // Where the fatal move is unknown and one had a chance, no earlier chance was the last.
+        let ending = seat.last_turns().next().and_then(|last| judgement.ratings.get(&last));
+        let ending = ending.filter(|it| it.is_known());
+        let food = hunger::shortcuts(seat).find_map(|(index, way)| {
+            let rating = judgement.ratings.get(&index)?;
+            (judgement.is_sure(rating) && rating.bears_out(way[0])).then_some((rating, way))
+        });
+        let last_chance = food.as_ref().map(|it| it.0).or(ending.and(judgement.last_chance()));
+        let costliest = judgement.costliest();
+        let mut asked = Vec::new();
+        let mut mistake = |rating: &Rating, way| {
+            let known = asked.iter().find(|(index, _)| *index == rating.index).map(|&(_, it)| it);
+            let now = known.unwrap_or_else(|| now(rating.index));
+            asked.push((rating.index, now));
+            Mistake { now, ..Mistake::of(seat, rating, way) }
         };
-        let mut loss = Self {
-            turn: death.turn,
-            why,
-            cause: death.cause,
-            by: death.by.map(|killer| study.game.who(killer)),
-            inferred: death.inferred,
-            late: late_turns.len(),
-            failed: failed_turns.len(),
-            slip: (rescue.is_none() && mistakes.is_empty()).then(|| Slip::of(study)).flatten(),
+        let rescue = match food {
+            Some((it, moves)) => Some(Rescue::by_food(seat, mistake(it, moves[0]), moves)),
+            None => last_chance
+                .map(|it| Rescue::of(seat, it, mistake(it, it.best)))
+                .or_else(|| Rescue::alone(seat)),
+        };
+        Some(Self {
+            turn,
+            glance: Glance::given(seat, judgement),
+            cause: death.and_then(|it| it.cause),
+            by: death.and_then(|it| Some(seat.game.who(it.by?))),
+            inferred: death.is_some_and(|it| it.inferred),
+            fatal_moves: Vec::from_iter(
+                Direction::ALL
+                    .into_iter()
+                    .filter(|way| death.is_some_and(|it| it.fits[way.index()])),
+            ),
+            slip: ending.filter(|_| rescue.is_none()).and_then(|_| Slip::of(seat, judgement)),
             rescue,
-            costliest: mistakes.into_iter().max_by(|a, b| a.cost().total_cmp(&b.cost())),
+            costliest: costliest.map(|it| mistake(it, it.best)),
+            lesson: lesson(seat, last_chance, costliest).map(|it| mistake(it, it.best)),
             summary: String::new(),
-            details: Details {
-                late_turns,
-                failed_turns,
-                way_out: way_out.flatten(),
-                judged_from: decline(study).last().map(|&index| study.turn(index)),
-                food_until: has_starved.then(|| hunger::last_in_reach(study)).flatten(),
-            },
-        };
-        loss.summary = loss.in_words();
-        Some(loss)
+        })
     }
+}
 
-    /// Fills in what the snake under review plays on the turns that it names.
-    pub(super) fn ask(&mut self, mut now: impl FnMut(u32) -> Option<Direction>) {
-        self.rescue.iter_mut().for_each(|rescue| rescue.now = now(rescue.turn));
-        if let Some(mistake) = &mut self.costliest {
-            let same_turn = self.rescue.as_ref().filter(|rescue| rescue.turn == mistake.turn);
-            mistake.now = same_turn.map_or_else(|| now(mistake.turn), |rescue| rescue.now);
+/// A death on the spot comes first. Beyond that a Kingsnake can learn the judge's opinion, but another
+/// snake is held only to a proof, or to what a snake with no look-ahead gets right.
+fn lesson<'a>(
+    seat: &Seat,
+    last_chance: Option<&'a Rating>,
+    costliest: Option<&'a Rating>,
+) -> Option<&'a Rating> {
+    let is_fatal = |it: &&Rating| seat.last_turns().next() == Some(it.index);
+    let is_plain = |it: &&Rating| {
+        it.played.is_some_and(|played| it.fate(played) < it.fate(it.best).min(Fate::Open))
+            || it.classic.is_some_and(|way| accepted(it).contains(&way))
+    };
+    let named = match seat.game.is_kingsnake(seat.player) {
+        true => [last_chance.filter(is_fatal), costliest, last_chance],
+        false => {
+            [last_chance.filter(is_fatal), last_chance.filter(is_plain), costliest.filter(is_plain)]
+        }
+    };
+    named.into_iter().flatten().find(|it| it.is_mistake() && !seat.is_missed(it.index))
+}
+
+/// The moves that are clearly better than the one played, and either near the best or free of the
+/// proof against it.
+fn accepted(rating: &Rating) -> Vec<Direction> {
+    let mends = |&way: &Direction| {
+        rating.played.is_some_and(|played| {
+            let escapes = rating.fate(played) < Fate::Open && rating.fate(way) >= Fate::Open;
+            rating.is_clear(rating.lead(way, played))
+                && (escapes || !rating.is_clear(rating.lead(rating.best, way)))
+        })
+    };
+    Direction::ALL.into_iter().filter(mends).collect()
+}
+
+impl Mistake {
+    fn of(seat: &Seat, rating: &Rating, better: Direction) -> Self {
+        let (best, played) = (rating.after(better), rating.played.and_then(|it| rating.after(it)));
+        Self {
+            chance: best.map(|it| it.of_living),
+            played_chance: played.map(|it| it.of_living),
+            share: best.map(|it| it.share),
+            played_share: played.map(|it| it.share),
+            dies_at_once: rating.played.is_some_and(|it| rating.fate(it) == Fate::DiesAtOnce),
+            accept: accepted(rating),
+            ..Self::bare(seat, rating.index, better)
         }
     }
 
-    /// For a snake that starved, the first turn from which no move led to food.
-    pub(super) fn starving_from(&self) -> Option<u32> {
-        let last_meal = self.turn.saturating_sub(FULL_HEALTH.unsigned_abs());
-        let from = self.details.food_until.map_or(last_meal, |turn| turn + 1);
-        (self.cause == Some(Cause::OutOfHealth)).then_some(from)
+    fn bare(seat: &Seat, index: usize, direction: Direction) -> Self {
+        Self {
+            turn: seat.turn(index),
+            played: seat.played(index),
+            direction,
+            now: None,
+            chance: None,
+            played_chance: None,
+            share: None,
+            played_share: None,
+            dies_at_once: false,
+            accept: vec![direction],
+            missed: seat.is_missed(index),
+        }
     }
 
-    /// Its costliest move, if that was the snake's own.
-    pub fn lesson(&self) -> Option<&Mistake> {
-        self.costliest.as_ref().filter(|mistake| !mistake.missed)
+    pub fn cost(&self) -> f64 {
+        self.share.zip(self.played_share).map_or(0.0, |(best, played)| best - played)
+    }
+}
+
+impl Rescue {
+    fn of(seat: &Seat, rating: &Rating, mistake: Mistake) -> Self {
+        let line = seat.game.turns[rating.index].poses.iter().map(|pose| ExpectedMoves {
+            snake: seat.game.who(pose.player),
+            moves: rating
+                .line
+                .iter()
+                .take(MAX_LINE)
+                .filter_map(|moves| moves[pose.player])
+                .collect(),
+        });
+        Self {
+            mistake,
+            proven: rating.fate(rating.best) == Fate::Wins,
+            depth: rating.depth,
+            food_in: None,
+            line: line.filter(|it| !it.moves.is_empty()).collect(),
+        }
+    }
+
+    fn by_food(seat: &Seat, mistake: Mistake, moves: Vec<Direction>) -> Self {
+        let (food_in, snake) = (Some(moves.len()), seat.synopsis.you.clone());
+        Self {
+            mistake,
+            proven: false,
+            depth: 0,
+            food_in,
+            line: vec![ExpectedMoves { snake, moves }],
+        }
+    }
+
+    /// With no rival there is no look-ahead, so it is only a move that survives its turn.
+    fn alone(seat: &Seat) -> Option<Self> {
+        let is_trapped =
+            seat.synopsis.rivals.is_empty() && hunger::hungry_turns(seat).next().is_none();
+        let survives = |index| Some(Mistake::bare(seat, index, *seat.other_moves(index).first()?));
+        let mistake = seat.last_turns().take_while(|_| is_trapped).find_map(survives)?;
+        Some(Self { mistake, proven: false, depth: 0, food_in: None, line: Vec::new() })
+    }
+}
+
+impl Slip {
+    fn of(seat: &Seat, judgement: &Judgement) -> Option<Self> {
+        let ([from, to], judge) = (judgement.slip(|it| judgement.is_sure(it))?, judges_brain());
+        let [before, after] = [from, to].map(|rating| {
+            let (board, you) = (seat.board(rating.index), seat.player);
+            let longest = board.rivals(you).map(|rival| rival.length()).max().unwrap_or(0);
+            let cells = eval::territory(&board, you, judge.weights().model())[you].len();
+            let snake = &board.snakes[you];
+            [snake.length() as i64 - longest as i64, cells as i64, snake.health().into()]
+        });
+        let fall = |of: usize, least| Some([before[of], after[of]]).filter(|[a, b]| a - b >= least);
+        Some(Self {
+            from: seat.turn(from.index),
+            to: seat.turn(to.index),
+            before: from.chance()?.of_living,
+            after: to.chance()?.of_living,
+            shares: [from.chance()?.share, to.chance()?.share],
+            length: fall(0, 1).filter(|[_, lead]| *lead < 0),
+            space: fall(1, LEAST_CELLS.max(before[1] / 3)),
+            health: fall(2, LOW_HEALTH).filter(|[_, health]| *health < LOW_HEALTH),
+        })
+    }
+}
+
+impl TurningPoint {
+    pub(super) fn all(seat: &Seat, judgement: &Judgement) -> Vec<Self> {
+        let point = |it: &Rating| {
+            let (now, next, hindsight) =
+                (it.chance()?, judgement.next(it)?, it.hindsight.unwrap_or_default());
+            let is_foreseen = it.is_clear(it.regret());
+            let kind = match () {
+                () if hindsight.by_food => Turning::Food,
+                // A snake whose reply was lost made neither the mistake nor the guess.
+                () if seat.is_missed(it.index) => Turning::Late,
+                () if it.is_mistake() => Turning::Mistake,
+                () if is_foreseen || hindsight.by_reply => Turning::Guess,
+                () => Turning::Horizon,
+            };
+            Some(Self {
+                turn: seat.turn(it.index),
+                played: it.played?,
+                direction: if is_foreseen { Some(it.best) } else { hindsight.better },
+                now: None,
+                chance: now.of_living,
+                next_chance: next.of_living,
+                before: now.share,
+                after: next.share,
+                kind,
+            })
+        };
+        judgement.turning_points().into_iter().filter_map(point).collect()
     }
 }

@@ -1,28 +1,24 @@
 //! A review in words.
 
-use std::collections::BTreeSet;
 use std::fmt;
 
-use super::story::{missed_replies, percent};
-use super::turning_points::{Kind, TurningPoint};
-use super::{Loss, Reasons, Review, TurnReview};
+use super::loss::{Loss, TurningPoint};
+use super::reviewer::{Reasons, Review, TurnReview};
+use super::story::missed_replies;
 use crate::board::Direction;
+use crate::brain::percent;
 use crate::record::fate::Outcome;
 use crate::table::Column::{Left, Right};
 use crate::table::table;
 
+pub(super) const WHAT_A_CHANCE_IS: &str =
+    "A chance is the share of the game's rivals that it should outlast.";
+
 impl TurningPoint {
     fn row(&self) -> [String; 6] {
-        let kind = match self.kind {
-            Kind::Late => "a missed reply",
-            Kind::Mistake => "our mistake",
-            Kind::Guess => "a lost guess",
-            Kind::Horizon => "seen a turn too late",
-            Kind::Food => "new food",
-        };
-        let fall = format!("{} to {}", percent(self.chance), percent(self.next_chance));
+        let fall = format!("{} to {}", percent(self.before), percent(self.after));
         let [played, better, now] = [Some(self.played), self.direction, self.now].map(or_dash);
-        [self.turn.to_string(), fall, played.into(), better.into(), now.into(), kind.into()]
+        [self.turn.to_string(), fall, played.into(), better.into(), now.into(), self.cause().into()]
     }
 }
 
@@ -37,19 +33,14 @@ impl Review {
             self.write_result(f)?;
             match &self.turns[..] {
                 [turn @ TurnReview { reasons: Some(reasons), .. }] => write_turn(f, turn, reasons)?,
-                turns => write_differences(f, turns, all)?,
+                turns => write_differences(f, &self.snake, turns, all)?,
             }
             if !self.turning_points.is_empty() {
-                let columns = [
-                    Right("turn"),
-                    Left("chance"),
-                    Left("played"),
-                    Left("better"),
-                    Left("now"),
-                    Left("why"),
-                ];
+                let [chance, played, better, now, why] =
+                    ["chance", "played", "better", &self.snake, "why"].map(Left);
                 let rows = self.turning_points.iter().map(TurningPoint::row);
-                write!(f, "\nTurning points:\n{}", table(columns, rows))?;
+                let table = table([Right("turn"), chance, played, better, now, why], rows);
+                write!(f, "\nTurning points. {WHAT_A_CHANCE_IS}\n{table}")?;
             }
             self.loss.iter().try_for_each(|loss| self.write_loss(f, loss))
         })
@@ -58,6 +49,7 @@ impl Review {
     fn write_result(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (Self { snake, nodes, synopsis, .. }, you) = (self, &self.synopsis.you);
         let outcome = match synopsis.outcome {
+            _ if synopsis.forfeited => "forfeited",
             Outcome::Won => "won",
             Outcome::Drawn => "drew",
             Outcome::Lost => "lost",
@@ -65,11 +57,11 @@ impl Review {
             Outcome::Unfinished if self.loss.is_some() => "died in a game with no result",
             Outcome::Unfinished => "is alive where the file ends",
         };
-        write!(f, "{} ({}) {outcome}", you.name, you.letter)?;
+        write!(f, "{you} {outcome}")?;
         if let Some(place) = synopsis.place.filter(|_| synopsis.rivals.len() > 1) {
             write!(f, ", in place {place} of {}", synopsis.rivals.len() + 1)?;
         }
-        writeln!(f, ". Asked {snake} at {nodes} nodes a turn.")?;
+        writeln!(f, ". Asked {snake} at up to {nodes} nodes a turn.")?;
         if self.seat_is_guess {
             writeln!(f, "The file names no seat, so this one is a guess: --you takes another.")?;
         }
@@ -77,9 +69,8 @@ impl Review {
             writeln!(f, "That is another brain than the one that played, version {version}.")?;
         }
         writeln!(f)?;
-        let listed = |turns: &BTreeSet<u32>| Vec::from_iter(turns.iter().copied());
-        let (late, failed) = (listed(&synopsis.late_turns), listed(&synopsis.failed_turns));
-        let missed = missed_replies(&late, &failed, "of its turns");
+        let turns = [&synopsis.late_turns, &synopsis.failed_turns];
+        let missed = missed_replies(turns.map(|it| it.iter().copied().collect()), "of its turns");
         missed.iter().try_for_each(|missed| writeln!(f, "{missed}\n"))
     }
 
@@ -90,15 +81,14 @@ impl Review {
             writeln!(f, "In the engine's words, that is {probably}{}.", cause.name())?;
         }
         let Some(rescue) = &loss.rescue else { return Ok(()) };
-        for course in &rescue.line {
-            let moves = Vec::from_iter(course.moves.iter().map(|direction| direction.name()));
-            writeln!(f, "  {} ({}): {}", course.snake.name, course.snake.letter, moves.join(" "))?;
+        for expected in &rescue.line {
+            let moves = Vec::from_iter(expected.moves.iter().map(|direction| direction.name()));
+            writeln!(f, "  {}: {}", expected.snake, moves.join(" "))?;
         }
-        let (snake, turn) = (&self.snake, rescue.turn);
-        rescue
-            .now
-            .iter()
-            .try_for_each(|now| writeln!(f, "On turn {turn}, {snake} now plays {now}."))
+        // The judge plays its own advice, which says nothing.
+        let (snake, turn, now) =
+            (&self.snake, rescue.mistake.turn, rescue.mistake.now.filter(|_| !self.is_judge));
+        now.iter().try_for_each(|now| writeln!(f, "On turn {turn}, {snake} now plays {now}."))
     }
 }
 
@@ -110,11 +100,16 @@ fn write_turn(f: &mut fmt::Formatter<'_>, turn: &TurnReview, reasons: &Reasons) 
     writeln!(f, "move: {}", or_dash(turn.direction))
 }
 
-fn write_differences(f: &mut fmt::Formatter<'_>, turns: &[TurnReview], all: bool) -> fmt::Result {
+fn write_differences(
+    f: &mut fmt::Formatter<'_>,
+    snake: &str,
+    turns: &[TurnReview],
+    all: bool,
+) -> fmt::Result {
     let differing = Vec::from_iter(turns.iter().filter(|turn| turn.differs));
     let hint = if all || differing.is_empty() { "" } else { " (--all lists them)" };
     let (count, total) = (differing.len(), turns.len());
-    writeln!(f, "It would now play differently on {count} of {total} turns{hint}.")?;
+    writeln!(f, "On {count} of {total} turns, {snake} would play differently{hint}.")?;
     if all && !differing.is_empty() {
         let row = |TurnReview { turn, played, direction, verdicts, .. }: &TurnReview| {
             let worth = |way: Option<Direction>| {

@@ -1,12 +1,13 @@
 //! A loss in plain words.
 
-use super::Loss;
+use super::hunger;
+use super::judgement::{Fate, Judgement, Rating};
 use super::kind::Kind;
-use super::loss::LAST_TURNS;
-use super::mistakes::CLEARLY_BETTER;
-use super::rescue::Rescue;
-use super::slip::Slip;
-use crate::board::Cause;
+use super::loss::{LAST_TURNS, Loss, Mistake, Rescue, Slip, Turning, TurningPoint, missed_turns};
+use super::seat::Seat;
+use crate::board::{Cause, Direction};
+use crate::brain::percent;
+use crate::record::fate::Outcome;
 
 const MAX_LISTED_TURNS: usize = 20;
 const REMEDY: &str = "The engine then moves a snake straight on. Look at the host and the network \
@@ -16,53 +17,91 @@ pub(super) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-pub(super) fn percent(chance: f64) -> String {
-    crate::brain::percent(chance as f32)
-}
-
-/// Such as `turns 6, 7, 9`. Of very many, the last are named.
-fn turns_in_words(turns: &[u32]) -> String {
-    let (earlier, last) = turns.split_at(turns.len().saturating_sub(MAX_LISTED_TURNS));
-    let list = Vec::from_iter(last.iter().map(u32::to_string)).join(", ");
-    match (earlier.len(), last.len()) {
-        (0, 1) => format!("turn {list}"),
-        (0, _) => format!("turns {list}"),
-        (more, _) => format!("turns {list} and {more} earlier"),
-    }
-}
-
-/// The sentences on replies that did not count, if there were any. `when` says of which turns.
-pub(super) fn missed_replies(late: &[u32], failed: &[u32], when: &str) -> Option<String> {
-    let kinds = [(late, "Replies were late"), (failed, "Replies failed")];
-    let said = kinds.iter().filter(|(turns, _)| !turns.is_empty()).map(|(turns, what)| {
-        format!("{what} on {} {when} ({}).", turns.len(), turns_in_words(turns))
+/// The sentences on the late and the failed replies, if there were any. `when` says of which turns.
+pub(super) fn missed_replies([late, failed]: [Vec<u32>; 2], when: &str) -> Option<String> {
+    let said = [(late, "were late"), (failed, "failed")].map(|(turns, what)| {
+        let (earlier, last) = turns.split_at(turns.len().saturating_sub(MAX_LISTED_TURNS));
+        let list = Vec::from_iter(last.iter().map(u32::to_string)).join(", ");
+        let list = match (earlier.len(), last.len()) {
+            (_, 0) => return None,
+            (0, 1) => format!("turn {list}"),
+            (0, _) => format!("turns {list}"),
+            (more, _) => format!("turns {list} and {more} earlier"),
+        };
+        Some(format!("Replies {what} on {} {when} ({list}).", turns.len()))
     });
-    Some(Vec::from_iter(said).join(" ")).filter(|said| !said.is_empty())
+    Some(joined(said, " ")).filter(|said| !said.is_empty())
+}
+
+fn joined(parts: impl IntoIterator<Item = Option<String>>, between: &str) -> String {
+    Vec::from_iter(parts.into_iter().flatten()).join(between)
 }
 
 impl Loss {
-    pub(super) fn in_words(&self) -> String {
-        let when = format!("of the last {LAST_TURNS} turns");
-        let missed = missed_replies(&self.details.late_turns, &self.details.failed_turns, &when);
-        let (blame, aside) = match self.why {
-            Some(Kind::Late) => {
-                let missed = missed.unwrap_or("A reply was late or failed.".into());
-                (Some(format!("{missed} {REMEDY}")), None)
+    /// With its summary. `now` gives the move of the snake under review at an index.
+    pub(super) fn told(
+        seat: &Seat,
+        judgement: &Judgement,
+        now: impl FnMut(usize) -> Option<Direction>,
+    ) -> Option<Self> {
+        let loss = Self::of(seat, judgement, now)?;
+        let missed = missed_replies(missed_turns(seat), &format!("of the last {LAST_TURNS} turns"));
+        let (blame, aside) = match loss.glance.why {
+            Some(Kind::Forfeit) => {
+                let summary =
+                    "A forfeit: its server went away, so it places last. No move is to blame.";
+                return Some(Self { summary: summary.into(), ..loss });
             }
-            _ => (
-                None,
-                missed.map(|missed| format!("{missed} Nothing shows that this lost the game.")),
-            ),
+            Some(Kind::Late) => {
+                (Some(missed.unwrap_or("A reply was late or failed.".into()) + " " + REMEDY), None)
+            }
+            _ => (None, missed.map(|it| it + " Nothing shows that this lost the game.")),
         };
-        let parts = [blame, Some(self.death()), self.chances(), self.costliest_move(), aside];
-        Vec::from_iter(parts.into_iter().flatten()).join(" ")
+        let is_last = |turn| loss.rescue.as_ref().is_some_and(|it| it.mistake.turn == turn);
+        let costliest = loss.costliest.as_ref().filter(|it| !is_last(it.turn));
+        let points = TurningPoint::all(seat, judgement);
+        let largest = judgement
+            .falls()
+            .into_iter()
+            .find(|it| judgement.unsure_next(it).is_none())
+            .and_then(|fall| {
+                let (turn, next) =
+                    (seat.turn(fall.index), judgement.ratings.get(&(fall.index + 1))?);
+                let is_named = is_last(turn)
+                    || costliest.is_some_and(|it| it.turn == turn)
+                    || loss.slip.as_ref().is_some_and(|it| (it.from, it.to) == (turn, turn + 1));
+                let [before, after] = [fall.chance()?, next.chance()?].map(|it| percent(it.share));
+                let cause = points
+                    .iter()
+                    .find(|it| it.turn == turn)
+                    .map_or(String::new(), |it| format!(": {}", it.cause()));
+                (!is_named).then(|| {
+                    format!(
+                        "The largest fall came after turn {turn}, from {before} to {after}{cause}."
+                    )
+                })
+            });
+        let parts = [
+            blame,
+            Some(loss.death(seat, judgement)),
+            loss.rescue
+                .as_ref()
+                .map(Rescue::in_words)
+                .or_else(|| loss.without_a_chance(seat, judgement)),
+            costliest.map(|it| format!("Most was lost on turn {}: {}", it.turn, it.in_words())),
+            largest,
+            loss.slip.as_ref().map(Slip::in_words),
+            aside,
+        ];
+        Some(Self { summary: joined(parts, " "), ..loss })
     }
 
-    fn death(&self) -> String {
-        let (turn, rival) = (self.turn, self.by.as_ref().map_or("a rival", |by| &by.name));
-        let (Some(why), Some(cause)) = (self.why, self.cause) else {
+    fn death(&self, seat: &Seat, judgement: &Judgement) -> String {
+        let turn = self.turn;
+        let (Some((why, way_out)), Some(cause)) = (Kind::of(seat, judgement), self.cause) else {
             return format!("Dead by turn {turn}: the file does not show how.");
         };
+        let rival = self.by.as_ref().map_or("a rival".into(), ToString::to_string);
         let deed = match cause {
             Cause::WallCollision => "hit the wall".into(),
             Cause::SnakeSelfCollision => "ran into itself".into(),
@@ -75,91 +114,111 @@ impl Loss {
             Cause::Hazard => "lost its last health in a hazard".into(),
         };
         let label = match why {
-            Kind::Late | Kind::Hazard => "On",
+            _ if seat.synopsis.outcome == Outcome::Drawn => "A draw: on",
+            Kind::Late | Kind::Hazard | Kind::Forfeit => "On",
             Kind::Blunder => "A blunder: on",
             Kind::Trapped => "Trapped: on",
             Kind::Outgrown => "Outgrown: on",
             Kind::Guess => "A lost guess: on",
             Kind::Starved => "Starved: on",
         };
-        let way_out = self.details.way_out.map_or(String::new(), |way| match why {
-            Kind::Guess => format!(", where {way} would have lived"),
+        let last = judgement.ratings.values().next_back();
+        let way_out = way_out.map_or(String::new(), |way| match why {
+            Kind::Guess if last.is_some_and(|it| it.fate(way) == Fate::Dies) => {
+                format!(". In hindsight, {way} would have lasted a little longer")
+            }
+            Kind::Guess => format!(". In hindsight, {way} would have played on"),
             _ => format!(", with {way} open"),
         });
+        let moves = Vec::from_iter(self.fatal_moves.iter().map(|it| it.name()));
+        let doubt =
+            moves.split_last().filter(|(_, others)| !others.is_empty()).map(|(last, others)| {
+                format!(
+                    "The file lacks that move, and several fit it: {} or {last}.",
+                    others.join(", ")
+                )
+            });
         let probably = if self.inferred { "probably " } else { "" };
-        format!("{label} turn {turn} it {probably}{deed}{way_out}.")
+        joined([Some(format!("{label} turn {turn} it {probably}{deed}{way_out}.")), doubt], " ")
     }
 
-    /// The last chance, or how the game went without one.
-    fn chances(&self) -> Option<String> {
-        if let Some(rescue) = &self.rescue {
-            return Some(rescue.in_words());
-        }
-        let food = (self.cause == Some(Cause::OutOfHealth)).then(|| match self.details.food_until {
-            Some(turn) => format!("Food was last in reach on turn {turn}, and no safe move was a shorter way to it."),
-            None => "No food was in reach on any turn that the file has since its last meal.".into(),
-        });
-        let points = CLEARLY_BETTER * 100.0;
-        let none_better = self.details.judged_from.filter(|_| self.costliest.is_none());
-        let none_better = none_better.map(|from| {
+    fn without_a_chance(&self, seat: &Seat, judgement: &Judgement) -> Option<String> {
+        let food =
+            (self.cause == Some(Cause::OutOfHealth)).then(|| match hunger::last_in_reach(seat) {
+                Some(index) => format!("Food was last in reach on turn {}.", seat.turn(index)),
+                None => {
+                    "No food was in reach on any turn that the file has since its last meal.".into()
+                }
+            });
+        let is_fine =
+            |it: &&Rating| it.chance().is_some() && it.is_known() && !it.is_clear(it.regret());
+        let first = seat.last_turns().next().and(judgement.decline().take_while(is_fine).last());
+        let none_better = first.map(|it| {
             format!(
-                "From turn {from} on, no move was {points:.0} points better than the one played."
+                "From turn {} on, no move was clearly better than the one played.",
+                seat.turn(it.index)
             )
         });
-        let parts = [food, none_better, self.slip.as_ref().map(Slip::in_words)];
-        Some(Vec::from_iter(parts.into_iter().flatten()).join(" ")).filter(|said| !said.is_empty())
+        Some(joined([food, none_better], " ")).filter(|said| !said.is_empty())
     }
+}
 
-    fn costliest_move(&self) -> Option<String> {
-        let it = self
-            .costliest
-            .as_ref()
-            .filter(|it| self.rescue.as_ref().is_none_or(|last| last.turn != it.turn))?;
-        let (chance, kept) = (percent(it.chance), percent(it.played_chance));
-        Some(format!(
-            "Most was lost on turn {}: {} kept {chance}, and {} {kept}.",
-            it.turn, it.direction, it.played
-        ))
+impl Mistake {
+    pub(super) fn in_words(&self) -> String {
+        let (better, played) =
+            (self.direction, self.played.map_or("another move", Direction::name));
+        let who = if self.missed { "the engine moved it" } else { "it played" };
+        match self.share.zip(self.played_share).map(|(best, kept)| (percent(best), percent(kept))) {
+            Some((best, _)) if self.dies_at_once => {
+                format!("{who} {played}, which dies at once, when {better} had a chance of {best}.")
+            }
+            Some((best, kept)) => {
+                format!("{who} {played}, with a chance of {kept}, when {better} had {best}.")
+            }
+            None => format!("{who} {played}, when {better} was open."),
+        }
     }
 }
 
 impl Rescue {
     fn in_words(&self) -> String {
-        let Self { turn, direction, .. } = self;
-        let played = self.played.map_or("the move played", |played| played.name());
-        if let Some(moves) = self.food_in {
-            return format!(
-                "On turn {turn} food was {} away by {direction}, and further by {played}.",
-                counted(moves, "move")
-            );
-        }
-        let claim = match self.chance.zip(self.played_chance) {
-            Some((_, kept)) if self.proven => {
-                format!("was a proven win, and {played} kept {}", percent(kept))
-            }
-            Some((chance, kept)) => {
-                format!("kept {}, and {played} {}", percent(chance), percent(kept))
-            }
-            None => format!("instead of {played} survives that turn (no look-ahead, so no proof)"),
+        let more = match self.food_in {
+            _ if self.proven => " That was a proven win.".into(),
+            Some(moves) => format!(" Food was {} away in that direction.", counted(moves, "move")),
+            None => String::new(),
         };
-        format!("Last chance on turn {turn}: {direction} {claim}.")
+        format!("Last chance on turn {}: {}{more}", self.mistake.turn, self.mistake.in_words())
+    }
+}
+
+impl TurningPoint {
+    pub(super) fn cause(&self) -> &'static str {
+        match self.kind {
+            Turning::Late => "a missed reply",
+            Turning::Mistake => "a mistake",
+            Turning::Guess => "a lost guess",
+            Turning::Horizon => "seen a turn too late",
+            Turning::Food => "new food",
+        }
     }
 }
 
 impl Slip {
     fn in_words(&self) -> String {
-        let Self { from, to, before, after, .. } = *self;
+        let lead = |lead: i64| match lead {
+            0 => "level".into(),
+            _ => format!("{} {}", lead.abs(), if lead < 0 { "behind" } else { "ahead" }),
+        };
         let lost = [
-            self.length.map(|[a, b]| format!("length ({a:+} to {b:+} against the longest rival)")),
-            self.space.map(|[a, b]| format!("space ({a} to {b} cells)")),
-            self.health.map(|[a, b]| format!("health ({a} to {b})")),
+            self.length.map(|[a, b]| format!("went from {} to {} in length", lead(a), lead(b))),
+            self.space.map(|[a, b]| format!("went from {a} to {b} cells of space")),
+            self.health.map(|[a, b]| format!("went from {a} to {b} health")),
         ];
-        let lost = Vec::from_iter(lost.into_iter().flatten()).join(" and ");
-        let lost = if lost.is_empty() { lost } else { format!(", as it lost {lost}") };
+        let lost = joined(lost, " and ");
+        let lost = if lost.is_empty() { lost } else { format!(", as it {lost}") };
+        let (Self { from, to, .. }, [before, after]) = (self, self.shares.map(percent));
         format!(
-            "The game slipped away over turns {from} to {to}, from {} to {}{lost}.",
-            percent(before),
-            percent(after)
+            "The game slipped away over turns {from} to {to}, from a chance of {before} to {after}{lost}."
         )
     }
 }

@@ -1,8 +1,11 @@
+use super::reviewer::Review;
 use super::*;
 use crate::board::Cause;
-use crate::brain::Weights;
+use crate::board::Direction;
+use crate::files::Cache;
 use crate::record::fate::Outcome;
 use crate::record::tests::{game_of, played};
+use crate::record::{ChoiceError, Game};
 
 /// Going up, A enters a pocket of two cells that B's body holds shut.
 const POCKET: &str = "
@@ -16,17 +19,20 @@ const POCKET: &str = "
 ";
 
 fn review(game: &Game, turn: Option<u32>) -> Review {
-    let brain = &Brain::strongest(&Weights::default());
+    let brain = &judge::judges_brain();
     let reviewer = Reviewer {
         snake: "kingsnake",
         brain,
         checksum: None,
         remote: None,
         nodes: 2000,
-        in_full: true,
+        is_named: false,
+        every_turn: true,
+        with_reasons: true,
+        cache: &Cache::default(),
         watcher: &(),
     };
-    reviewer.review(game, Some("A"), turn).unwrap()
+    reviewer.review(game, Some("A"), turn, |_| Ok::<_, ChoiceError>(())).unwrap()
 }
 
 fn lost_in_the_pocket() -> Game {
@@ -40,12 +46,13 @@ fn the_rescue_is_the_last_turn_before_every_move_loses() {
     assert_eq!((review.synopsis.outcome, loss.turn, loss.inferred), (Outcome::Lost, 5, true));
     assert_eq!(loss.cause, Some(Cause::SnakeCollision));
     let rescue = loss.rescue.as_ref().unwrap();
-    assert_eq!((rescue.turn, rescue.played), (2, Some(Direction::Up)));
-    assert_eq!(rescue.line[0].moves[0], rescue.direction);
+    assert_eq!((rescue.mistake.turn, rescue.mistake.played), (2, Some(Direction::Up)));
+    assert_eq!(rescue.line[0].moves[0], rescue.mistake.direction);
     assert!(review.turns[2].differs && review.turns[3].chance == Some(0.0));
     let text = review.in_words(false).to_string();
     assert!(
-        text.contains("Trapped: on turn 5 it probably ran into B. Last chance on turn 2"),
+        text.contains("Trapped: on turn 5 it probably ran into B (B).")
+            && text.contains("Last chance on turn 2"),
         "{text}"
     );
 }
@@ -62,7 +69,7 @@ fn a_game_that_starts_lost_has_no_rescue() {
     let game = game_of(&played("A < <\nv < <\nB . .", "ur"));
     let loss = review(&game, None).loss.unwrap();
     assert!(
-        loss.rescue.is_none() && loss.summary.contains("no move was 5 points better"),
+        loss.rescue.is_none() && loss.summary.contains("no move was clearly better"),
         "{loss:?}"
     );
 }
@@ -99,7 +106,7 @@ fn a_certain_death_is_counted_to_its_turn_and_a_rival_that_dies_first_is_no_slip
     let review = review(&game_of(&played(SHUT_IN, "duu rur")), None);
     let sentence = &review.turns[0].reasons.as_ref().unwrap().why.as_ref().unwrap().sentence;
     assert!(
-        sentence.starts_with("Down keeps ") && sentence.contains("dies within 2"),
+        sentence.starts_with("Down has a chance of 50%") && sentence.contains("dies within 2"),
         "{sentence}"
     );
     assert!(review.turns[0].chance > Some(0.4) && review.turns[1].chance < Some(0.1));

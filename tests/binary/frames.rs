@@ -91,6 +91,12 @@ pub fn lines(objects: &[Value]) -> String {
     objects.iter().map(|object| format!("{object}\n")).collect()
 }
 
+/// Otter's requests, with a header that has these `notes`, and a result.
+pub fn recording(duel: Duel, notes: Value) -> String {
+    let header = json!({"id": "duel", "ruleset": {}, "kingsnake": notes});
+    lines(&[&[header], &duel.requests()[..], &[json!({"isDraw": false})]].concat())
+}
+
 /// `replay` of the text of a game, on a small budget.
 pub fn replay_of(game: impl ToString, flags: &[&str]) -> assert_cmd::Command {
     let mut command = kingsnake(&["replay", "-", "--nodes=200"]);

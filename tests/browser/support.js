@@ -31,6 +31,7 @@ export async function startServer(port = 0) {
   const folders = ["--record", recordings, "--games", otherGames];
   server = spawn(KINGSNAKE, ["serve", ...flags, ...folders, "--log-level=error"], {
     stdio: ["ignore", "pipe", "inherit"],
+    env: { ...process.env, KINGSNAKE_CACHE: join(scratch, "cache") },
   });
   const [greeting] = await once(createInterface(server.stdout), "line");
   url = greeting.split(" ").at(-1).replace("YOUR-SECRET", "secret");

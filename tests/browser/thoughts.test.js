@@ -1,6 +1,9 @@
 // The verdict, the marks on the board, the graph and the weights.
 
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 
 import * as t from "./support.js";
@@ -12,9 +15,9 @@ test("the sentence, chances and reasons are the server's, and come before the pr
   const asked = t.page.waitForRequest(/dev\/think/);
   await t.openSample(30);
   const reply = await t.context.request.fetch(await asked);
-  const { sentence, chances, reasons, move } = await reply.json();
+  const { sentence, shares, reasons, move } = await reply.json();
   assert.equal(await t.page.textContent("#sentence"), sentence);
-  assert.equal(await t.page.textContent(".best .figure"), `${Math.round(100 * chances[move])}%`);
+  assert.equal(await t.page.textContent(".best .figure"), `${Math.round(100 * shares[move])}%`);
   const [name, points] = Object.entries(reasons[move]).sort((a, b) => b[1] ** 2 - a[1] ** 2)[0];
   const column = ["up", "down", "left", "right"].indexOf(move) + 2;
   const bar = t.page.locator(`[data-reason="${name}"] > :nth-child(${column})`);
@@ -24,6 +27,27 @@ test("the sentence, chances and reasons are the server's, and come before the pr
   const boxes = ["#board", "#sentence", "#scores"].map((id) => t.page.locator(id).boundingBox());
   const [board, verdict, table] = await Promise.all(boxes);
   assert.ok(verdict.x > board.x + board.width && verdict.y < table.y);
+});
+
+test("in a crowd the graph, a turning point and the tiles show one figure", async () => {
+  const path = join(t.scratch, "crowd.jsonl");
+  const seats = ["level1", "level1", "level3", "level8"];
+  execFileSync(t.KINGSNAKE, ["play", "--ladder=constrictor", "-r2", ...seats, "-o", path]);
+  await t.openFile(readFileSync(path).toString());
+  await t.seat(2).click();
+  await t.shows("#result", "level3");
+  await t.shows("#loss", "turn");
+  const flags = await t.page.locator("#flags .turning").all();
+  assert.ok(flags.length > 0);
+  for (const flag of flags) {
+    const [, turn, chance] = (await flag.getAttribute("title")).match(/^Turn (\d+): (\S+) to/);
+    await flag.press("Enter");
+    await t.analysed(turn);
+    assert.ok((await t.page.textContent(".move.best")).includes(chance), `${turn}: ${chance}`);
+  }
+  assert.doesNotMatch(await t.page.textContent("#game"), /chance to win|not by the brain on show/);
+  await t.page.selectOption("#preset", "classic");
+  await t.shows("#loss", "not by the brain on show");
 });
 
 test("snakes of one colour are told apart, and each tints its own territory", async () => {

@@ -13,6 +13,7 @@ const GLANCE = 1000;
  * @property {TurningPoint[]} turningPoints
  * @property {Loss | null} loss
  * @property {boolean} isOtherBrain Another played the game than is asked.
+ * @property {boolean} isOtherJudge Another judges the game than is asked.
  * @property {string} progress What is still being looked for, if anything.
  */
 
@@ -24,6 +25,7 @@ export class Analyst {
     turningPoints: [],
     loss: null,
     isOtherBrain: false,
+    isOtherJudge: false,
     progress: "",
   };
   /** @type {WeakMap<Moment, Analysis>} */
@@ -31,6 +33,8 @@ export class Analyst {
   /** @type {{moment: Moment, request: AbortController, answered: Promise<void>} | undefined} */
   #asking;
   #study = new AbortController();
+  /** The review is done, and by the brain on show. */
+  #isJudge = false;
 
   /**
    * @param {{file: Blob, source: import("./address.js").Place, game: Timeline, player: number, brain: Brain}} question
@@ -69,17 +73,18 @@ export class Analyst {
         if (request.signal.aborted) return;
         this.#asking = undefined;
         this.listener.onThoughts();
+        if (this.#isJudge) this.#found({ chances: this.#withThoughts(this.findings.chances) });
       });
     this.#asking = { moment, request, answered };
   }
 
   /**
-   * Reviews the game: a glance for the graph's shape, then the loss, then every turn in full.
+   * Reviews the game: a glance for the graph's shape, and then its judgement.
    * @param {boolean} isPlaying The file still grows, so a glance is all that it gets.
    */
   async study(isPlaying) {
     const { file, source, game, player, brain } = this.question;
-    const { id, letter, death } = game.players[player];
+    const { id, letter } = game.players[player];
     const you = game.players.filter((other) => other.id === id).length === 1 ? id : letter;
     const ask = (/** @type {Record<string, string>} */ query, /** @type {string} */ progress) => {
       this.#found({ progress });
@@ -96,18 +101,13 @@ export class Analyst {
         const glance = await ask({ nodes: String(GLANCE) }, "Reviewing the game…");
         this.#found({ chances: chancesIn(glance), isRough: true });
         if (isPlaying) return this.#found({ progress: "" });
-        const last = game.turns.findLast(
-          (moment) => !moment.isMissing && api.snakeOf(moment, player),
-        )?.turn;
-        if (death) {
-          const { loss } = await ask({ turn: String(last) }, "Looking for the last chance…");
-          this.#found({ loss });
-        }
       }
       const review = await ask({}, "Looking for the turning points…");
       const { loss, turning_points: turningPoints } = review;
+      this.#isJudge = review.is_judge;
       this.#found({
-        chances: chancesIn(review),
+        chances: review.is_judge ? this.#withThoughts(chancesIn(review)) : chancesIn(review),
+        isOtherJudge: !review.is_judge,
         isRough: false,
         isOtherBrain: review.same_brain === false,
         loss,
@@ -125,6 +125,19 @@ export class Analyst {
     this.#study.abort();
   }
 
+  /**
+   * A turn that was opened has had the full budget, where the review may only have scanned it.
+   * @param {Map<number, number>} chances
+   */
+  #withThoughts(chances) {
+    for (const moment of this.question.game.turns) {
+      const analysis = this.thoughts.get(moment);
+      const share = analysis?.shares[analysis.move];
+      if (typeof share === "number") chances.set(moment.turn, share);
+    }
+    return chances;
+  }
+
   /** @param {Partial<Findings>} news */
   #found(news) {
     if (this.#study.signal.aborted) return;
@@ -136,6 +149,6 @@ export class Analyst {
 /** @param {Review} review */
 function chancesIn({ turns }) {
   const chances = new Map();
-  for (const { turn, chance } of turns) if (chance !== null) chances.set(turn, chance);
+  for (const { turn, share } of turns) if (share !== null) chances.set(turn, share);
   return chances;
 }

@@ -190,7 +190,7 @@ export async function think(position, brain, signal) {
   /** @type {Analysis} */
   const analysis = await post(
     "think",
-    { ...brain, ...(played && { played }) },
+    { ...brain, seats: String(position.game.players.length), ...(played && { played }) },
     moveRequest(position),
     signal,
   );

@@ -2,7 +2,7 @@
 
 import { byId, html, show, svg } from "./dom.js";
 import { landmarks } from "./story.js";
-import { chanceInWords } from "./words.js";
+import { CHANCE } from "./words.js";
 
 /** A graph has no room for more, so a longer game is sampled. */
 const POINTS = 400;
@@ -36,7 +36,9 @@ export function drawGraph({ game, player }, findings, link) {
     svg("polyline", { class: isRough && "rough", points: points.join(" ") }),
   );
   const caption =
-    chances.size || progress ? chanceInWords(game.players.length) : "no look-ahead, so no chances";
+    chances.size || progress
+      ? `${CHANCE.name}: the share of rivals it should outlast`
+      : "no look-ahead, so no chances";
   show("caption", caption, isRough && ", at a first glance");
   const marks = landmarks(findings, game.results[player]).map(({ turn, kind, text, chance }) => {
     const title = `Turn ${turn}: ${text}`;

@@ -23,7 +23,7 @@ const KINDS = {
  */
 export function landmarks({ turningPoints, loss }, missed) {
   /** @type {Landmark[]} */
-  const found = turningPoints.map(({ turn, played, move, chance, next_chance: next, kind }) => {
+  const found = turningPoints.map(({ turn, played, move, before: chance, after: next, kind }) => {
     const better = move && move !== played ? `; ${move} was better than ${played}` : "";
     const text = `${percent(chance)} to ${percent(next)}, ${KINDS[kind]}${better}`;
     return { turn, kind: "turning", text, chance };
@@ -53,8 +53,11 @@ export function drawStory({ game, player, isPlaying }, findings, link) {
   );
   const otherBrain =
     findings.isOtherBrain && ` Another brain played it than the one asked: version ${version}.`;
+  const otherJudge =
+    findings.isOtherJudge &&
+    " The story and the graph are by kingsnake with its default weights, not by the brain on show.";
   const hasDied = Boolean(game.players[player].death);
-  show("loss", findings.loss?.summary ?? (hasDied && findings.progress), otherBrain);
+  show("loss", findings.loss?.summary ?? (hasDied && findings.progress), otherBrain, otherJudge);
   byId("loss").classList.toggle("expected", hasDied);
   show("progress", findings.progress);
   const item = (/** @type {Landmark} */ { turn, kind, text }) =>

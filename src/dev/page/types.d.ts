@@ -5,7 +5,7 @@ type ByMove<T> = Record<Direction, T>;
 /** Points, or words such as "loss in 4". */
 type Scores = ByMove<number | string>;
 type Outcome = "won" | "drawn" | "lost" | "ended" | "unfinished";
-type Why = "late" | "blunder" | "trapped" | "outgrown" | "guess" | "starved" | "hazard";
+type Why = "late" | "blunder" | "trapped" | "outgrown" | "guess" | "starved" | "hazard" | "forfeit";
 
 interface Tunable {
   path: string[];
@@ -178,7 +178,8 @@ interface Analysis {
   notes: Record<string, string>;
   search?: { depth: number };
   sentence: string;
-  chances: ByMove<number | null>;
+  /** Of all the game's rivals, as everywhere on the page. */
+  shares: ByMove<number | null>;
   reasons: ByMove<Record<string, number> | null>;
   territory: { x: number; y: number }[][];
   /** Each move's expected line, played out. */
@@ -195,13 +196,15 @@ interface TurningPoint {
   played: Direction;
   /** The better one, if there was one. */
   move: Direction | null;
-  chance: number;
-  next_chance: number;
+  before: number;
+  after: number;
   kind: "mistake" | "guess" | "horizon" | "food" | "late";
 }
 
 interface Review {
-  turns: { turn: number; chance: number | null }[];
+  turns: { turn: number; share: number | null }[];
+  /** The brain on show is the one that judges. */
+  is_judge: boolean;
   same_brain: boolean | null;
   loss: Loss | null;
   turning_points: TurningPoint[];

@@ -2,7 +2,7 @@
 
 import { snakeOf } from "./api.js";
 import { html, show } from "./dom.js";
-import { ARROWS, DIRECTIONS, chanceInWords, percent, signed, tone } from "./words.js";
+import { ARROWS, CHANCE, DIRECTIONS, percent, signed, tone } from "./words.js";
 
 /**
  * @param {import("./overlay.js").Scene} scene
@@ -10,11 +10,11 @@ import { ARROWS, DIRECTIONS, chanceInWords, percent, signed, tone } from "./word
  * @param {boolean} isChosen Its line is the one to step through.
  */
 function tile({ moment, player, analysis }, move, isChosen) {
-  const [total, chance] = [analysis?.totals[move] ?? "", analysis?.chances[move] ?? null];
+  const [total, chance] = [analysis?.totals[move] ?? "", analysis?.shares[move] ?? null];
   const inWords = typeof total === "string";
   const figure = inWords ? total : chance === null ? signed(total, 2) : percent(chance);
   const isBest = move === analysis?.move;
-  // A proven loss still has a chance where the rivals have to guess.
+  // A proven loss still has a share where the rivals have to guess, or some have died.
   const isGamble = inWords && total.startsWith("loss") && chance !== null && chance > 0;
   const tags = [
     isGamble && percent(chance),
@@ -86,16 +86,15 @@ export function drawVerdict(scene, { status, thinking, chosen }) {
   const tryButton = (/** @type {Direction} */ move) =>
     html("button", { "data-action": "try", "data-move": move, "aria-label": `Try ${move}` }, "Try");
   const row = (/** @type {string} */ label, /** @type {Element[]} */ cells) =>
-    canMove ? [html("span", { class: "label" }, label), ...cells] : [];
+    canMove
+      ? [
+          html("span", { class: "label", title: label === CHANCE.name && CHANCE.meaning }, label),
+          ...cells,
+        ]
+      : [];
   const tiles = DIRECTIONS.map((move) => tile(scene, move, move === chosen));
   show("sentence", thinking ?? analysis?.sentence ?? status);
-  show(
-    "moves",
-    ...row(
-      !analysis ? "" : analysis.search ? chanceInWords(moment.snakes.length) : "points",
-      tiles,
-    ),
-  );
+  show("moves", ...row(!analysis ? "" : analysis.search ? CHANCE.name : "points", tiles));
   show("tries", ...row("what if", DIRECTIONS.map(tryButton)));
   show("reasons", ...(analysis ? reasonBars(analysis) : []));
 }

@@ -16,6 +16,7 @@ export const WHYS = {
   guess: "a lost guess",
   starved: "starved",
   hazard: "hazards",
+  forfeit: "a forfeit",
 };
 
 /** @type {Record<string, ((rival: string, itself: string) => string) | undefined>} By the engine's name. */
@@ -54,13 +55,13 @@ export function outcomeInWords(outcome, isPlaying) {
   return outcome === "unfinished" ? "cut off" : (outcome ?? "");
 }
 
-/**
- * What a chance is of. The arena rates by place, so in a crowd the snake plays for that.
- * @param {number} snakes
- */
-export function chanceInWords(snakes) {
-  return snakes > 2 ? "rivals it outlasts" : "chance to win";
-}
+/** What every chance on the page is. The arena rates by place, so the snake plays for that. */
+export const CHANCE = {
+  name: "expected result",
+  meaning:
+    "The share of the game's rivals that it should outlast, or in a tournament its share of first " +
+    "place. It counts a tie as a half, less its contempt.",
+};
 
 /** @param {number} chance From 0 to 1. */
 export function percent(chance) {

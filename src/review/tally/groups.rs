@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
-use super::Entry;
-use super::habits::Habits;
+use super::{Entry, ladder_name};
 use crate::record::fate::Outcome;
 use crate::record::synopsis::Synopsis;
 use crate::review::kind::Kind;
-use crate::stats::{Scores, mean};
+use crate::review::patterns::habits::Habits;
+use crate::stats::{Scores, Z, mean};
 
 /// How often chance alone may make any two versions look different.
 const FALSE_ALARMS: f64 = 0.05;
@@ -18,6 +18,12 @@ const FALSE_ALARMS: f64 = 0.05;
 pub(super) struct Group {
     pub games: usize,
     pub lost: usize,
+    #[serde(flatten)]
+    pub results: Results,
+}
+
+#[derive(Debug, Default, Serialize)]
+pub(super) struct Results {
     pub mean_place: Option<f64>,
     pub outlasted: Option<f64>,
     pub outlasted_interval: Option<[f64; 2]>,
@@ -39,6 +45,14 @@ pub(super) struct RivalGroup {
     pub habits: Habits,
 }
 
+/// Its results are those on the ladders that all versions played, in the same mix for each.
+#[derive(Debug, Serialize)]
+pub(super) struct Version {
+    #[serde(flatten)]
+    pub group: Group,
+    pub ladders: BTreeMap<String, Group>,
+}
+
 /// Two versions whose results differ by more than chance.
 #[derive(Debug, Serialize)]
 pub(super) struct Difference {
@@ -48,12 +62,14 @@ pub(super) struct Difference {
     pub change: f64,
 }
 
-pub(super) fn grouped(
-    games: &[Entry],
+type Grouped<'a> = BTreeMap<String, Vec<&'a Entry>>;
+
+pub(super) fn grouped<'a>(
+    games: &[&'a Entry],
     key: fn(&Synopsis) -> Option<String>,
-) -> BTreeMap<String, Vec<&Entry>> {
+) -> Grouped<'a> {
     let mut groups = BTreeMap::<_, Vec<_>>::new();
-    for (name, game) in games.iter().filter_map(|game| Some((key(&game.synopsis)?, game))) {
+    for (name, game) in games.iter().filter_map(|&game| Some((key(&game.synopsis)?, game))) {
         groups.entry(name).or_default().push(game);
     }
     groups
@@ -79,13 +95,59 @@ impl Group {
         let synopses = || games.iter().map(|entry| &entry.synopsis);
         let (outlasted, outlasted_interval) =
             with_interval(&Vec::from_iter(synopses().filter_map(|it| it.outlasted)));
+        let mean_place = mean(games.iter().filter_map(|it| it.place)).map(rounded);
         Self {
             games: games.len(),
             lost: synopses().filter(|it| it.outcome == Outcome::Lost).count(),
-            mean_place: mean(synopses().filter_map(|it| Some(it.place? as f64))).map(rounded),
-            outlasted,
-            outlasted_interval,
+            results: Results { mean_place, outlasted, outlasted_interval },
         }
+    }
+
+    pub fn each(games: &[&Entry], key: fn(&Synopsis) -> Option<String>) -> BTreeMap<String, Self> {
+        grouped(games, key).into_iter().map(|(name, games)| (name, Self::of(&games))).collect()
+    }
+}
+
+/// The shares outlasted, by ladder.
+fn by_ladder(games: &[&Entry]) -> BTreeMap<&'static str, Vec<f64>> {
+    let mut ladders = BTreeMap::<_, Vec<_>>::new();
+    for Entry { synopsis, .. } in games {
+        synopsis
+            .outlasted
+            .inspect(|&it| ladders.entry(ladder_name(synopsis.ladder)).or_default().push(it));
+    }
+    ladders
+}
+
+impl Version {
+    pub fn all(versions: &Grouped) -> BTreeMap<String, Self> {
+        let each = Vec::from_iter(versions.values().map(|games| by_ladder(games)));
+        let games_on =
+            |ladder| each.iter().map(|it| Some(it.get(ladder)?.len() as f64)).sum::<Option<f64>>();
+        let ladders = each.iter().take(1).flat_map(|first| first.keys().copied());
+        let shared = Vec::from_iter(ladders.filter_map(|ladder| Some((ladder, games_on(ladder)?))));
+        let total: f64 = shared.iter().map(|(_, games)| games).sum();
+        let version = |((name, games), own): ((&String, &Vec<&Entry>), &BTreeMap<_, Vec<f64>>)| {
+            let (mut place, mut score, mut centre, mut variance) = (0.0, 0.0, 0.0, 0.0);
+            for &(ladder, count) in &shared {
+                let there = games.iter().filter(|it| ladder_name(it.synopsis.ladder) == ladder);
+                let (weight, scores) = (count / total, scores(&own[ladder]));
+                place += weight * mean(there.filter_map(|it| it.place)).unwrap_or(0.0);
+                score += weight * mean(own[ladder].iter().copied()).unwrap_or(0.0);
+                centre += weight * scores.mean();
+                variance += weight * weight * scores.variance_of_mean();
+            }
+            let [low, high] = [-Z, Z].map(|z| (centre + z * f64::sqrt(variance)).clamp(0.0, 1.0));
+            let results = (total > 0.0).then(|| Results {
+                mean_place: Some(rounded(place)),
+                outlasted: Some(rounded(score)),
+                outlasted_interval: Some([low.min(score), high.max(score)].map(rounded)),
+            });
+            let group = Group { results: results.unwrap_or_default(), ..Group::of(games) };
+            let ladders = Group::each(games, |it| Some(ladder_name(it.ladder).into()));
+            (name.clone(), Self { group, ladders })
+        };
+        versions.iter().zip(&each).map(version).collect()
     }
 }
 
@@ -111,7 +173,9 @@ impl RivalGroup {
             each.extend(synopsis.place.and(mean(seats().map(|(rival, _)| rival.score))));
             if seats().any(|(rival, _)| rival.ahead) {
                 ahead += 1;
-                loss.iter().filter_map(|it| it.why).for_each(|it| *why.entry(it).or_default() += 1);
+                loss.iter()
+                    .filter_map(|it| it.glance.why)
+                    .for_each(|it| *why.entry(it).or_default() += 1);
             }
         }
         let killers = games.iter().filter_map(|entry| entry.loss.as_ref()?.by.as_ref());
@@ -123,7 +187,7 @@ impl RivalGroup {
 
 impl Difference {
     /// The latest first. The more pairs there are, the more each must differ (Bonferroni).
-    pub fn among(versions: BTreeMap<String, Vec<&Entry>>) -> Vec<Self> {
+    pub fn among(versions: &Grouped) -> Vec<Self> {
         let mut versions = Vec::from_iter(versions);
         versions
             .sort_by_key(|(_, games)| games.iter().filter_map(|it| it.synopsis.origin.date).min());
@@ -131,7 +195,7 @@ impl Difference {
             (0..versions.len()).rev().flat_map(|later| (0..later).rev().map(move |it| (it, later)));
         let pairs = Vec::from_iter(pairs);
         let differs = |&(earlier, later): &(usize, usize)| {
-            let ((earlier, before), (later, after)) = (&versions[earlier], &versions[later]);
+            let ((earlier, before), (later, after)) = (versions[earlier], versions[later]);
             let (change, by_chance) = compare(before, after)?;
             let (earlier, later, change) = (earlier.clone(), later.clone(), rounded(change));
             (by_chance * (pairs.len() as f64) < FALSE_ALARMS).then_some(Self {
@@ -148,16 +212,13 @@ impl Difference {
 /// that another mix of ladders is not taken for another strength.
 fn compare(before: &[&Entry], after: &[&Entry]) -> Option<(f64, f64)> {
     let (mut weights, mut change, mut tested, mut variance) = (0.0, 0.0, 0.0, 0.0);
-    for ladder in BTreeSet::from_iter(before.iter().map(|it| it.synopsis.ladder)) {
-        let [before, after] = [before, after].map(|games| {
-            let own = games.iter().filter(|it| it.synopsis.ladder == ladder);
-            Vec::from_iter(own.filter_map(|it| it.synopsis.outlasted))
-        });
-        let Some((a, b)) = mean(before.iter().copied()).zip(mean(after.iter().copied())) else {
-            continue;
-        };
+    let later = by_ladder(after);
+    for (before, after) in
+        by_ladder(before).iter().filter_map(|(ladder, it)| Some((it, later.get(ladder)?)))
+    {
+        let (a, b) = mean(before.iter().copied()).zip(mean(after.iter().copied()))?;
         let weight = (before.len() * after.len()) as f64 / (before.len() + after.len()) as f64;
-        let [before, after] = [scores(&before), scores(&after)];
+        let [before, after] = [scores(before), scores(after)];
         (weights, change) = (weights + weight, change + weight * (b - a));
         tested += weight * (after.mean() - before.mean());
         variance += weight * weight * (after.variance_of_mean() + before.variance_of_mean());

@@ -1,182 +1,88 @@
 //! How the games in a folder went, and how they were lost.
 
-mod copies;
+mod entry;
 mod groups;
-mod habits;
+
 mod print;
 mod saving;
 
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use rayon::prelude::*;
 use serde::Serialize;
 
 use super::kind::Kind;
-use super::mistakes::Mistake;
-use super::study::Study;
-use super::{Loss, Reviewer};
-use crate::board::{Cause, TextBoard};
-use crate::record::collection::{Collection, Found};
+use super::loss::Mistake;
+use super::patterns::habits::Habits;
+use super::patterns::{self, Pattern};
+use super::reviewer::Reviewer;
+use crate::board::Cause;
+use crate::record::collection::{Collection, with_games};
 use crate::record::fate::Outcome;
-use crate::record::synopsis::Synopsis;
 use crate::rules::Ladder;
-use copies::{Footprint, originals};
-use groups::{Difference, Group, RivalGroup, grouped};
-use habits::Habits;
+use entry::Entry;
+pub(crate) use entry::Selection;
+use groups::{Difference, Group, RivalGroup, Version, grouped};
 
 const WORTH_OPENING: usize = 3;
 
 /// `docs/replay.md` describes the JSON.
-#[derive(Debug, Default, Serialize)]
+#[derive(Default, Serialize)]
 pub(crate) struct Tally {
+    patterns: Vec<Pattern>,
     snake: String,
-    /// That of its brain, where the snake is built in.
     fingerprint: Option<String>,
     nodes: u64,
     outcomes: BTreeMap<Outcome, usize>,
-    mean_place: Option<f64>,
-    outlasted: Option<f64>,
-    outlasted_interval: Option<[f64; 2]>,
-    /// Of the lost games.
+    #[serde(flatten)]
+    results: groups::Results,
     why: BTreeMap<Kind, usize>,
+    why_drawn: BTreeMap<Kind, usize>,
     causes: BTreeMap<&'static str, usize>,
-    /// The lost games with late or failed replies in their last turns.
     late: usize,
     ladders: BTreeMap<String, Group>,
     days: BTreeMap<String, Group>,
-    versions: BTreeMap<String, Group>,
+    versions: BTreeMap<String, Version>,
     differences: Vec<Difference>,
     rivals: BTreeMap<String, RivalGroup>,
-    /// Those of the seat that is reviewed.
     habits: Habits,
     worth_opening: Vec<String>,
-    /// The losses with a clearly better move that the snake was asked about, and those where it now plays one.
     asked: usize,
     mended: usize,
     pub games: Vec<Entry>,
-    /// Everything else in the folder, each with the reason.
     pub skipped: BTreeMap<String, String>,
 }
 
-#[derive(Debug, Serialize)]
-pub(crate) struct Entry {
-    pub file: String,
-    pub game: String,
-    #[serde(flatten)]
-    synopsis: Synopsis,
-    seat_is_guess: bool,
-    same_brain: Option<bool>,
-    pub loss: Option<Loss>,
-    pub warnings: Vec<String>,
-    #[serde(skip)]
-    needs_id: bool,
-    /// Its own, and then each rival's.
-    #[serde(skip)]
-    habits: Vec<Habits>,
-    /// The position of its lesson, with the moves that mend it.
-    #[serde(skip)]
-    test: Option<TextBoard>,
-}
-
 impl Reviewer<'_> {
-    /// Studies the losses of a `collection` on all cores.
-    pub fn tally(&self, collection: Collection, you: Option<&str>) -> Tally {
-        let Collection { games, mut skipped } = collection;
-        let games = without_copies(seated(games, you, &mut skipped), &mut skipped);
-        let done = AtomicUsize::new(0);
-        self.watcher.progress(0, games.len());
-        let entries = games.par_iter().with_max_len(1).map(|(found, player)| {
-            let entry = Reviewer { watcher: &(), ..*self }.entry(found, *player, you.is_none());
-            self.watcher.progress(done.fetch_add(1, Relaxed) + 1, games.len());
-            entry
+    /// Judges the losses and draws of a `collection` on all cores.
+    pub fn tally(&self, collection: &Collection, selection: &Selection) -> Tally {
+        let (games, mut skipped) = selection.games(collection, self.cache, self.watcher);
+        let (done, all) =
+            (AtomicUsize::new(0), games.iter().filter(|it| it.value.has_story()).count());
+        let stories = with_games(&games, |found, game| {
+            found.value.has_story().then(|| {
+                self.watcher.progress(done.fetch_add(1, Relaxed), all);
+                self.story(found, game)
+            })
         });
+        let mut entries = Vec::with_capacity(games.len());
+        for (found, story) in games.into_iter().zip(stories) {
+            match story.transpose() {
+                Ok(story) => entries.push(self.entry(found, story.unwrap_or_default())),
+                Err(reason) => _ = skipped.insert(found.name(), reason),
+            }
+        }
         let mut tally = Tally {
             snake: self.snake.into(),
             fingerprint: self.remote.is_none().then(|| self.brain.fingerprint()),
             nodes: self.nodes,
-            games: entries.collect(),
+            games: entries,
             skipped,
             ..Tally::default()
         };
         tally.add_up();
         tally
     }
-
-    fn entry(
-        &self,
-        Found { file, needs_id, game }: &Found,
-        player: usize,
-        is_unasked: bool,
-    ) -> Entry {
-        let study = Study::new(game, player, self.nodes, self.watcher);
-        let is_loss = matches!(study.synopsis.outcome, Outcome::Lost | Outcome::Ended);
-        let mut loss = is_loss.then(|| Loss::of(&study)).flatten();
-        if let Some(loss) = &mut loss {
-            loss.ask(|turn| {
-                self.review_turns(&study, &[game.index(player, Some(turn)).ok()?]).next()?.direction
-            });
-        }
-        let test = |lesson: &Mistake| TextBoard {
-            accept: lesson.accept.clone(),
-            ..TextBoard::new(study.board(lesson.index), player)
-        };
-        let mut habits = Habits::in_game(game);
-        habits[..=player].rotate_right(1);
-        Entry {
-            file: file.clone(),
-            game: game.info.id.clone(),
-            seat_is_guess: is_unasked && game.seat_is_guess(),
-            same_brain: self.has_played(game, player),
-            test: loss.as_ref().and_then(Loss::lesson).map(test),
-            synopsis: study.synopsis.clone(),
-            loss,
-            warnings: game.warnings.clone(),
-            needs_id: *needs_id,
-            habits,
-        }
-    }
-}
-
-/// The games that have the snake, each with its player.
-fn seated(
-    games: Vec<Found>,
-    you: Option<&str>,
-    skipped: &mut BTreeMap<String, String>,
-) -> Vec<(Found, usize)> {
-    let seat = |found: Found| {
-        let reason = match found.game.player(you) {
-            Ok(player) if found.game.is_probe(player) => "a health probe of the arena".into(),
-            Ok(player) => return Some((found, player)),
-            Err(error) => error.to_string(),
-        };
-        skipped.insert(found.name(), reason);
-        None
-    };
-    games.into_iter().filter_map(seat).collect()
-}
-
-/// The copy that counts learns the date and the version from the others.
-fn without_copies(
-    mut games: Vec<(Found, usize)>,
-    skipped: &mut BTreeMap<String, String>,
-) -> Vec<(Found, usize)> {
-    let footprint = |(found, player): &(Found, usize)| {
-        Footprint::of(&found.game, *player, found.game.outcome(*player))
-    };
-    let originals = originals(&Vec::from_par_iter(games.par_iter().map(footprint)));
-    for (copy, original) in originals.iter().enumerate().filter_map(|(at, it)| Some((at, (*it)?))) {
-        skipped
-            .insert(games[copy].0.name(), format!("the same game as {}", games[original].0.name()));
-        let (more, known) = (games[copy].0.game.origin.clone(), &mut games[original].0.game.origin);
-        *known = known.clone().or(more);
-    }
-    games
-        .into_iter()
-        .zip(originals)
-        .filter(|(_, original)| original.is_none())
-        .map(|it| it.0)
-        .collect()
 }
 
 impl Tally {
@@ -186,36 +92,46 @@ impl Tally {
             self.habits += entry.habits[0];
             if let Some(loss) = &entry.loss {
                 *self.causes.entry(loss.cause.map_or("unknown", Cause::name)).or_default() += 1;
-                loss.why.inspect(|&why| *self.why.entry(why).or_default() += 1);
-                self.late += usize::from(loss.late + loss.failed > 0);
+                self.late += usize::from(loss.glance.late + loss.glance.failed > 0);
+            }
+            for (story, counts) in
+                [(&entry.loss, &mut self.why), (&entry.draw, &mut self.why_drawn)]
+            {
+                story
+                    .iter()
+                    .filter_map(|it| it.glance.why)
+                    .for_each(|it| *counts.entry(it).or_default() += 1);
+            }
+            if let Some(Mistake { accept, now: Some(now), .. }) =
+                entry.lesson().filter(|_| entry.is_examined)
+            {
+                self.asked += 1;
+                self.mended += usize::from(accept.contains(now));
             }
         }
-        let all = Group::of(&Vec::from_iter(&self.games));
-        (self.mean_place, self.outlasted, self.outlasted_interval) =
-            (all.mean_place, all.outlasted, all.outlasted_interval);
-        let groups = |key| {
-            grouped(&self.games, key).into_iter().map(|(name, games)| (name, Group::of(&games)))
-        };
-        self.ladders = groups(|it| Some(it.ladder.map_or("other", Ladder::name).into())).collect();
-        self.days = groups(|it| it.origin.day()).collect();
-        self.versions = groups(|it| it.origin.version.clone()).collect();
-        self.differences = Difference::among(grouped(&self.games, |it| it.origin.version.clone()));
+        let games = Vec::from_iter(&self.games);
+        self.results = Group::of(&games).results;
+        self.ladders = Group::each(&games, |it| Some(ladder_name(it.ladder).into()));
+        self.days = Group::each(&games, |it| it.origin.day());
+        let versions = grouped(&games, |it| it.origin.version.clone());
+        (self.versions, self.differences) = (Version::all(&versions), Difference::among(&versions));
         self.rivals = RivalGroup::all(&self.games);
-        let lessons = self.lessons();
-        let answers =
-            Vec::from_iter(lessons.iter().filter_map(|(_, it)| Some(it.accept.contains(&it.now?))));
-        let worth_opening =
-            lessons.iter().take(WORTH_OPENING).map(|(it, _)| it.file.clone()).collect();
-        (self.asked, self.mended) =
-            (answers.len(), answers.iter().filter(|&&is_right| is_right).count());
-        self.worth_opening = worth_opening;
+        self.patterns =
+            patterns::find(&Vec::from_iter(self.games.iter().filter_map(Entry::sample)));
+        self.worth_opening = self.worth_opening().iter().map(|(it, _)| it.file.clone()).collect();
     }
 
-    /// The costliest first.
-    fn lessons(&self) -> Vec<(&Entry, &Mistake)> {
-        let lessons = self.games.iter().filter_map(|it| Some((it, it.loss.as_ref()?.lesson()?)));
-        let mut lessons = Vec::from_iter(lessons);
-        lessons.sort_by(|a, b| b.1.cost().total_cmp(&a.1.cost()));
-        lessons
+    /// The losses in which one move of its own threw most away.
+    fn worth_opening(&self) -> Vec<(&Entry, &Mistake)> {
+        let costliest =
+            self.games.iter().filter_map(|it| Some((it, it.loss.as_ref()?.costliest.as_ref()?)));
+        let mut own = Vec::from_iter(costliest.filter(|(_, mistake)| !mistake.missed));
+        own.sort_by(|a, b| b.1.cost().total_cmp(&a.1.cost()));
+        own.truncate(WORTH_OPENING);
+        own
     }
+}
+
+fn ladder_name(ladder: Option<Ladder>) -> &'static str {
+    ladder.map_or("other", Ladder::name)
 }

@@ -5,15 +5,17 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use super::groups::{Difference, Group, RivalGroup};
-use super::habits::{Count, Habits};
-use super::{Entry, Tally, WORTH_OPENING};
+use super::{Entry, Tally};
 use crate::record::fate::Outcome;
 use crate::review::kind::Kind;
-use crate::review::story::{counted, percent};
+use crate::review::patterns::habits::{Count, Habits};
+use crate::review::print::WHAT_A_CHANCE_IS;
+use crate::review::story::counted;
 use crate::table::Column::{Left, Right};
 use crate::table::table;
 
 const MAX_LISTED_RIVALS: usize = 10;
+const MAX_STORIES: usize = 20;
 
 fn share(share: Option<f64>, interval: Option<[f64; 2]>) -> String {
     let text = |(share, [low, high]): (f64, [f64; 2])| {
@@ -23,44 +25,29 @@ fn share(share: Option<f64>, interval: Option<[f64; 2]>) -> String {
 }
 
 /// The most frequent first.
-fn kinds(counts: &BTreeMap<Kind, usize>) -> Vec<String> {
+fn kinds(counts: &BTreeMap<Kind, usize>) -> String {
     let mut counts = Vec::from_iter(counts);
     counts.sort_by_key(|&(_, count)| Reverse(count));
-    counts.iter().map(|(kind, count)| format!("{count} {}", kind.name())).collect()
-}
-
-impl Entry {
-    /// As `replay` takes it.
-    fn address(&self) -> String {
-        if self.needs_id {
-            format!("{} --game {}", self.file, self.game)
-        } else {
-            self.file.clone()
-        }
-    }
+    Vec::from_iter(counts.iter().map(|(kind, count)| format!("{count} {}", kind.words().0)))
+        .join(", ")
 }
 
 impl fmt::Display for Tally {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.write_news(f)?;
-        for entry in &self.games {
-            if let Some(loss) = &entry.loss {
-                writeln!(
-                    f,
-                    "{}, as {}\n  {}",
-                    entry.address(),
-                    entry.synopsis.you.name,
-                    loss.summary
-                )?;
-            }
-        }
         self.write_outcomes(f)?;
-        for (head, groups) in
-            [("ladder", &self.ladders), ("day (UTC)", &self.days), ("version", &self.versions)]
-        {
-            write_groups(f, head, groups)?;
-        }
+        write_groups(f, "ladder", &self.ladders)?;
+        write_groups(f, "day (UTC)", &self.days)?;
+        let versions = self.versions.iter().map(|(name, it)| (name, &it.group));
+        let mixes =
+            BTreeSet::from_iter(self.versions.values().map(|it| Vec::from_iter(it.ladders.keys())));
+        write_groups(
+            f,
+            if mixes.len() > 1 { "version, on the ladders that all played" } else { "version" },
+            versions,
+        )?;
         self.write_rivals(f)?;
+        self.write_stories(f)?;
         self.write_lessons(f)
     }
 }
@@ -69,13 +56,14 @@ impl Tally {
     /// What changes how all the rest is to be read.
     fn write_news(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for Difference { earlier, later, change } in &self.differences {
-            let (way, points) =
-                (if *change < 0.0 { "worse" } else { "better" }, change.abs() * 100.0);
+            let (way, gap) = (if *change < 0.0 { "worse" } else { "better" }, change.abs() * 100.0);
+            let by = format!("by {gap:.0}% of its rivals on the ladders that both played");
             writeln!(
                 f,
-                "Version {later} does {way} than {earlier}, by {points:.0} points of the rivals outlasted. That is more than chance.\n"
+                "Version {later} does {way} than {earlier}, {by}. That is more than chance.\n"
             )?;
         }
+        self.patterns.iter().try_for_each(|pattern| writeln!(f, "{pattern}\n"))?;
         let guessed = Vec::from_iter(self.games.iter().filter(|entry| entry.seat_is_guess));
         if !guessed.is_empty() {
             let names = BTreeSet::from_iter(guessed.iter().map(|entry| &*entry.synopsis.you.name));
@@ -94,34 +82,28 @@ impl Tally {
             [Outcome::Won, Outcome::Drawn, Outcome::Lost, Outcome::Unfinished]
                 .map(|outcome| self.outcomes.get(&outcome).unwrap_or(&0));
         let games = counted(self.games.len(), "game");
-        write!(f, "\n{games}: {won} won, {drawn} drawn, {lost} lost, {open} unfinished")?;
+        write!(f, "{games}: {won} won, {drawn} drawn, {lost} lost, {open} unfinished")?;
         self.outcomes
             .get(&Outcome::Ended)
             .iter()
             .try_for_each(|solo| write!(f, ", {solo} solo"))?;
-        if let Some(place) = self.mean_place {
-            write!(
-                f,
-                "; mean place {place:.2}, rivals outlasted {}",
-                share(self.outlasted, self.outlasted_interval)
-            )?;
+        if let Some(place) = self.results.mean_place {
+            let outlasted = share(self.results.outlasted, self.results.outlasted_interval);
+            write!(f, "; mean place {place:.2}, rivals outlasted {outlasted}")?;
         }
         writeln!(f)?;
-        if !self.why.is_empty() {
-            write!(f, "Why it lost: {}.", kinds(&self.why).join(", "))?;
-            match self
-                .games
-                .iter()
-                .filter_map(|it| it.loss.as_ref())
-                .filter(|it| it.inferred && it.why.is_some())
-                .count()
-            {
-                0 => writeln!(f)?,
-                inferred => writeln!(
-                    f,
-                    " For {inferred} of them that is probably so, since the file lacks the fatal move."
-                )?,
+        for (verb, why) in [("lost", &self.why), ("drew", &self.why_drawn)] {
+            if !why.is_empty() {
+                writeln!(f, "Why it {verb}: {}.", kinds(why))?;
             }
+        }
+        let stories = self.games.iter().filter_map(Entry::story);
+        if let inferred @ 1.. = stories.filter(|it| it.inferred && it.glance.why.is_some()).count()
+        {
+            writeln!(
+                f,
+                "For {inferred} of them that is probably so, since the file lacks the fatal move."
+            )?;
         }
         let late = self.why.get(&Kind::Late);
         late.iter().try_for_each(|late| {
@@ -136,14 +118,7 @@ impl Tally {
         let result = |&(name, rival): &(&String, &RivalGroup)| {
             let RivalGroup { group, ahead, kills, score, score_interval, why, .. } = rival;
             let [games, ahead, kills] = [group.games, *ahead, *kills].map(|it| it.to_string());
-            [
-                games,
-                ahead,
-                kills,
-                share(*score, *score_interval),
-                name.clone(),
-                kinds(why).join(", "),
-            ]
+            [games, ahead, kills, share(*score, *score_interval), name.clone(), kinds(why)]
         };
         let habits = |(name, habits): (&str, &Habits)| {
             let [heads, food, hazards, late] =
@@ -151,14 +126,9 @@ impl Tally {
             [heads, food, hazards, late, name.into()]
         };
         let Some(first) = self.games.first().filter(|_| !rivals.is_empty()) else { return Ok(()) };
-        let columns = [
-            Right("games"),
-            Right("ahead of us"),
-            Right("killed us"),
-            Right("our score (95%)"),
-            Left("rival"),
-            Left("how we lost"),
-        ];
+        let [games, ahead, kills, score] =
+            ["games", "ahead of us", "killed us", "our score (95%)"].map(Right);
+        let columns = [games, ahead, kills, score, Left("rival"), Left("how we lost")];
         write!(f, "\n{}", table(columns, rivals.iter().map(result)))?;
         if more > 0 {
             writeln!(f, "and {more} more, which --json lists")?;
@@ -168,20 +138,29 @@ impl Tally {
         let own = (if is_one_snake { &*first.synopsis.you.name } else { "our seat" }, &self.habits);
         let snakes =
             [own].into_iter().chain(rivals.iter().map(|(name, it)| (name.as_str(), &it.habits)));
-        let columns = [
-            Right("dares an equal head"),
-            Right("races for food"),
-            Right("enters hazards"),
-            Right("is late"),
-            Left("snake"),
-        ];
+        let [heads, food, hazards, late] =
+            ["dares an equal head", "races for food", "enters hazards", "is late"].map(Right);
+        let columns = [heads, food, hazards, late, Left("snake")];
         write!(f, "\n{}", table(columns, snakes.map(habits)))
+    }
+
+    fn write_stories(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut stories =
+            Vec::from_iter(self.games.iter().filter_map(|it| Some((it, it.story()?))));
+        // The latest, since a folder that grows each day has had its earlier ones read.
+        stories.sort_by_key(|(entry, _)| entry.synopsis.origin.date);
+        let (more, listed) = stories.split_at(stories.len().saturating_sub(MAX_STORIES));
+        for (Entry { file, synopsis, .. }, story) in listed {
+            write!(f, "\n{file}, as {}\n  {}\n", synopsis.you, story.summary)?;
+        }
+        more.first()
+            .map_or(Ok(()), |_| writeln!(f, "and {} earlier, which --json lists", more.len()))
     }
 
     fn write_lessons(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { snake, nodes, asked, mended, .. } = self;
         let brain = self.fingerprint.as_ref().map_or(String::new(), |it| format!(" ({it})"));
-        writeln!(f, "\nAsked {snake}{brain} at {nodes} nodes a turn.")?;
+        writeln!(f, "\nAsked {snake}{brain} at up to {nodes} nodes a turn. {WHAT_A_CHANCE_IS}")?;
         if let others @ 1.. = self.games.iter().filter(|it| it.same_brain == Some(false)).count() {
             writeln!(
                 f,
@@ -189,51 +168,36 @@ impl Tally {
                 counted(others, "game")
             )?;
         }
-        let lessons = self.lessons();
-        if lessons.is_empty() {
-            return writeln!(f, "No loss had a clearly better move of its own.");
-        }
-        writeln!(
-            f,
-            "Of the losses that had a clearly better move, it now gets {mended} of {asked} right."
-        )?;
-        writeln!(f, "\nMost worth opening:")?;
-        for (entry, it) in lessons.iter().take(WORTH_OPENING) {
-            let (chance, kept) = (percent(it.chance), percent(it.played_chance));
-            let now = it.now.map_or(String::new(), |now| format!("; it now plays {now}"));
+        if *asked > 0 {
             writeln!(
                 f,
-                "  {} --turn {}: {} kept {chance}, and {} {kept}{now}",
-                entry.address(),
-                it.turn,
-                it.direction,
-                it.played
+                "Of the mistakes that make a test, {snake} now gets {mended} of {asked} right."
             )?;
         }
-        Ok(())
+        let worth_opening = self.worth_opening();
+        let head = if worth_opening.is_empty() {
+            "No loss had a clearly better move of its own."
+        } else {
+            "\nMost worth opening:"
+        };
+        writeln!(f, "{head}")?;
+        worth_opening.iter().try_for_each(|(entry, it)| {
+            writeln!(f, "  {} --turn {}\n    There {}", entry.command, it.turn, it.in_words())
+        })
     }
 }
 
-fn write_groups(
+fn write_groups<'a>(
     f: &mut fmt::Formatter<'_>,
     head: &str,
-    groups: &BTreeMap<String, Group>,
+    groups: impl IntoIterator<Item = (&'a String, &'a Group)>,
 ) -> fmt::Result {
-    let row = |(name, group): (&String, &Group)| {
-        let place = group.mean_place.map_or("-".into(), |place| format!("{place:.2}"));
-        [
-            group.games.to_string(),
-            group.lost.to_string(),
-            place,
-            share(group.outlasted, group.outlasted_interval),
-            name.clone(),
-        ]
-    };
+    let rows = Vec::from_iter(groups.into_iter().map(|(name, Group { games, lost, results })| {
+        let place = results.mean_place.map_or("-".into(), |place| format!("{place:.2}"));
+        let outlasted = share(results.outlasted, results.outlasted_interval);
+        [games.to_string(), lost.to_string(), place, outlasted, name.clone()]
+    }));
     let columns =
         [Right("games"), Right("lost"), Right("mean place"), Right("outlasted (95%)"), Left(head)];
-    if groups.is_empty() {
-        Ok(())
-    } else {
-        write!(f, "\n{}", table(columns, groups.iter().map(row)))
-    }
+    if rows.is_empty() { Ok(()) } else { write!(f, "\n{}", table(columns, rows)) }
 }

@@ -4,9 +4,8 @@ use std::fs;
 use std::path::Path;
 
 use super::{Entry, Tally};
-use crate::board::TextBoard;
+
 use crate::files::{self, FileError};
-use crate::review::story::percent;
 
 /// The names of the tests that a folder's losses make.
 #[derive(Default)]
@@ -35,18 +34,16 @@ impl Tally {
 impl Entry {
     /// The name ends in a checksum of the position, since the games of two folders may share theirs.
     fn test_file(&self) -> Option<(String, String)> {
-        let (test, lesson) = (self.test.as_ref()?, self.loss.as_ref()?.lesson()?);
+        let (test, lesson) = (self.test.as_ref()?, self.lesson()?);
         let stem = self.file.rsplit('/').next()?.split('.').next()?.chars();
         let stem =
             String::from_iter(stem.filter(|it| it.is_ascii_alphanumeric() || *it == '-').take(24));
-        let mark = files::checksum(&TextBoard::new(test.board.clone(), test.you).to_string());
+        let mark = files::checksum(&String::from_iter(
+            test.split_inclusive('\n').filter(|it| !it.starts_with("accept:")),
+        ));
         let name =
             format!("{}-turn-{}-{}.txt", stem.trim_start_matches('-'), lesson.turn, &mark[..6]);
-        let (chance, kept) = (percent(lesson.chance), percent(lesson.played_chance));
-        let comment = format!(
-            "{}: {} kept {chance}, and {} {kept}.",
-            self.file, lesson.direction, lesson.played
-        );
+        let comment = format!("{}: {}", self.file, lesson.in_words());
         Some((name.trim_start_matches('-').into(), format!("# {comment}\n{test}")))
     }
 }

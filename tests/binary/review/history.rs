@@ -13,11 +13,7 @@ fn two_versions(wins: [usize; 2]) -> Scratch {
         Duel { moves: [lost.moves[1], CIRCLES], deaths: [lost.deaths[1], None], late: 2, ..lost };
     for (day, game) in (0..2).flat_map(|day| (0..12).map(move |game| (day, game))) {
         let notes = json!({"you": "seat-1", "version": (["old", "new"][day]), "date": format!("2026-12-0{}T10:00:00Z", day + 1)});
-        let (header, duel) = (
-            json!({"id": "duel", "ruleset": {}, "kingsnake": notes}),
-            if game < wins[day] { won } else { lost },
-        );
-        let log = lines(&[&[header], &duel.requests()[..], &[json!({"isDraw": false})]].concat());
+        let log = recording(if game < wins[day] { won } else { lost }, notes);
         scratch.file(&format!("{day}-{game}.jsonl"), log.replace("duel", &format!("{day}-{game}")));
     }
     scratch
@@ -41,6 +37,20 @@ fn a_version_that_hurt_is_named_first_and_one_within_chance_is_not() {
         "{text}"
     );
     assert_eq!(printed_json(&mut replay(&two_versions([7, 5])))["differences"], json!([]));
+}
+
+#[test]
+fn versions_are_compared_on_the_ladders_that_they_share() {
+    let (scratch, lost) = (two_versions([6, 6]), Duel::into_the_wall());
+    for game in 0..12 {
+        let log = recording(lost, json!({"you": "seat-1", "version": "new", "ladder": "royale"}));
+        scratch
+            .file(&format!("royale-{game}.jsonl"), log.replace("duel", &format!("royale-{game}")));
+    }
+    let tally = printed_json(&mut replay(&scratch));
+    let shares = "/old/outlasted /new/outlasted /new/games /new/ladders/royale/outlasted";
+    assert_eq!(picked(&tally["versions"], shares), json!([0.5, 0.5, 24, 0.0]));
+    assert!(printed(&mut replay(&scratch)).contains("on the ladders that all played"));
 }
 
 #[test]

@@ -302,6 +302,7 @@ fn json_is_written_as_it_goes() {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, lines(&turns)).unwrap();
     let mut command = Command::new(env!("CARGO_BIN_EXE_kingsnake"));
+    command.env_clear();
     command.args(["replay", "--json", "--nodes=130"]).arg(file.path()).stdout(Stdio::piped());
     let mut child = command.spawn().unwrap();
     let (mut peaks, mut json) = (Vec::new(), String::new());

@@ -6,63 +6,136 @@ use crate::frames::*;
 use crate::scratch::Scratch;
 use crate::support::*;
 
-const NODES: &str = "--nodes=400";
+/// More than a scan has, so that only some turns get it.
+const NODES: &str = "--nodes=1200";
 
 fn number(value: &Value) -> f64 {
     value.as_f64().unwrap_or(0.0)
 }
 
+fn percent(share: &Value) -> String {
+    match number(share) {
+        low if low > 0.0 && low < 0.005 => "under 1%".into(),
+        0.995..1.0 => "over 99%".into(),
+        share => format!("{}%", (100.0 * share).round()),
+    }
+}
+
+/// The tiles of the page are the `shares` of `explain`, and its graph is the `share` of each turn.
 #[test]
-fn seeded_losses_on_every_ladder_hold_to_the_rule() {
-    let scratch = Scratch::new();
+fn on_every_ladder_the_story_turning_points_sentence_and_tiles_agree() {
+    let (scratch, cache) = (Scratch::new(), Scratch::new());
     let sides =
-        ["match", "kingsnake@nodes=40", "level8", "--one-seat", "--games=4", "--ladder=all"];
+        ["match", "kingsnake@nodes=40", "level8", "--one-seat", "--games=2", "--ladder=all"];
     printed(kingsnake(&sides).args(["-o", &scratch.path("")]));
-    let tally = printed_json(&mut kingsnake(&["replay", &scratch.path(""), NODES]));
+    let replay = |path: &str| {
+        printed_json(kingsnake(&["replay", path, NODES]).env("KINGSNAKE_CACHE", cache.path("")))
+    };
+    let tally = replay(&scratch.path(""));
     assert_eq!(tally["ladders"].as_object().unwrap().len(), 4);
-    let (mut costs, mut rescues, mut reasons) = (Vec::new(), 0, 0);
-    for game in tally["games"].as_array().unwrap() {
+    let (mut costs, mut mistakes, mut reasons) = (Vec::new(), 0, 0);
+    for game in tally["games"].as_array().unwrap().iter().filter(|it| it["outcome"] == "lost") {
         let (file, loss) = (scratch.path(game["file"].as_str().unwrap()), &game["loss"]);
-        let story = loss["summary"].as_str().unwrap();
+        let (review, story) = (replay(&file), loss["summary"].as_str().unwrap());
+        assert_eq!(review["loss"], *loss);
         assert!(
-            ["blunder", "trapped", "outgrown", "guess", "starved", "hazard"]
-                .contains(&loss["why"].as_str().unwrap())
+            loss["why"].is_string() && !story.contains("probably") && !story.contains("points"),
+            "{story}"
         );
-        assert_eq!(story.contains("probably"), loss["inferred"] == true, "{story}");
-        if let Some(turn) = loss["rescue"]["turn"].as_u64().filter(|_| loss["why"] != "starved") {
+        let explained = |turn: &Value| {
             let asked =
                 printed_json(&mut kingsnake(&["explain", &file, NODES, &format!("--turn={turn}")]));
-            let [better, played] =
-                ["move", "played"].map(|key| loss["rescue"][key].as_str().unwrap());
+            let keys = "/move /shares /sentence";
+            assert_eq!(
+                picked(&asked, keys),
+                picked(&review["turns"][turn.as_u64().unwrap() as usize], keys)
+            );
+            asked
+        };
+        for mistake in [&loss["rescue"], &loss["costliest"]].into_iter().filter(|it| it.is_object())
+        {
+            let asked = explained(&mistake["turn"]);
+            let [better, played] = ["move", "played"].map(|key| mistake[key].as_str().unwrap());
+            let sentence = asked["sentence"].as_str().unwrap().to_lowercase();
             assert!(
                 asked["move"] == better
-                    && number(&asked["chances"][better]) - number(&asked["chances"][played])
-                        > 0.049,
+                    && sentence.starts_with(&format!("{played}, which was played"))
+            );
+            assert!(
+                number(&asked["chances"][better]) - number(&asked["chances"][played]) > 0.049,
                 "{story}"
             );
             assert!(
-                asked["sentence"]
-                    .as_str()
-                    .unwrap()
-                    .to_lowercase()
-                    .starts_with(&format!("{played}, which was played"))
+                story.contains(&format!("on turn {}: it played {played}", mistake["turn"])),
+                "{story}"
             );
-            rescues += 1;
-        } else if loss["why"] != "starved" {
-            assert!(story.contains("no move was 5 points better"), "{story}");
+            for share in [better, played]
+                .map(|way| &asked["shares"][way])
+                .into_iter()
+                .filter(|it| it.is_number())
+            {
+                assert!(story.contains(&percent(share)), "{story} {share}");
+            }
+            let best = percent(&asked["shares"][better]);
+            assert!(
+                sentence.contains(&best) || sentence.contains(" wins in "),
+                "{sentence} {best}"
+            );
+            mistakes += 1;
         }
+        let points = review["turning_points"].as_array().unwrap();
+        for point in points {
+            let (asked, turn) =
+                (explained(&point["turn"]), point["turn"].as_u64().unwrap() as usize);
+            assert_eq!(point["before"], asked["shares"][asked["move"].as_str().unwrap()]);
+            let next = review["turns"].get(turn + 1).map(|next| picked(next, "/share /nodes"));
+            assert!(next.is_none_or(|next| next == json!([point["after"], 1200])), "{point}");
+        }
+        // However long before the death, the story names where most was lost.
+        let largest = points.iter().max_by(|a, b| fall(a).total_cmp(&fall(b)));
+        let is_named =
+            |turn: u64| [turn, turn + 1].iter().any(|it| story.contains(&format!(" {it}")));
+        assert!(
+            largest.is_none_or(|it| is_named(it["turn"].as_u64().unwrap())),
+            "{story} {points:?}"
+        );
+        let is_listed =
+            |turn| points.iter().any(|it| it["turn"] == turn && it["kind"] == "mistake");
+        assert!(loss["costliest"]["turn"].as_u64().is_none_or(is_listed), "{story} {points:?}");
         costs.push((
-            number(&loss["costliest"]["chance"]) - number(&loss["costliest"]["played_chance"]),
+            number(&loss["costliest"]["share"]) - number(&loss["costliest"]["played_share"]),
             &game["file"],
         ));
-        let review = printed_json(&mut kingsnake(&["replay", &file, NODES]));
         reasons += check_turns(&review, game["ladder"] == "constrictor");
     }
     costs.sort_by(|a, b| b.0.total_cmp(&a.0));
     assert!(
-        rescues >= 4 && reasons >= 40 && tally["worth_opening"][0] == *costs[0].1,
-        "{rescues} {reasons}"
+        mistakes >= 8 && reasons >= 40 && tally["worth_opening"][0] == *costs[0].1,
+        "{mistakes} {reasons}"
     );
+}
+
+fn fall(point: &Value) -> f64 {
+    number(&point["before"]) - number(&point["after"])
+}
+
+#[test]
+fn only_the_turns_that_matter_get_the_full_budget_and_they_name_the_same_mistake() {
+    let review = |flags: &[&str]| {
+        printed_json(
+            kingsnake(&["replay", LOST_GAME, "--you=classic", "--nodes=10000"]).args(flags),
+        )
+    };
+    let (quick, full) = (review(&[]), review(&["--all"]));
+    let deep = |review: &Value| {
+        review["turns"].as_array().unwrap().iter().filter(|it| it["nodes"] == 10_000).count()
+    };
+    assert!(deep(&quick) < 30 && deep(&full) == 76, "{}", deep(&quick));
+    assert_eq!(
+        picked(&quick, "/loss/costliest /loss/rescue"),
+        picked(&full, "/loss/costliest /loss/rescue")
+    );
+    assert_eq!(review(&["--turn=3"])["turns"][0], full["turns"][3]);
 }
 
 /// Returns how many sentences gave a reason.
@@ -73,6 +146,10 @@ fn check_turns(review: &Value, is_constrictor: bool) -> usize {
     assert!(by_food.is_sorted() && !(is_constrictor && by_food.contains(&true)));
     for point in points {
         assert_eq!(point["chance"], turns[point["turn"].as_u64().unwrap() as usize]["chance"]);
+    }
+    for turn in turns {
+        let tile = &turn["shares"][turn["move"].as_str().unwrap()];
+        assert!(tile.is_null() || *tile == turn["share"], "{turn}");
     }
     let gives_a_reason = |turn: &&Value| {
         let sentence = turn["sentence"].as_str().unwrap();

@@ -2,7 +2,7 @@
 
 use std::ops::AddAssign;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::board::{Board, Cell, Direction};
 use crate::record::Game;
@@ -12,16 +12,16 @@ use crate::rules::{can_enter, open_moves};
 const RACE: usize = 4;
 
 /// `docs/replay.md` says when each counts.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
-pub(super) struct Habits {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(in crate::review) struct Habits {
     pub equal_heads: Count,
     pub contested_food: Count,
     pub hazards: Count,
     pub late: Count,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
-pub(super) struct Count {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(in crate::review) struct Count {
     pub count: usize,
     pub total: usize,
 }

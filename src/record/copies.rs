@@ -5,19 +5,21 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
-use crate::record::Game;
-use crate::record::fate::Outcome;
-use crate::record::turn::Pose;
+use serde::{Deserialize, Serialize};
+
+use super::Game;
+use super::fate::Outcome;
+use super::turn::Pose;
 
 /// What one file shows of one snake's game.
-#[derive(Debug)]
-pub(super) struct Footprint {
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Footprint {
     /// The game's and the snake's.
     ids: (String, String),
     /// `None` where the file stops short of it.
     outcome: Option<Outcome>,
     /// Each turn of the snake's life by its number, with a hash of all the bodies.
-    turns: Vec<(u32, u64)>,
+    turns: Vec<(u32, u32)>,
     /// All the turns that it has, which show when the others died.
     length: usize,
     /// It has our answers, which only a recording knows.
@@ -29,8 +31,8 @@ impl Footprint {
         let hash = |pose: &Pose| BuildHasherDefault::<DefaultHasher>::new().hash_one(&pose.cells);
         let turns = game.life(player).map(|index| &game.turns[index]);
         // A sum, since each form lists the snakes in an order of its own.
-        let turns =
-            turns.map(|it| (it.number, it.poses.iter().map(hash).fold(0, u64::wrapping_add)));
+        let turns = turns
+            .map(|it| (it.number, it.poses.iter().map(hash).fold(0, u64::wrapping_add) as u32));
         Self {
             ids: (game.info.id.clone(), game.roster[player].id.clone()),
             outcome: Some(outcome).filter(|&outcome| outcome != Outcome::Unfinished),
@@ -42,7 +44,7 @@ impl Footprint {
 
     /// For two with the same ids.
     fn agrees_with(&self, other: &Self) -> bool {
-        let agrees = |&(number, hash): &(u32, u64)| {
+        let agrees = |&(number, hash): &(u32, u32)| {
             let index = other.turns.binary_search_by_key(&number, |&(number, _)| number).ok()?;
             Some(other.turns[index].1 == hash)
         };
@@ -55,7 +57,7 @@ impl Footprint {
 }
 
 /// For each file, the index of another that has as much of its game or more, and counts for both.
-pub(super) fn originals(files: &[Footprint]) -> Vec<Option<usize>> {
+pub(crate) fn originals(files: &[&Footprint]) -> Vec<Option<usize>> {
     let mut fullest_first = Vec::from_iter(files.iter().enumerate());
     fullest_first.sort_by_key(|(_, it)| {
         Reverse((it.outcome.is_some(), it.turns.len(), it.length, it.has_answers))
@@ -63,7 +65,7 @@ pub(super) fn originals(files: &[Footprint]) -> Vec<Option<usize>> {
     let (mut counted, mut originals) = (HashMap::<_, Vec<usize>>::new(), vec![None; files.len()]);
     for (index, file) in fullest_first {
         let namesakes = counted.entry(&file.ids).or_default();
-        originals[index] = namesakes.iter().copied().find(|&other| file.agrees_with(&files[other]));
+        originals[index] = namesakes.iter().copied().find(|&other| file.agrees_with(files[other]));
         if originals[index].is_none() {
             namesakes.push(index);
         }
