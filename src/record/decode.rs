@@ -8,6 +8,8 @@ use super::ReadError;
 use crate::wire::{MAX_GAME_BYTES, TurnGauge};
 
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
+/// Of a longer text, a reader may take the start as it goes.
+const PIECE_BYTES: usize = 1 << 20;
 const BLOCK_BYTES: usize = 64 * 1024;
 /// A byte becomes three at most, and the block before may have left part of a character.
 const DECODED_BLOCK_BYTES: usize = 4 * BLOCK_BYTES;
@@ -21,27 +23,35 @@ pub(crate) fn read_bounded(source: impl Read) -> Result<Vec<u8>, ReadError> {
 
 /// The text in `source`, unpacked if it is gzip. It is refused as soon as it passes a limit. An
 /// archive that was cut off gives what precedes the cut.
-pub(crate) fn read_text(mut source: impl Read) -> Result<String, ReadError> {
+pub(crate) fn read_text(source: impl Read) -> Result<String, ReadError> {
+    read_in_pieces(source, &mut |_| Ok(0))
+}
+
+/// Is offered the text so far, and says how many bytes of it it has taken.
+type Taker<'a> = &'a mut dyn FnMut(&str) -> Result<usize, ReadError>;
+
+/// The same, less what `take` takes on the way.
+pub(super) fn read_in_pieces(mut source: impl Read, take: Taker) -> Result<String, ReadError> {
     let mut start = Vec::new();
     source.by_ref().take(GZIP_MAGIC.len() as u64).read_to_end(&mut start)?;
     let source = start.as_slice().chain(source);
     if start == GZIP_MAGIC {
         let archive = MultiGzDecoder::new(source.take(MAX_GAME_BYTES as u64));
-        decoded(archive).map_err(|error| match error {
+        decoded(archive, take).map_err(|error| match error {
             ReadError::Io(error) => ReadError::Archive(error),
             other => other,
         })
     } else {
-        decoded(source)
-    }
+        decoded(source, take) }
 }
 
-fn decoded(mut source: impl Read) -> Result<String, ReadError> {
+fn decoded(mut source: impl Read, take: Taker) -> Result<String, ReadError> {
     let (mut text, mut block, mut bytes) = (String::new(), Vec::new(), 0);
     let (mut decoder, mut gauge) = (encoding_rs::UTF_8.new_decoder(), TurnGauge::default());
     // The decoder touches all the room that it is given, so it is not given that of `text`.
     let mut piece = String::with_capacity(DECODED_BLOCK_BYTES);
-    loop {
+    let mut next_offer = PIECE_BYTES;
+loop {
         block.clear();
         match source.by_ref().take(BLOCK_BYTES as u64).read_to_end(&mut block) {
             Err(error) if error.kind() != ErrorKind::UnexpectedEof => return Err(error.into()),
@@ -57,6 +67,10 @@ fn decoded(mut source: impl Read) -> Result<String, ReadError> {
             return Err(ReadError::TurnTooLarge);
         } else if is_last {
             return Ok(text);
+        } else if text.len() >= next_offer {
+            text.drain(..take(&text)?);
+            // Doubling keeps a text that has no pieces from being searched again and again.
+            (gauge, next_offer) = (TurnGauge::default(), PIECE_BYTES.max(2 * text.len()));
         }
     }
 }
@@ -111,6 +125,21 @@ mod tests {
             format!(r#"{{"frames":[{}]}}"#, Vec::from_iter((0..5000).map(frame)).join(","));
         assert!(export.len() > 2 * MAX_TURN_BYTES);
         assert_eq!(Game::parse(export.as_bytes()).unwrap().turns.len(), 5000);
+    }
+
+    #[test]
+    fn a_long_log_is_read_in_pieces_and_gives_the_same_games_and_line_numbers() {
+        let turn = |turn| {
+            let board = r#"{"width":3,"height":3,"snakes":[{"id":"a","body":[[1,1]]}]}"#;
+            format!(r#"{{"turn":{turn},"board":{board},"padding":"{}"}}"#, " ".repeat(PIECE_BYTES / 4))
+        };
+        for header in [r#"{"id":"","ruleset":{}}"#, ""] {
+            let lines = Vec::from_iter([header.into()].into_iter().chain((0..12).map(turn)));
+            let game = Game::parse(lines.join("\n").as_bytes()).unwrap();
+            assert!(game.turns.len() == 12 && game == Game::parse(lines.concat().as_bytes()).unwrap());
+            let damaged = lines.join("\n").replace(r#""turn":10,"#, r#""turn":10;"#);
+            assert!(matches!(Game::parse(damaged.as_bytes()), Err(ReadError::Line { line: 12, .. })));
+        }
     }
 
     #[test]

@@ -9,7 +9,7 @@ use super::fate::Outcome;
 use super::notes::Notes;
 use crate::board::Direction;
 use crate::rules::Ladder;
-use crate::wire::log_lines;
+use crate::wire::{LogContext, log_lines};
 
 /// More than the first or the last line of a recording can take.
 pub(super) const END_LINE_BYTES: u64 = 16 * 1024;
@@ -80,5 +80,5 @@ impl GameFile {
 }
 
 pub(super) fn notes_in(line: &str) -> Option<Notes> {
-    Notes::parse(&log_lines(line).next()?.ok()?.ours?)
+    Notes::parse(&log_lines(line, &mut LogContext::default()).next()?.ok()?.ours?)
 }

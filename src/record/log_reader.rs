@@ -1,5 +1,6 @@
 //! From the lines of one game, in order, to a [`Game`].
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use super::fate::numbers_end_late;
@@ -14,9 +15,8 @@ const MAX_WARNINGS: usize = 10;
 
 pub(crate) const ABORTED: &str = "the arena broke this game off, so it has no result";
 
-/// The fault is `lines_down` lines below `offset` in `text`.
-pub(super) fn fault_at(text: &str, offset: usize, lines_down: usize, cause: String) -> ReadError {
-    ReadError::Line { line: text[..offset].matches('\n').count() + 1 + lines_down, cause }
+pub(super) fn fault_at(line: usize, cause: impl ToString) -> ReadError {
+    ReadError::Line { line, cause: cause.to_string() }
 }
 
 #[derive(Default)]
@@ -37,8 +37,8 @@ pub(super) struct LogReader<'a> {
     aborted: bool,
     warnings: Vec<String>,
     engine_game: EngineGame,
-    /// Each with its offset. They wait for the end of the file, where their game may be described.
-    engine_frames: Vec<(usize, &'a str)>,
+    /// Each with the number of its line. They wait for the end of the file, where their game may be described.
+    engine_frames: Vec<(usize, Cow<'a, str>)>,
 }
 
 impl<'a> LogReader<'a> {
@@ -50,10 +50,10 @@ impl<'a> LogReader<'a> {
         self.has_header && self.game.is_none()
     }
 
-    /// `None` if it has had no turn. `text` is the whole file's.
-    pub fn finish(mut self, text: &str, cut: Option<ReadError>) -> Result<Option<Game>, ReadError> {
+    /// `None` if it has had no turn. 
+    pub fn finish(mut self, cut: Option<ReadError>) -> Result<Option<Game>, ReadError> {
         if self.game.is_none() {
-            self.take_engine_frames(text)?;
+            self.take_engine_frames()?;
         }
         let Some(mut game) = self.game else { return Ok(None) };
         let player = |id: &Option<String>| self.ids.iter().position(|it| Some(it) == id.as_ref());
@@ -99,7 +99,12 @@ impl<'a> LogReader<'a> {
         }
     }
 
-    pub fn take(&mut self, line: LogLine<'a>) -> Result<(), String> {
+    pub fn take_engine_frame(&mut self, number: usize, json: Cow<'a, str>) {
+self.engine_frames.push((number, json));
+}
+
+/// Any line but a frame of the engine.
+pub fn take(&mut self, line: LogLine) -> Result<(), String> {
         let notes = line
             .ours
             .map(|notes| Notes::parse(&notes).ok_or("kingsnake: not the notes of a recording"));
@@ -118,10 +123,10 @@ impl<'a> LogReader<'a> {
                     (true, winner, notes.forfeits);
             }
             LogEntry::Reply(direction) => self.take_reply(direction),
-            LogEntry::Other => return Err("board: missing".into()),
+            LogEntry::Other | LogEntry::EngineFrame => return Err("board: missing".into()),
             LogEntry::Turn(request) => self.take_request(*request, notes)?,
             LogEntry::EngineGame(game) => self.engine_game = *game,
-            LogEntry::EngineFrame => self.engine_frames.push((line.offset, line.json)),
+            
         }
         Ok(())
     }
@@ -135,14 +140,14 @@ impl<'a> LogReader<'a> {
         }
     }
 
-    fn take_engine_frames(&mut self, text: &str) -> Result<(), ReadError> {
+    fn take_engine_frames(&mut self) -> Result<(), ReadError> {
         let frames = std::mem::take(&mut self.engine_frames);
-        self.warnings = self.engine_game.assume_the_rest(frames.iter().map(|&(_, json)| json));
+        self.warnings = self.engine_game.assume_the_rest(frames.iter().map(|(_, json)| &**json));
         self.aborted = self.engine_game.is_aborted();
-        for (offset, json) in frames {
-            let frame = self.engine_game.frame(json).map_err(|error| error.to_string());
+        for (number, json) in frames {
+            let frame = self.engine_game.frame(&json).map_err(|error| error.to_string());
             let taken = frame.and_then(|frame| self.take_turn(&frame, Notes::default()));
-            taken.map_err(|cause| fault_at(text, offset, 0, cause))?;
+            taken.map_err(|cause| fault_at(number, cause))?;
         }
         Ok(())
     }

@@ -4,8 +4,8 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use super::decode::read_text;
-use super::log::read_log;
+use super::decode::read_in_pieces;
+use super::log::Sorter;
 use super::{Game, ReadError, spread_out};
 use crate::board::TextBoard;
 use crate::wire::{Frame, MAX_GAME_BYTES, mentions_a_turn};
@@ -32,10 +32,19 @@ impl Game {
 
     /// One game or more.
     pub(crate) fn read_all(source: impl Read) -> Result<Vec<Self>, ReadError> {
-        let text = read_text(source)?;
+        let mut sorter = Sorter::default();
+        let text = read_in_pieces(source, &mut |text| {
+            // No JSON value has these characters inside it.
+            let cut = text.rfind("}\n{").or_else(|| text.rfind("}\r\n{")).map(|at| &text[..=at]);
+            let piece = cut.filter(|piece| mentions_a_turn(piece));
+            piece.map_or(Ok(0), |piece| sorter.take_piece(piece).map(|()| piece.len()))
+        })?;
         // A power cut can leave zeros at the end of a file.
         let text = text.trim_end_matches(['\0', '\u{1a}']);
-        Self::from_text(text).map_err(|error| match error {
+        if !sorter.is_empty() {
+return sorter.into_games(text);
+}
+Self::from_text(text).map_err(|error| match error {
             _ if let Some(error) = printed_object(text) => error,
             // Damage further down a log is better told by its line.
             ReadError::Line { line: 2.., .. } => error,
@@ -47,10 +56,10 @@ impl Game {
     fn from_text(text: &str) -> Result<Vec<Self>, ReadError> {
         match text.trim_start().chars().next() {
             None => Err(ReadError::Empty),
-            Some('{' | '[') => read_log(text),
+            Some('{' | '[') => Sorter::default().into_games(text),
             Some(_) => {
                 let (test, letters) = match TextBoard::with_letters(text) {
-                    Err(_) if mentions_a_turn(text) => return read_log(text),
+                    Err(_) if mentions_a_turn(text) => return Sorter::default().into_games(text),
                     board => board.map_err(ReadError::Text)?,
                 };
                 let frame = Frame::unnamed(spread_out(&test.board, &letters, 0));

@@ -41,11 +41,23 @@ pub(crate) enum LogFault {
     Invalid { offset: usize, lines_down: usize, error: WireError },
 }
 
-/// Reads `text` object by object, up to its first fault.
-pub(crate) fn log_lines(text: &str) -> impl Iterator<Item = Result<LogLine<'_>, LogFault>> {
-    let mut lines = Lines { text, rest: text.trim_end(), ..Lines::default() };
+/// What the text so far shows of the kind of log that it is.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct LogContext {
+    /// Between a header and its result, other text is damage.
+    is_in_log: bool,
+    /// Other text has come, as in the capture of a console.
+    is_capture: bool,
+}
+
+/// Reads `text` object by object, up to its first fault. The `context` carries on to the next piece of
+/// the same log.
+pub(crate) fn log_lines<'a>(text: &'a str, context: &mut LogContext) -> impl Iterator<Item = Result<LogLine<'a>, LogFault>> {
+    let mut lines = Lines { text, rest: text.trim_end(), context: *context, ..Lines::default() };
     std::iter::from_fn(move || {
-        let line = lines.read().transpose()?;
+        let line = lines.read().transpose();
+*context = lines.context;
+let line = line?;
         if line.is_err() {
             (lines.rest, lines.waiting) = ("", Vec::new().into_iter());
         }
@@ -70,10 +82,7 @@ struct Lines<'a> {
     rest: &'a str,
     /// The parts of the last object that are still to be read.
     waiting: std::vec::IntoIter<(Part, &'a str)>,
-    /// Between a header and its result, other text is damage.
-    is_in_log: bool,
-    /// Other text has come, as in the capture of a console.
-    is_capture: bool,
+context: LogContext,
 }
 
 impl<'a> Lines<'a> {
@@ -87,10 +96,10 @@ impl<'a> Lines<'a> {
             let json = self.rest.trim_start_matches(is_gap);
             if json.is_empty() {
                 return Ok(None);
-            } else if !json.starts_with('{') && self.is_in_log {
+            } else if !json.starts_with('{') && self.context.is_in_log {
                 return Err(self.invalid(json, WireError::new("log", "expected a JSON object")));
             } else if !json.starts_with('{') {
-                (self.rest, self.is_capture) = (json.find('{').map_or("", |at| &json[at..]), true);
+                (self.rest, self.context.is_capture) = (json.find('{').map_or("", |at| &json[at..]), true);
                 continue;
             }
             let mut stream = serde_json::Deserializer::from_str(json).into_iter::<RawRequest>();
@@ -101,8 +110,8 @@ impl<'a> Lines<'a> {
                     self.check_size(json)?;
                     let line = self.line(raw, json)?;
                     match line.entry {
-                        LogEntry::Header => self.is_in_log = !self.is_capture,
-                        LogEntry::Result(_) => self.is_in_log = false,
+                        LogEntry::Header => self.context.is_in_log = !self.context.is_capture,
+                        LogEntry::Result(_) => self.context.is_in_log = false,
                         _ => {}
                     }
                     return Ok(Some(line));
@@ -132,8 +141,8 @@ impl<'a> Lines<'a> {
     /// Where to go on in a capture, after a brace that starts neither JSON nor a damaged turn.
     fn after_stray_brace(&self, json: &'a str, error: &serde_json::Error) -> Option<&'a str> {
         let is_json = json[1..].trim_start().starts_with('"');
-        if !self.is_capture || !is_json {
-            return self.is_capture.then(|| &json[1..]);
+        if !self.context.is_capture || !is_json {
+            return self.context.is_capture.then(|| &json[1..]);
         }
         let (line, rest) = json.split_once('\n').unwrap_or((json, ""));
         (error.line() == 1 && !mentions_a_turn(line)).then_some(rest)

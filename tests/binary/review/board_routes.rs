@@ -132,6 +132,17 @@ fn they_have_the_guards_and_limits_of_the_other_dev_routes() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn an_upload_is_read_as_it_arrives() {
+    let (server, padding) = (Running::server(&["--dev"]), " ".repeat(800_000));
+    let log = lost_game().replace("\"board\":", &format!("{padding}\"board\":"));
+    let peak = || crate::frames::peak_kilobytes(server.child.id()).unwrap();
+    let before = peak();
+    assert_eq!(server.post("/dev/timeline", &log)["turns"][76]["turn"], 76);
+    assert!((peak() - before) * 1024 < log.len() / 3, "{before} kB, then {}", peak());
+}
+
+#[test]
 fn the_turn_on_show_does_not_wait_for_reviews() {
     let (server, board) = (Running::server(&["--dev"]), "> A .");
     // A review is told to continue once it has its slot, and then holds that until its body comes.
