@@ -18,7 +18,8 @@ use crate::files::Cache;
 use crate::matches::brain_checksum;
 use crate::record::Game;
 use crate::record::collection::Collection;
-use crate::review::{RemoteSnake, Reviewer, Selection, TurnReview, Watcher};
+use crate::record::selection::Selection;
+use crate::review::{RemoteSnake, Reviewer, TurnReview, Watcher};
 use crate::rules::Ladder;
 
 /// The flags that ask about one game.

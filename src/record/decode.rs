@@ -42,7 +42,8 @@ pub(super) fn read_in_pieces(mut source: impl Read, take: Taker) -> Result<Strin
             other => other,
         })
     } else {
-        decoded(source, take) }
+        decoded(source, take)
+    }
 }
 
 fn decoded(mut source: impl Read, take: Taker) -> Result<String, ReadError> {
@@ -51,7 +52,7 @@ fn decoded(mut source: impl Read, take: Taker) -> Result<String, ReadError> {
     // The decoder touches all the room that it is given, so it is not given that of `text`.
     let mut piece = String::with_capacity(DECODED_BLOCK_BYTES);
     let mut next_offer = PIECE_BYTES;
-loop {
+    loop {
         block.clear();
         match source.by_ref().take(BLOCK_BYTES as u64).read_to_end(&mut block) {
             Err(error) if error.kind() != ErrorKind::UnexpectedEof => return Err(error.into()),
@@ -131,14 +132,22 @@ mod tests {
     fn a_long_log_is_read_in_pieces_and_gives_the_same_games_and_line_numbers() {
         let turn = |turn| {
             let board = r#"{"width":3,"height":3,"snakes":[{"id":"a","body":[[1,1]]}]}"#;
-            format!(r#"{{"turn":{turn},"board":{board},"padding":"{}"}}"#, " ".repeat(PIECE_BYTES / 4))
+            format!(
+                r#"{{"turn":{turn},"board":{board},"padding":"{}"}}"#,
+                " ".repeat(PIECE_BYTES / 4)
+            )
         };
         for header in [r#"{"id":"","ruleset":{}}"#, ""] {
             let lines = Vec::from_iter([header.into()].into_iter().chain((0..12).map(turn)));
             let game = Game::parse(lines.join("\n").as_bytes()).unwrap();
-            assert!(game.turns.len() == 12 && game == Game::parse(lines.concat().as_bytes()).unwrap());
+            assert!(
+                game.turns.len() == 12 && game == Game::parse(lines.concat().as_bytes()).unwrap()
+            );
             let damaged = lines.join("\n").replace(r#""turn":10,"#, r#""turn":10;"#);
-            assert!(matches!(Game::parse(damaged.as_bytes()), Err(ReadError::Line { line: 12, .. })));
+            assert!(matches!(
+                Game::parse(damaged.as_bytes()),
+                Err(ReadError::Line { line: 12, .. })
+            ));
         }
     }
 

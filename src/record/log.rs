@@ -7,8 +7,8 @@ use super::log_reader::{LogReader, fault_at};
 use super::{Game, ReadError};
 use crate::board::Direction;
 use crate::wire::{
-    Frame, LogContext, LogEntry, LogFault, LogLine, MAX_LINES, Notice, game_id_in_header, log_lines,
-    reread_turn,
+    Frame, LogContext, LogEntry, LogFault, LogLine, MAX_LINES, Notice, game_id_in_header,
+    log_lines, reread_turn,
 };
 
 const CUT_OFF: &str = "cut off in mid-line";
@@ -42,8 +42,8 @@ struct Sorted<'a> {
 
 struct Saved<'a> {
     number: usize,
-json: Cow<'a, str>,
-bodies: u64,
+    json: Cow<'a, str>,
+    bodies: u64,
     reply: Option<Direction>,
 }
 
@@ -79,7 +79,11 @@ impl<'a> Sorter<'a> {
     }
 
     /// Returns the line in which the text is cut off, if it is.
-    fn take_lines<'piece>(&mut self, text: &'piece str, keep: Keep<'piece, 'a>) -> Result<Option<usize>, ReadError> {
+    fn take_lines<'piece>(
+        &mut self,
+        text: &'piece str,
+        keep: Keep<'piece, 'a>,
+    ) -> Result<Option<usize>, ReadError> {
         let (first, mut counted) = (self.line_breaks + 1, (0, 0));
         let mut number = |offset: usize| {
             let (from, breaks) = if offset < counted.0 { (0, 0) } else { counted };
@@ -107,7 +111,12 @@ impl<'a> Sorter<'a> {
         Ok(cut)
     }
 
-    fn take<'piece>(&mut self, line: LogLine<'piece>, number: usize, keep: Keep<'piece, 'a>) -> Result<(), String> {
+    fn take<'piece>(
+        &mut self,
+        line: LogLine<'piece>,
+        number: usize,
+        keep: Keep<'piece, 'a>,
+    ) -> Result<(), String> {
         let awaits_turns = self.games.get(self.current).is_some_and(|it| it.reader.awaits_turns());
         let id = match &line.entry {
             LogEntry::Header => Some(game_id_in_header(line.json).unwrap_or_default()),
@@ -143,8 +152,7 @@ impl<'a> Sorter<'a> {
             let cut = cut.filter(|_| index == self.current).map(cut_off);
             games.extend(sorted.in_order()?.finish(cut)?);
         }
-        let stranger =
-            self.stranger.map(|line| fault_at(line, "board: missing"));
+        let stranger = self.stranger.map(|line| fault_at(line, "board: missing"));
         match games.is_empty() {
             true => Err(cut.map(cut_off).or(stranger).unwrap_or(ReadError::Empty)),
             false => Ok(games),
@@ -153,8 +161,14 @@ impl<'a> Sorter<'a> {
 }
 
 impl<'a> Sorted<'a> {
-    fn take<'piece>(&mut self, line: LogLine<'piece>, number: usize, keep: Keep<'piece, 'a>) -> Result<(), String> { match &line.entry {
-LogEntry::EngineFrame => self.reader.take_engine_frame(number, keep(line.json)),
+    fn take<'piece>(
+        &mut self,
+        line: LogLine<'piece>,
+        number: usize,
+        keep: Keep<'piece, 'a>,
+    ) -> Result<(), String> {
+        match &line.entry {
+            LogEntry::EngineFrame => self.reader.take_engine_frame(number, keep(line.json)),
             _ if self.reader.has_header() => return self.reader.take(line),
             LogEntry::Turn(turn) => self.save(&turn.as_sent.frame, number, keep(line.json)),
             LogEntry::Reply(direction) => {

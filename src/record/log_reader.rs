@@ -50,7 +50,7 @@ impl<'a> LogReader<'a> {
         self.has_header && self.game.is_none()
     }
 
-    /// `None` if it has had no turn. 
+    /// `None` if it has had no turn.
     pub fn finish(mut self, cut: Option<ReadError>) -> Result<Option<Game>, ReadError> {
         if self.game.is_none() {
             self.take_engine_frames()?;
@@ -100,11 +100,11 @@ impl<'a> LogReader<'a> {
     }
 
     pub fn take_engine_frame(&mut self, number: usize, json: Cow<'a, str>) {
-self.engine_frames.push((number, json));
-}
+        self.engine_frames.push((number, json));
+    }
 
-/// Any line but a frame of the engine.
-pub fn take(&mut self, line: LogLine) -> Result<(), String> {
+    /// Any line but a frame of the engine.
+    pub fn take(&mut self, line: LogLine) -> Result<(), String> {
         let notes = line
             .ours
             .map(|notes| Notes::parse(&notes).ok_or("kingsnake: not the notes of a recording"));
@@ -126,7 +126,6 @@ pub fn take(&mut self, line: LogLine) -> Result<(), String> {
             LogEntry::Other | LogEntry::EngineFrame => return Err("board: missing".into()),
             LogEntry::Turn(request) => self.take_request(*request, notes)?,
             LogEntry::EngineGame(game) => self.engine_game = *game,
-            
         }
         Ok(())
     }

@@ -19,6 +19,7 @@ mod origin;
 mod read;
 mod read_error;
 pub(crate) mod recorder;
+pub(crate) mod selection;
 pub(crate) mod synopsis;
 mod timeline;
 pub(crate) mod turn;

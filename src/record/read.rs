@@ -42,9 +42,9 @@ impl Game {
         // A power cut can leave zeros at the end of a file.
         let text = text.trim_end_matches(['\0', '\u{1a}']);
         if !sorter.is_empty() {
-return sorter.into_games(text);
-}
-Self::from_text(text).map_err(|error| match error {
+            return sorter.into_games(text);
+        }
+        Self::from_text(text).map_err(|error| match error {
             _ if let Some(error) = printed_object(text) => error,
             // Damage further down a log is better told by its line.
             ReadError::Line { line: 2.., .. } => error,

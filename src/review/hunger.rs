@@ -20,9 +20,13 @@ pub(super) fn last_in_reach(seat: &Seat) -> Option<usize> {
         .find(|&index| Direction::ALL.iter().any(|&way| way_to_food(seat, index, way).is_some()))
 }
 
-/// The turns with a safe way to food that is shorter than any by the move played, the last first.
-pub(super) fn shortcuts<'a>(seat: &'a Seat) -> impl Iterator<Item = (usize, Vec<Direction>)> + 'a {
-    hungry_turns(seat).filter_map(|index| {
+/// The turns with a better way that takes no search to see, the last first. For a snake that starved it is
+/// a safe way to food, shorter than any by the move played. For one that is alone it is any open move.
+pub(super) fn ways_out<'a>(seat: &'a Seat) -> impl Iterator<Item = (usize, Vec<Direction>)> + 'a {
+    let is_alone = seat.synopsis.rivals.is_empty() && hungry_turns(seat).next().is_none();
+    let alone = seat.last_turns().take_while(move |_| is_alone);
+    let open = alone.filter_map(|index| Some((index, vec![*seat.other_moves(index).first()?])));
+    open.chain(hungry_turns(seat).filter_map(|index| {
         let taken =
             way_to_food(seat, index, seat.played(index)?).map_or(usize::MAX, |way| way.len());
         let safe = seat
@@ -31,7 +35,7 @@ pub(super) fn shortcuts<'a>(seat: &'a Seat) -> impl Iterator<Item = (usize, Vec<
             .filter(|&way| seat.is_uncontested(&seat.board(index), way));
         let ways = safe.filter_map(|way| way_to_food(seat, index, way));
         Some((index, ways.filter(|way| way.len() < taken).min_by_key(Vec::len)?))
-    })
+    }))
 }
 
 /// The moves to food that start with `first` and that the snake's health allows, around the bodies as

@@ -123,7 +123,7 @@ impl<'a> Judge<'a> {
         self.search_the_death();
         let last_meal = hunger::hungry_turns(seat).last();
         self.judgement.starving_from = hunger::last_in_reach(seat).map(|it| it + 1).or(last_meal);
-        for (index, way) in hunger::shortcuts(seat) {
+        for (index, way) in hunger::ways_out(seat) {
             if self.spent < self.limit(ALLOWANCES[1])
                 && self.judgement.ratings.get(&index).is_none_or(|it| it.bears_out(way[0]))
             {

@@ -1,7 +1,7 @@
 //! A judgement as its readers get it: how a snake lost, and the turns on which it could have done
 //! better. `docs/replay.md` describes the JSON, in which `share` is of all rivals and `chance` of the living.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use serde::{Deserialize, Serialize};
 
@@ -157,36 +157,29 @@ impl Loss {
         // Where the fatal move is unknown and one had a chance, no earlier chance was the last.
         let ending = seat.last_turns().next().and_then(|last| judgement.ratings.get(&last));
         let ending = ending.filter(|it| it.is_known());
-        let food = hunger::shortcuts(seat).find_map(|(index, way)| {
+        let way_out = hunger::ways_out(seat).find_map(|(index, way)| {
             let rating = judgement.ratings.get(&index)?;
             (judgement.is_sure(rating) && rating.bears_out(way[0])).then_some((rating, way))
         });
-        let last_chance = food.as_ref().map(|it| it.0).or(ending.and(judgement.last_chance()));
+        let last_chance = way_out.as_ref().map(|it| it.0).or(ending.and(judgement.last_chance()));
         let costliest = judgement.costliest();
-        let mut asked = Vec::new();
-        let mut mistake = |rating: &Rating, way| {
-            let known = asked.iter().find(|(index, _)| *index == rating.index).map(|&(_, it)| it);
-            let now = known.unwrap_or_else(|| now(rating.index));
-            asked.push((rating.index, now));
-            Mistake { now, ..Mistake::of(seat, rating, way) }
+        let mut asked = HashMap::new();
+        let mut mistake = |rating: &Rating, way| Mistake {
+            now: *asked.entry(rating.index).or_insert_with(|| now(rating.index)),
+            ..Mistake::of(seat, rating, way)
         };
-        let rescue = match food {
-            Some((it, moves)) => Some(Rescue::by_food(seat, mistake(it, moves[0]), moves)),
-            None => last_chance
-                .map(|it| Rescue::of(seat, it, mistake(it, it.best)))
-                .or_else(|| Rescue::alone(seat)),
-        };
+        let way = way_out.map(|(_, way)| way);
+        let rescue = last_chance.map(|it| {
+            Rescue::of(seat, it, mistake(it, way.as_ref().map_or(it.best, |way| way[0])), way)
+        });
+        let fits = |way: &Direction| death.is_some_and(|it| it.fits[way.index()]);
         Some(Self {
             turn,
             glance: Glance::given(seat, judgement),
             cause: death.and_then(|it| it.cause),
             by: death.and_then(|it| Some(seat.game.who(it.by?))),
             inferred: death.is_some_and(|it| it.inferred),
-            fatal_moves: Vec::from_iter(
-                Direction::ALL
-                    .into_iter()
-                    .filter(|way| death.is_some_and(|it| it.fits[way.index()])),
-            ),
+            fatal_moves: Direction::ALL.into_iter().filter(fits).collect(),
             slip: ending.filter(|_| rescue.is_none()).and_then(|_| Slip::of(seat, judgement)),
             rescue,
             costliest: costliest.map(|it| mistake(it, it.best)),
@@ -231,32 +224,21 @@ fn accepted(rating: &Rating) -> Vec<Direction> {
 }
 
 impl Mistake {
-    fn of(seat: &Seat, rating: &Rating, better: Direction) -> Self {
-        let (best, played) = (rating.after(better), rating.played.and_then(|it| rating.after(it)));
+    fn of(seat: &Seat, rating: &Rating, direction: Direction) -> Self {
+        let (best, played) =
+            (rating.after(direction), rating.played.and_then(|it| rating.after(it)));
         Self {
+            turn: seat.turn(rating.index),
+            played: rating.played,
+            direction,
+            now: None,
             chance: best.map(|it| it.of_living),
             played_chance: played.map(|it| it.of_living),
             share: best.map(|it| it.share),
             played_share: played.map(|it| it.share),
             dies_at_once: rating.played.is_some_and(|it| rating.fate(it) == Fate::DiesAtOnce),
             accept: accepted(rating),
-            ..Self::bare(seat, rating.index, better)
-        }
-    }
-
-    fn bare(seat: &Seat, index: usize, direction: Direction) -> Self {
-        Self {
-            turn: seat.turn(index),
-            played: seat.played(index),
-            direction,
-            now: None,
-            chance: None,
-            played_chance: None,
-            share: None,
-            played_share: None,
-            dies_at_once: false,
-            accept: vec![direction],
-            missed: seat.is_missed(index),
+            missed: seat.is_missed(rating.index),
         }
     }
 
@@ -266,43 +248,22 @@ impl Mistake {
 }
 
 impl Rescue {
-    fn of(seat: &Seat, rating: &Rating, mistake: Mistake) -> Self {
-        let line = seat.game.turns[rating.index].poses.iter().map(|pose| ExpectedMoves {
-            snake: seat.game.who(pose.player),
-            moves: rating
-                .line
-                .iter()
-                .take(MAX_LINE)
-                .filter_map(|moves| moves[pose.player])
-                .collect(),
-        });
+    /// `way` is one that needs no search, in place of the judge's line.
+    fn of(seat: &Seat, rating: &Rating, mistake: Mistake, way: Option<Vec<Direction>>) -> Self {
+        let food = way.filter(|_| hunger::hungry_turns(seat).next().is_some());
+        let expected = |player: usize| match &food {
+            Some(way) => Vec::from_iter(way.iter().copied().filter(|_| player == seat.player)),
+            None => rating.line.iter().take(MAX_LINE).filter_map(|moves| moves[player]).collect(),
+        };
+        let line = (0..seat.game.roster.len())
+            .map(|at| ExpectedMoves { snake: seat.game.who(at), moves: expected(at) });
         Self {
-            mistake,
-            proven: rating.fate(rating.best) == Fate::Wins,
+            proven: rating.fate(mistake.direction) == Fate::Wins,
             depth: rating.depth,
-            food_in: None,
+            food_in: food.as_ref().map(Vec::len),
             line: line.filter(|it| !it.moves.is_empty()).collect(),
-        }
-    }
-
-    fn by_food(seat: &Seat, mistake: Mistake, moves: Vec<Direction>) -> Self {
-        let (food_in, snake) = (Some(moves.len()), seat.synopsis.you.clone());
-        Self {
             mistake,
-            proven: false,
-            depth: 0,
-            food_in,
-            line: vec![ExpectedMoves { snake, moves }],
         }
-    }
-
-    /// With no rival there is no look-ahead, so it is only a move that survives its turn.
-    fn alone(seat: &Seat) -> Option<Self> {
-        let is_trapped =
-            seat.synopsis.rivals.is_empty() && hunger::hungry_turns(seat).next().is_none();
-        let survives = |index| Some(Mistake::bare(seat, index, *seat.other_moves(index).first()?));
-        let mistake = seat.last_turns().take_while(|_| is_trapped).find_map(survives)?;
-        Some(Self { mistake, proven: false, depth: 0, food_in: None, line: Vec::new() })
     }
 }
 

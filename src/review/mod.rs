@@ -22,7 +22,7 @@ pub(crate) use exam::Exam;
 pub(crate) use judge::{Watcher, watched_effort};
 pub(crate) use loss::Glance;
 pub(crate) use reviewer::{RemoteSnake, Reviewer, TurnReview};
-pub(crate) use tally::Selection;
+
 pub(crate) use turning_positions::turning_positions;
 
 #[cfg(test)]

@@ -2,10 +2,11 @@
 
 use super::judge::Judge;
 use super::seat::Seat;
-use super::tally::Selection;
+
 use crate::board::Board;
 use crate::files::Cache;
 use crate::record::collection::{Collection, with_games};
+use crate::record::selection::Selection;
 
 /// A folder may have hundreds of losses.
 const NODES: u64 = 3000;
@@ -17,7 +18,7 @@ const LEAD_IN: usize = 2;
 pub(crate) fn turning_positions(collection: &mut Collection, you: Option<&str>) -> Vec<Board> {
     let cache = &Cache::default();
     let (mut games, skipped) =
-        Selection { you, ..Selection::default() }.games(collection, cache, &());
+        Selection { you, ..Selection::default() }.games(collection, cache, |_, _| (), |_, _, _| ());
     collection.skipped = skipped;
     games.retain(|it| it.value.has_story());
     let starts = with_games(&games, |found, game| {

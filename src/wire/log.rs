@@ -52,12 +52,15 @@ pub(crate) struct LogContext {
 
 /// Reads `text` object by object, up to its first fault. The `context` carries on to the next piece of
 /// the same log.
-pub(crate) fn log_lines<'a>(text: &'a str, context: &mut LogContext) -> impl Iterator<Item = Result<LogLine<'a>, LogFault>> {
+pub(crate) fn log_lines<'a>(
+    text: &'a str,
+    context: &mut LogContext,
+) -> impl Iterator<Item = Result<LogLine<'a>, LogFault>> {
     let mut lines = Lines { text, rest: text.trim_end(), context: *context, ..Lines::default() };
     std::iter::from_fn(move || {
         let line = lines.read().transpose();
-*context = lines.context;
-let line = line?;
+        *context = lines.context;
+        let line = line?;
         if line.is_err() {
             (lines.rest, lines.waiting) = ("", Vec::new().into_iter());
         }
@@ -82,7 +85,7 @@ struct Lines<'a> {
     rest: &'a str,
     /// The parts of the last object that are still to be read.
     waiting: std::vec::IntoIter<(Part, &'a str)>,
-context: LogContext,
+    context: LogContext,
 }
 
 impl<'a> Lines<'a> {
@@ -99,7 +102,8 @@ impl<'a> Lines<'a> {
             } else if !json.starts_with('{') && self.context.is_in_log {
                 return Err(self.invalid(json, WireError::new("log", "expected a JSON object")));
             } else if !json.starts_with('{') {
-                (self.rest, self.context.is_capture) = (json.find('{').map_or("", |at| &json[at..]), true);
+                (self.rest, self.context.is_capture) =
+                    (json.find('{').map_or("", |at| &json[at..]), true);
                 continue;
             }
             let mut stream = serde_json::Deserializer::from_str(json).into_iter::<RawRequest>();

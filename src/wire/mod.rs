@@ -26,7 +26,9 @@ pub(crate) use limits::{
     mentions_a_turn,
 };
 pub(crate) use listed::{Listed, Notice, Seating};
-pub(crate) use log::{LogContext, LogEntry, LogFault, LogLine, game_id_in_header, log_lines, reread_turn};
+pub(crate) use log::{
+    LogContext, LogEntry, LogFault, LogLine, game_id_in_header, log_lines, reread_turn,
+};
 pub(crate) use loose::count;
 pub(crate) use reply::{look_in_info, move_in_reply, version_in_info};
 pub(crate) use sighting::Sighting;

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::board::{Board, Cell, Direction};
 use crate::record::Game;
 use crate::rules::{can_enter, open_moves};
+use crate::table::{Column, table};
 
 /// Food that is further away is no race yet.
 const RACE: usize = 4;
@@ -77,8 +78,18 @@ impl Habits {
         }
     }
 
-    pub fn counts(&self) -> [Count; 4] {
-        [self.equal_heads, self.contested_food, self.hazards, self.late]
+    /// A row for each of these named snakes.
+    pub fn table<'a>(snakes: impl Iterator<Item = (&'a str, &'a Self)>) -> String {
+        let row = |(name, it): (&str, &Self)| {
+            let counts = [it.equal_heads, it.contested_food, it.hazards, it.late];
+            let [heads, food, hazards, late] =
+                counts.map(|it| format!("{} of {}", it.count, it.total));
+            [heads, food, hazards, late, name.into()]
+        };
+        let [heads, food, hazards, late] =
+            ["dares an equal head", "races for food", "enters hazards", "is late"]
+                .map(Column::Right);
+        table([heads, food, hazards, late, Column::Left("snake")], snakes.map(row))
     }
 }
 

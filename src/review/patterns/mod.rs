@@ -4,6 +4,7 @@ pub(super) mod habits;
 mod positions;
 mod results;
 mod traits;
+mod versions;
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -13,7 +14,9 @@ use serde::Serialize;
 use super::loss::Loss;
 use crate::record::synopsis::Synopsis;
 use crate::rules::Ladder;
+use crate::stats::Scores;
 pub(super) use traits::Traits;
+pub(super) use versions::Difference;
 
 /// How often chance alone may make a pattern of one kind on one ladder.
 const FALSE_ALARMS: f64 = 0.005;
@@ -136,4 +139,15 @@ fn binomial_tail(least: usize, tries: usize, chance: f64) -> f64 {
         (ways + hits as f64 * chance.ln() + (tries - hits) as f64 * (1.0 - chance).ln()).exp()
     };
     (least..=tries).map(exactly).sum()
+}
+
+pub(super) fn scores(each: impl Iterator<Item = f64>) -> Scores {
+    let mut scores = Scores::default();
+    each.for_each(|score| scores.add([score].into_iter()));
+    scores
+}
+
+/// How often chance makes a gap as large, where it has that variance.
+fn by_chance(gap: f64, variance: f64) -> f64 {
+    libm::erfc(gap / (2.0 * variance).sqrt()) / 2.0
 }

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use super::{EVEN, FALSE_ALARMS, Kind, Pattern, Sample, binomial_tail, cost};
+use super::{EVEN, FALSE_ALARMS, Kind, Pattern, Sample, binomial_tail, by_chance, cost, scores};
 use crate::brain::percent;
 use crate::record::fate::Outcome;
-use crate::stats::{Scores, mean};
+use crate::stats::mean;
 
 /// Among equals too, the snake that takes the first contested food outlasts up to this much more.
 const WORTH_OF_FOOD: f64 = 0.25;
@@ -16,17 +16,6 @@ type Measure = fn(&Sample) -> f64;
 
 const OUTLASTED: Measure = |game| game.outlasted;
 const UNDRAWN: Measure = |game| f64::from(game.synopsis.outcome != Outcome::Drawn);
-
-fn scores(each: impl Iterator<Item = f64>) -> Scores {
-    let mut scores = Scores::default();
-    each.for_each(|score| scores.add([score].into_iter()));
-    scores
-}
-
-/// How often chance makes a gap as large, where it has that variance.
-fn by_chance(gap: f64, variance: f64) -> f64 {
-    libm::erfc(gap / (2.0 * variance).sqrt()) / 2.0
-}
 
 /// The means of both, if that of `some` is lower by more than `ordinary`, and more than the best of so
 /// many `tries` would be by chance.

@@ -14,15 +14,16 @@ use serde::Serialize;
 use super::kind::Kind;
 use super::loss::Mistake;
 use super::patterns::habits::Habits;
-use super::patterns::{self, Pattern};
+use super::patterns::{self, Difference, Pattern};
 use super::reviewer::Reviewer;
 use crate::board::Cause;
 use crate::record::collection::{Collection, with_games};
 use crate::record::fate::Outcome;
-use crate::rules::Ladder;
+use crate::record::selection::Selection;
+
 use entry::Entry;
-pub(crate) use entry::Selection;
-use groups::{Difference, Group, RivalGroup, Version, grouped};
+
+use groups::{Group, RivalGroup, Version, grouped, ladder_name};
 
 const WORTH_OPENING: usize = 3;
 
@@ -56,12 +57,14 @@ pub(crate) struct Tally {
 impl Reviewer<'_> {
     /// Judges the losses and draws of a `collection` on all cores.
     pub fn tally(&self, collection: &Collection, selection: &Selection) -> Tally {
-        let (games, mut skipped) = selection.games(collection, self.cache, self.watcher);
+        let progress = |done, all| self.watcher.progress(done, all);
+        let (games, mut skipped) =
+            selection.games(collection, self.cache, progress, entry::observe);
         let (done, all) =
             (AtomicUsize::new(0), games.iter().filter(|it| it.value.has_story()).count());
         let stories = with_games(&games, |found, game| {
             found.value.has_story().then(|| {
-                self.watcher.progress(done.fetch_add(1, Relaxed), all);
+                progress(done.fetch_add(1, Relaxed), all);
                 self.story(found, game)
             })
         });
@@ -111,10 +114,10 @@ impl Tally {
         }
         let games = Vec::from_iter(&self.games);
         self.results = Group::of(&games).results;
-        self.ladders = Group::each(&games, |it| Some(ladder_name(it.ladder).into()));
+        self.ladders = Group::each(&games, ladder_name);
         self.days = Group::each(&games, |it| it.origin.day());
-        let versions = grouped(&games, |it| it.origin.version.clone());
-        (self.versions, self.differences) = (Version::all(&versions), Difference::among(&versions));
+        self.versions = Version::all(&grouped(&games, |it| it.origin.version.clone()));
+        self.differences = Difference::among(games.iter().map(|it| &it.synopsis));
         self.rivals = RivalGroup::all(&self.games);
         self.patterns =
             patterns::find(&Vec::from_iter(self.games.iter().filter_map(Entry::sample)));
@@ -130,8 +133,4 @@ impl Tally {
         own.truncate(WORTH_OPENING);
         own
     }
-}
-
-fn ladder_name(ladder: Option<Ladder>) -> &'static str {
-    ladder.map_or("other", Ladder::name)
 }

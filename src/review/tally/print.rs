@@ -4,11 +4,11 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
-use super::groups::{Difference, Group, RivalGroup};
+use super::groups::{Group, RivalGroup};
 use super::{Entry, Tally};
 use crate::record::fate::Outcome;
 use crate::review::kind::Kind;
-use crate::review::patterns::habits::{Count, Habits};
+use crate::review::patterns::habits::Habits;
 use crate::review::print::WHAT_A_CHANCE_IS;
 use crate::review::story::counted;
 use crate::table::Column::{Left, Right};
@@ -39,13 +39,12 @@ impl fmt::Display for Tally {
         write_groups(f, "ladder", &self.ladders)?;
         write_groups(f, "day (UTC)", &self.days)?;
         let versions = self.versions.iter().map(|(name, it)| (name, &it.group));
-        let mixes =
-            BTreeSet::from_iter(self.versions.values().map(|it| Vec::from_iter(it.ladders.keys())));
-        write_groups(
-            f,
-            if mixes.len() > 1 { "version, on the ladders that all played" } else { "version" },
-            versions,
-        )?;
+        let shared = if self.versions.len() > 1 && self.ladders.len() > 1 {
+            ", on the ladders that all played"
+        } else {
+            ""
+        };
+        write_groups(f, &format!("version{shared}"), versions)?;
         self.write_rivals(f)?;
         self.write_stories(f)?;
         self.write_lessons(f)
@@ -55,14 +54,7 @@ impl fmt::Display for Tally {
 impl Tally {
     /// What changes how all the rest is to be read.
     fn write_news(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for Difference { earlier, later, change } in &self.differences {
-            let (way, gap) = (if *change < 0.0 { "worse" } else { "better" }, change.abs() * 100.0);
-            let by = format!("by {gap:.0}% of its rivals on the ladders that both played");
-            writeln!(
-                f,
-                "Version {later} does {way} than {earlier}, {by}. That is more than chance.\n"
-            )?;
-        }
+        self.differences.iter().try_for_each(|difference| writeln!(f, "{difference}\n"))?;
         self.patterns.iter().try_for_each(|pattern| writeln!(f, "{pattern}\n"))?;
         let guessed = Vec::from_iter(self.games.iter().filter(|entry| entry.seat_is_guess));
         if !guessed.is_empty() {
@@ -102,7 +94,7 @@ impl Tally {
         {
             writeln!(
                 f,
-                "For {inferred} of them that is probably so, since the file lacks the fatal move."
+                "For {inferred} that is probably so, since the file lacks the fatal move."
             )?;
         }
         let late = self.why.get(&Kind::Late);
@@ -120,11 +112,6 @@ impl Tally {
             let [games, ahead, kills] = [group.games, *ahead, *kills].map(|it| it.to_string());
             [games, ahead, kills, share(*score, *score_interval), name.clone(), kinds(why)]
         };
-        let habits = |(name, habits): (&str, &Habits)| {
-            let [heads, food, hazards, late] =
-                habits.counts().map(|Count { count, total }| format!("{count} of {total}"));
-            [heads, food, hazards, late, name.into()]
-        };
         let Some(first) = self.games.first().filter(|_| !rivals.is_empty()) else { return Ok(()) };
         let [games, ahead, kills, score] =
             ["games", "ahead of us", "killed us", "our score (95%)"].map(Right);
@@ -138,10 +125,7 @@ impl Tally {
         let own = (if is_one_snake { &*first.synopsis.you.name } else { "our seat" }, &self.habits);
         let snakes =
             [own].into_iter().chain(rivals.iter().map(|(name, it)| (name.as_str(), &it.habits)));
-        let [heads, food, hazards, late] =
-            ["dares an equal head", "races for food", "enters hazards", "is late"].map(Right);
-        let columns = [heads, food, hazards, late, Left("snake")];
-        write!(f, "\n{}", table(columns, snakes.map(habits)))
+        write!(f, "\n{}", Habits::table(snakes))
     }
 
     fn write_stories(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -162,25 +146,15 @@ impl Tally {
         let brain = self.fingerprint.as_ref().map_or(String::new(), |it| format!(" ({it})"));
         writeln!(f, "\nAsked {snake}{brain} at up to {nodes} nodes a turn. {WHAT_A_CHANCE_IS}")?;
         if let others @ 1.. = self.games.iter().filter(|it| it.same_brain == Some(false)).count() {
-            writeln!(
-                f,
-                "That is another brain than the one that played {}.",
-                counted(others, "game")
-            )?;
+            let games = counted(others, "game");
+            writeln!(f, "That is another brain than the one that played {games}.")?;
         }
         if *asked > 0 {
-            writeln!(
-                f,
-                "Of the mistakes that make a test, {snake} now gets {mended} of {asked} right."
-            )?;
+            writeln!(f, "Of the lessons, {snake} now gets {mended} of {asked} right.")?;
         }
         let worth_opening = self.worth_opening();
-        let head = if worth_opening.is_empty() {
-            "No loss had a clearly better move of its own."
-        } else {
-            "\nMost worth opening:"
-        };
-        writeln!(f, "{head}")?;
+        let none = "No loss had a clearly better move of its own.";
+        writeln!(f, "{}", if worth_opening.is_empty() { none } else { "\nMost worth opening:" })?;
         worth_opening.iter().try_for_each(|(entry, it)| {
             writeln!(f, "  {} --turn {}\n    There {}", entry.command, it.turn, it.in_words())
         })
