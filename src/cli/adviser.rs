@@ -52,6 +52,10 @@ pub fn effort(limit: Limit) -> Effort<'static> {
 }
 
 impl SnakeArgs {
+    pub fn is_given(&self) -> bool {
+        self.snake.is_some()
+    }
+
     fn parsed(&self, presets: &Presets) -> Result<Snake> {
         Snake::parse(self.snake.as_deref().unwrap_or(presets.first)).context("--snake")
     }

@@ -78,7 +78,7 @@ pub fn run(args: Args, presets: &Presets) -> Result<()> {
         brain,
         checksum: Some(&brain_checksum(brain)),
         remote: remote.as_ref().map(|remote| remote as &dyn RemoteSnake),
-        is_named: args.adviser.asked.name(presets) != presets.first,
+        is_named: args.adviser.asked.is_given(),
         nodes: args.nodes.unwrap_or(DEFAULT_NODES),
         every_turn: args.all,
         with_reasons: false,

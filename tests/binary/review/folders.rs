@@ -61,6 +61,11 @@ fn a_forfeit_teaches_nothing_and_counts_as_in_the_standings() {
 }
 
 #[test]
+fn a_name_with_two_seats_in_a_game_counts_as_in_the_standings() {
+    night(&["ana=level3", "bo=level2", "cy=level1"], &["--games=6", "--ladder=constrictor"]);
+}
+
+#[test]
 fn a_name_in_any_game_is_never_read_as_a_letter() {
     let folder =
         night(&["A=level1", "B=level1", "C=level2", "D=level2"], &["--games=6", "-W7", "-H7"]);
