@@ -205,7 +205,11 @@ impl Collection {
         &self,
         read: impl Fn(&Source) -> Result<Vec<Digest<T>>, String> + Sync,
     ) -> (Vec<Found<T>>, BTreeMap<String, String>) {
-        let digests = Vec::from_par_iter(self.sources.par_iter().map(|source| read(source)));
+        let digests = match &self.sources[..] {
+            // One file starts no thread pool, so that a command can still size its own.
+            [one] => vec![read(one)],
+            all => Vec::from_par_iter(all.par_iter().map(|source| read(source))),
+        };
         let (mut found, mut skipped) = (Vec::new(), self.skipped.clone());
         let mut add = |source: &Arc<Source>, digests: Vec<Digest<T>>| {
             let needs_id = digests.len() > 1 || source.paths.len() > 1;
@@ -275,7 +279,8 @@ fn list(folder: &Path, prefix: &str, entries: &mut Vec<Entry>) -> io::Result<()>
             Ok(facts) if facts.is_dir() && is_of_match && prefix.matches('/').count() < 2 => {
                 list(&path, &format!("{name}/"), entries)?
             }
-            Ok(_) if own_name == RESULTS_FILE => {}
+            // A club night keeps a second one out of its folder with `.lock`.
+            Ok(_) if own_name == RESULTS_FILE || (is_match && own_name == ".lock") => {}
             Ok(facts) if facts.is_dir() => {
                 entries.push((name, Err("a folder; replay it by itself".into())))
             }

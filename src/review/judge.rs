@@ -14,11 +14,11 @@ use crate::rules::{is_over, open_moves};
 use crate::search::TreeCache;
 use crate::terrain::nearest_first;
 
-/// The scan has a hundredth of the budget and a second look a tenth, but neither has less than this.
+/// The scan has from a hundredth of the budget up to the tenth of a second look, and never less than this.
 const LEAST_NODES: u64 = 1000;
 /// What may have been spent, in full searches of a duel, by the end of each step: the scan, the last
 /// chance, the costliest move, the ends of a slip and the turning points.
-const ALLOWANCES: [u64; 5] = [4, 10, 23, 26, 35];
+const ALLOWANCES: [u64; 5] = [6, 11, 23, 26, 33];
 /// A game of so few turns needs no scan.
 const SHORT_GAME: usize = 5;
 /// A turn gets a closer look if it seems to cost this part of the costliest so far.
@@ -78,8 +78,13 @@ impl<'a> Judge<'a> {
 
     /// The whole game. With `every_turn`, each has the full budget.
     pub fn judge(&mut self, every_turn: bool, cache: &Cache) -> Judgement {
-        if every_turn || self.seat.game.turns.len() <= SHORT_GAME {
-            self.budgets = [self.judgement.nodes; 3];
+        let (game, [least, second_look, full]) = (self.seat.game, self.budgets);
+        // A short game can afford a deeper scan.
+        let snakes: usize = game.life(self.seat.player).map(|at| game.turns[at].poses.len()).sum();
+        self.budgets[0] =
+            (self.limit(ALLOWANCES[0]) / snakes.max(1) as u64).clamp(least, second_look);
+        if every_turn || game.turns.len() <= SHORT_GAME {
+            self.budgets = [full; 3];
         }
         let key = ("judgement", self.seat.game.content_hash(), self.seat.player, self.budgets);
         let judgement = cache.get(key, || {

@@ -131,7 +131,11 @@ fn games_between_equals_have_no_pattern() {
     for ladder in ["--ladder=constrictor", "--ladder=duels"] {
         let (folder, seats) =
             (Scratch::new(), ["Otter=level2", "b=level2", "c=level2", "d=level2"]);
-        printed(kingsnake(&["match", ladder, "--games=40", "-o", &folder.path("")]).args(seats));
+        // From the real starts these snakes would replay a few games of Constrictor, and lose those each time.
+        printed(
+            kingsnake(&["match", ladder, "--games=40", "--random-turns=4", "-o", &folder.path("")])
+                .args(seats),
+        );
         assert_eq!(printed_json(&mut replay(&folder))["patterns"], json!([]), "{ladder}");
     }
 }
