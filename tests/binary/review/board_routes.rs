@@ -137,6 +137,8 @@ fn an_upload_is_read_as_it_arrives() {
     let (server, padding) = (Running::server(&["--dev"]), " ".repeat(800_000));
     let log = lost_game().replace("\"board\":", &format!("{padding}\"board\":"));
     let peak = || crate::frames::peak_kilobytes(server.child.id()).unwrap();
+    // What the server needs for any game is no part of the upload.
+    server.post("/dev/timeline", lost_game());
     let before = peak();
     assert_eq!(server.post("/dev/timeline", &log)["turns"][76]["turn"], 76);
     assert!((peak() - before) * 1024 < log.len() / 3, "{before} kB, then {}", peak());
