@@ -95,8 +95,22 @@ fn on_every_ladder_the_story_turning_points_sentence_and_tiles_agree() {
         let largest = points.iter().max_by(|a, b| fall(a).total_cmp(&fall(b)));
         let is_named =
             |turn: u64| [turn, turn + 1].iter().any(|it| story.contains(&format!(" {it}")));
+        // A fall with no cause to show is in the story alone.
+        let told = story
+            .split_once("fall came after turn ")
+            .and_then(|it| it.1.split(',').next()?.parse::<usize>().ok());
+        let told = told.map(|turn| [turn, turn + 1].map(|it| &review["turns"][it]["share"]));
         assert!(
-            largest.is_none_or(|it| is_named(it["turn"].as_u64().unwrap())),
+            told.is_none_or(|[a, b]| story.contains(&format!(
+                "from {} to {}",
+                percent(a),
+                percent(b)
+            ))),
+            "{story}"
+        );
+        let is_outdone = |point| told.is_some_and(|[a, b]| number(a) - number(b) >= fall(point));
+        assert!(
+            largest.is_none_or(|it| is_named(it["turn"].as_u64().unwrap()) || is_outdone(it)),
             "{story} {points:?}"
         );
         let is_listed =
