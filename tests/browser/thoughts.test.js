@@ -36,7 +36,7 @@ test("in a crowd the graph, a turning point and the tiles show one figure", asyn
   await t.openFile(readFileSync(path).toString());
   await t.seat(2).click();
   await t.shows("#result", "level3");
-  await t.shows("#loss", "turn");
+  await t.shows("#loss", /on turn \d/i);
   const flags = await t.page.locator("#flags .turning").all();
   assert.ok(flags.length > 0);
   for (const flag of flags) {
