@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::decide::Role;
-use super::priorities::{Alone, Body, Chase, Equal, Food, Scary, Tour, Tunnel, Wall, Yummy};
+use super::priorities::Heads::{Equal, Scary, Yummy};
+use super::priorities::{Alone, Body, Chase, Food, Tour, Tunnel, Wall};
 use super::{Brain, LEVELS, Priority, Weights};
 use crate::tour::Algorithm;
 

@@ -6,7 +6,7 @@ use serde::ser::{Serialize, Serializer};
 
 use super::decision::{LOOKAHEAD, rounded_chance};
 use super::sentence::percent;
-use super::{Decision, Verdict};
+use super::{Decision, Opinion, Verdict};
 use crate::board::{Board, Cell, Direction, letter};
 use crate::eval::Reason;
 use crate::search::Line;
@@ -40,8 +40,8 @@ struct Point {
 
 #[derive(Debug, serde::Serialize)]
 struct ShownDot {
-    x: i64,
-    y: i64,
+    #[serde(flatten)]
+    at: Point,
     color: &'static str,
     r: u8,
     priority: &'static str,
@@ -114,11 +114,8 @@ fn rounded(number: f32) -> f64 {
 impl Decision {
     /// Each priority's score for each move.
     pub(crate) fn scores(&self) -> Named<ByDirection<Shown>> {
-        let rows = self
-            .opinions
-            .iter()
-            .map(|it| (it.priority, ByDirection::of(|way| Shown::of(it.verdicts[way.index()]))));
-        Named(rows.collect())
+        let row = |it: &Opinion| (it.priority, ByDirection(it.verdicts.map(Shown::of)));
+        Named(self.opinions.iter().map(row).collect())
     }
 
     /// The reasons for this decision, which was made on `board`. In a game, the sentence is about the
@@ -129,9 +126,11 @@ impl Decision {
             Point { x, y }
         };
         let thoughts = self.opinions.iter().flat_map(|opinion| {
-            opinion.dots.iter().map(|dot| {
-                let Point { x, y } = point(dot.cell);
-                ShownDot { x, y, color: dot.color, r: dot.radius, priority: opinion.priority }
+            opinion.dots.iter().map(|dot| ShownDot {
+                at: point(dot.cell),
+                color: dot.color,
+                r: dot.radius,
+                priority: opinion.priority,
             })
         });
         let reasons = |way: Direction| {
@@ -148,7 +147,7 @@ impl Decision {
             territory: self.territory.iter().map(|it| it.iter().map(point).collect()).collect(),
             thoughts: thoughts.collect(),
             scores: self.scores(),
-            totals: ByDirection::of(|way| Shown::of(self.verdict(way))),
+            totals: ByDirection(self.verdicts.map(Shown::of)),
             notes: Named(notes.collect()),
             search: self.search.as_ref().map(|analysis| SearchSummary {
                 depth: analysis.depth,
@@ -164,22 +163,19 @@ impl Why {
         let least = if self.search.is_some() { NEGLIGIBLE } else { 0.0 };
         let counts =
             |score: &Shown| !matches!(score, Shown::Points(points) if points.abs() <= least);
-        self.scores.0.iter().any(|(name, scores)| {
-            *name == priority
-                && (*name == LOOKAHEAD && self.search.is_some() || scores.0.iter().any(counts))
-        })
+        (priority == LOOKAHEAD && self.search.is_some()) || self.scores_of(priority).any(counts)
+    }
+
+    fn scores_of(&self, priority: &str) -> impl Iterator<Item = &Shown> {
+        self.scores.0.iter().filter(move |it| it.0 == priority).flat_map(|it| &it.1.0)
     }
 
     fn table(&self) -> Vec<(String, [String; 4])> {
         let mut table = vec![(String::new(), Direction::ALL.map(|way| way.to_string()))];
         let row = |name: &str, scores: &ByDirection<Shown>| {
             // The tour's points only insist on its move.
-            let follows_tour = |way: usize| {
-                self.scores
-                    .0
-                    .iter()
-                    .any(|(name, it)| *name == "alone" && matches!(it.0[way], Shown::Points(1.0..)))
-            };
+            let follows_tour =
+                |way| matches!(self.scores_of("alone").nth(way), Some(Shown::Points(1.0..)));
             let cell = |way: usize| match &scores.0[way] {
                 Shown::Points(_) if ["alone", "total"].contains(&name) && follows_tour(way) => {
                     "the tour".into()

@@ -3,24 +3,19 @@
 mod alone;
 mod body;
 mod chase;
-mod equal;
 mod food;
 mod heads;
 mod noise;
-mod scary;
 mod tour;
 mod tunnel;
 mod wall;
-mod yummy;
 
 pub(super) use alone::Alone;
 pub(super) use body::Body;
 pub(super) use chase::Chase;
-pub(super) use equal::Equal;
 pub(super) use food::Food;
+pub(super) use heads::Heads;
 pub(super) use noise::Noise;
-pub(super) use scary::Scary;
 pub(super) use tour::Tour;
 pub(super) use tunnel::Tunnel;
 pub(super) use wall::Wall;
-pub(super) use yummy::Yummy;

@@ -107,7 +107,10 @@ impl<'a> SharedTree<'a> {
             pruning.step(root, self.growing.room(root.bytes), &worker.free);
             match root.lend(&mut path, self.context) {
                 Some(loan) => loan,
-                None => return root.child.as_ref()?.is_busy().then(Batch::default),
+                None => {
+                    let is_busy = root.child.as_ref()?.edges.iter().any(|edge| !edge.is_closed);
+                    return is_busy.then(Batch::default);
+                }
             }
         };
         let batch = worker.walk(&path, &mut edge, simulations);
@@ -120,12 +123,6 @@ impl<'a> SharedTree<'a> {
 impl Tree {
     pub fn node(&self) -> &Node {
         self.root.child.as_ref().expect("the root is never lent or pruned")
-    }
-}
-
-impl Node {
-    fn is_busy(&self) -> bool {
-        self.edges.iter().any(|edge| !edge.is_closed)
     }
 }
 
