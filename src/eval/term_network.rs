@@ -1,4 +1,4 @@
-//! Networks of 32 units over the terms, which the weights files of b1a71a9 hold.
+//! Networks of 32 units over the terms, which the weights files of release 0.1 hold.
 //!
 //! They cannot be converted, since they see terms and an order of rivals that a
 //! [`Network`](super::Network) does not. So all that reads, checks and runs one is here.

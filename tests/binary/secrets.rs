@@ -10,7 +10,7 @@ use crate::support::{LOST_GAME, complaint, kingsnake, printed_json};
 
 /// `user:hunter2`
 const LOGIN: &str = "dXNlcjpodW50ZXIy";
-/// Four games of `match URL1 URL2 --seats 2 -W7 -H7` by a164073, whose snakes were at
+/// Four games of `match URL1 URL2 --seats 2 -W7 -H7` by release 0.2, whose snakes were at
 /// `http://user:hunter2@127.0.0.1:8101/SECRET?key=SESAME` and `http://127.0.0.1:8101/SECRET2`.
 const SECOND_RELEASE: &str = "tests/samples/match-a164073";
 const QUICK: [&str; 3] = ["-W5", "-H5", "-t60000"];

@@ -56,7 +56,7 @@ fn a_weights_file_of_the_first_release_opens_whole_and_takes_effect() {
     assert_ne!(chance(&weights), chance(&without_network));
 }
 
-/// `tune` of a164073 wrote it, with every default pinned beside the two weights that it moved.
+/// `tune` of release 0.2 wrote it, with every default pinned beside the two weights that it moved.
 #[test]
 fn a_tuned_file_of_the_second_release_keeps_its_change_and_takes_todays_defaults() {
     let path = "tests/samples/weights-a164073.toml";
@@ -72,7 +72,7 @@ fn a_tuned_file_of_the_second_release_keeps_its_change_and_takes_todays_defaults
     assert!(output.status.success() && warning.contains("dropped the retired keys"), "{warning}");
 }
 
-/// A `packed` network as a164073 wrote them, with no header and fewer inputs.
+/// A `packed` network as release 0.2 wrote them, with no header and fewer inputs.
 #[test]
 fn a_network_of_the_second_release_opens_whole_and_takes_effect() {
     let packed = std::fs::File::open("tests/samples/network-a164073.toml.gz").unwrap();
