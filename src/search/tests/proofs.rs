@@ -1,8 +1,11 @@
 //! What is proven, and what may not be.
 
+use std::cell::Cell;
+
 use super::*;
+use crate::search::counter::NodeCounter;
 use crate::search::moves::Joint;
-use crate::search::proofs::ChanceEvents;
+use crate::search::proofs::{Bounds, ChanceEvents, Exact, Prover, Validity};
 
 const NO_FOOD: &str = "food-chance: 0\nminimum-food: 0";
 
@@ -27,33 +30,33 @@ fn no_bound_passes_through_a_turn_that_a_chance_event_could_change() {
         ("> A . > B . > C .", 0, [false, true]),
         ("C: health 1; > A . > B . > C .", 2, [false, false]),
     ] {
-        let mut board = text(&drawn.replace("; ", "\n")).board;
-        let chance = ChanceEvents::of(&board);
-        board.turn += ply;
-        let validity = chance.play(&mut board, Joint::new([Right.index(); 4], 0));
+        let validity = validity_at(ply, &drawn.replace("; ", "\n"), [Right; 4]);
         assert_eq!([validity.lower, validity.upper], passes, "{drawn}, at ply {ply}");
     }
-}
-
-#[test]
-fn a_meeting_of_heads_proves_nothing_once_a_meal_could_have_turned_it() {
-    let passes = |(length, ply)| {
-        let mut board = text(&format!("A: length {length}\n> A . B <")).board;
-        let chance = ChanceEvents::of(&board);
-        board.turn += ply;
-        chance.play(&mut board, Joint::new([Right.index(), Left.index(), 0, 0], 0)).lower
+    let meeting = |(length, ply)| {
+        validity_at(ply, &format!("A: length {length}\n> A . B <"), [Right, Left, Up, Up])
     };
-    assert_eq!([(3, 2), (3, 3), (4, 3)].map(passes), [true, false, true]);
+    assert_eq!([(3, 2), (3, 3), (4, 3)].map(|it| meeting(it).lower), [true, false, true]);
+}
+
+fn validity_at(ply: u32, drawn: &str, moves: [Direction; 4]) -> Validity {
+    let mut board = text(drawn).board;
+    let chance = ChanceEvents::of(&board);
+    board.turn += ply;
+    chance.play(&mut board, Joint::new(moves.map(Direction::index), 0))
 }
 
 #[test]
-fn the_solver_proves_a_chase_along_the_wall_that_is_beyond_a_small_tree() {
-    let wide = ". . . . . . . . . . .\n".repeat(6);
-    let [ours, theirs] = [("A", "B"), ("B", "A")].map(|(chaser, chased)| {
-        let rows = format!("{wide}> > > {chaser} . . . . . . .\n. > > {chased} . . . . . . .");
-        searched(&text(&format!("{NO_FOOD}\n{rows}")).board, 300).best().clone()
-    });
-    assert_eq!((ours.verdict, theirs.lost_in), (ProvenWin { turns: 8 }, Some(8)));
+fn the_solver_alone_proves_a_chase_along_the_wall_for_either_snake() {
+    for (first, second, result) in [("A", "B", Exact::FIRST), ("B", "A", Exact::LAST)] {
+        let rows =
+            format!("{NO_FOOD}\n~8 ~8 ~8 ~8 ~8 ~8 .\n> > > {first} . . .\n> > > {second} . . .");
+        let (board, proven) = (text(&rows).board, Cell::new(Bounds::NONE));
+        let prove = &|_, bounds| proven.replace(proven.get().and(bounds)).solved().is_some();
+        let mut prover = Prover::new(&board, &[Joint::new([Right.index(); 4], 0)]);
+        _ = prover.run(&mut NodeCounter::new(&mut |_| false, 128), true, prove);
+        assert_eq!((proven.get().solved(), proven.get().upper.1), (Some(result), 3));
+    }
 }
 
 #[test]

@@ -167,6 +167,7 @@ fn a_moves_chance_allows_for_a_rival_that_errs_and_for_a_certain_death() {
         let moves = ranked_moves(&root, board, bias, &deaths.map(|it| it.map(proof)));
         Vec::from_iter(moves.iter().map(|it| ((it.chance * 1e4).round(), it.lost_in)))
     };
+    assert_eq!(ranked([None, Some((1, false)), None, None])[2], (0.0, None));
     assert_eq!(ranked([None; 4]), [(9999.0, None), (50.0, None), (1.0, None)]);
     let deaths = [Some((1, true)), Some((0, true)), Some((1, false)), None];
     assert_eq!(ranked(deaths), [(9900.0, None), (0.0, Some(1)), (0.0, None)]);
@@ -175,7 +176,7 @@ fn a_moves_chance_allows_for_a_rival_that_errs_and_for_a_certain_death() {
 #[test]
 fn the_bounds_hold_as_the_tree_grows_and_end_as_those_of_an_exhaustive_search() {
     let (mut guessing_games, mut tried) = (0, 0);
-    for seed in 0..1500 {
+    for seed in 0..6000 {
         let mut board = random_board(5, 4, 2 + seed as usize % 2, seed);
         let (grid, mode) = (board.grid.clone(), &mut board.mode);
         (mode.constrictor, mode.royale, mode.snail, mode.hazard_damage) = (true, false, false, 100);
