@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::leaderboard::{Leaderboard, Row};
+use super::leaderboard::{Leaderboard, Listed};
 use super::links::{entry_in, id_after, is_uuid};
 use super::pages::{EntryPage, entry_page};
 use super::seasons::{Season, Seasons};
@@ -81,7 +81,7 @@ impl<'a> Entries<'a> {
         self.boards[index].rows.iter().position(|row| row.snake_id.as_ref() == Some(&self.snake_id))
     }
 
-    pub(super) fn any_row(&self) -> Option<&Row> {
+    pub(super) fn any_row(&self) -> Option<&Listed> {
         (0..self.boards.len()).find_map(|index| Some(&self.boards[index].rows[self.row_on(index)?]))
     }
 
@@ -154,7 +154,7 @@ impl<'a> Entries<'a> {
     fn id_named(&mut self, asked: &str) -> Result<String, LookupError> {
         let loose = |text: &str| text.trim().to_lowercase();
         self.identify(|row| loose(&row.name) == loose(asked), |_| false)?;
-        let matching = |test: &dyn Fn(&Row) -> bool| {
+        let matching = |test: &dyn Fn(&Listed) -> bool| {
             let rows = self.boards.iter().flat_map(|board| &board.rows).filter(|row| test(row));
             BTreeMap::from_iter(
                 rows.filter_map(|row| Some((row.snake_id.clone()?, row.owner.clone()))),
@@ -191,7 +191,7 @@ impl<'a> Entries<'a> {
     /// Gives the rows that `may_be_it` their snakes' ids, until it `is_done`.
     fn identify(
         &mut self,
-        may_be_it: impl Fn(&Row) -> bool,
+        may_be_it: impl Fn(&Listed) -> bool,
         is_done: impl Fn(&Self) -> bool,
     ) -> Result<(), FetchError> {
         for index in 0..self.boards.len() {

@@ -21,13 +21,13 @@ pub(super) struct Leaderboard {
     pub season: Option<String>,
     pub min_games: Option<u32>,
     /// Best first, and then those with no rank yet.
-    pub rows: Vec<Row>,
+    pub rows: Vec<Listed>,
     /// The pages that were read, by number.
     pages: BTreeMap<usize, Document>,
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Row {
+pub(super) struct Listed {
     pub rank: Option<usize>,
     /// The API gives the snake's id, and a page the entry's. A deleted snake has neither.
     pub snake_id: Option<String>,
@@ -51,12 +51,12 @@ impl Leaderboard {
         if self.listed.name.is_empty() {
             self.listed.name = leaderboard_name.unwrap_or(self.listed.id.clone());
         }
-        let rows = ranked.iter().zip(1..).map(|(it, rank)| Row::listed(it, it.rank.or(Some(rank))));
+        let rows = ranked.iter().zip(1..).map(|(it, rank)| Listed::of(it, it.rank.or(Some(rank))));
         (self.rows, self.min_games) = (rows.collect(), min_games);
         if ranked.len() <= LISTED && self.last_rank() >= LISTED {
             self.read_further_ranks(site)?;
         }
-        self.rows.extend(placement.iter().map(|snake| Row::listed(snake, None)));
+        self.rows.extend(placement.iter().map(|snake| Listed::of(snake, None)));
         Ok(self)
     }
 
@@ -65,7 +65,7 @@ impl Leaderboard {
     }
 
     /// The entries that may be that of `row`: those of its name on its page.
-    pub fn entries_for(&mut self, site: &Site, row: &Row) -> Result<Vec<String>, FetchError> {
+    pub fn entries_for(&mut self, site: &Site, row: &Listed) -> Result<Vec<String>, FetchError> {
         if let Some(entry) = &row.entry {
             return Ok(vec![entry.clone()]);
         }
@@ -107,7 +107,7 @@ impl Leaderboard {
                 let is_new = row.link.as_ref().is_none_or(|link| seen.insert(link.entry.clone()));
                 let rank = row.rank.or((is_new && number > known).then(|| self.last_rank() + 1));
                 if rank > Some(self.last_rank()) {
-                    self.rows.push(Row::on_page(row, rank));
+                    self.rows.push(Listed::on_page(row, rank));
                 }
             }
             if number > known && self.rows.len() == before {
@@ -135,8 +135,8 @@ impl Leaderboard {
     }
 }
 
-impl Row {
-    fn listed(snake: &RankedSnake, rank: Option<usize>) -> Self {
+impl Listed {
+    fn of(snake: &RankedSnake, rank: Option<usize>) -> Self {
         Self {
             rank,
             snake_id: snake.id.clone().filter(|_| snake.name.is_some()),

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::leaderboard::{Leaderboard, Row as Listed};
+use super::leaderboard::{Leaderboard, Listed};
 use super::{Entries, LookupError};
 use crate::record::printable;
 use crate::table::Column::{Left, Right};

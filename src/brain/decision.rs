@@ -87,19 +87,19 @@ impl Decision {
     /// a half for each that dies on the same turn. In a tournament it is the chance of first place. It is
     /// `None` where the move is ruled out or the brain did not look ahead.
     pub fn chance(&self, direction: Direction) -> Option<f32> {
-        Some(self.outlook(direction)?.chance)
+        Some(self.analysis_of(direction)?.chance)
     }
 
     /// The same as a share of all the board's rivals, the dead too, and rounded as it is shown.
     pub(crate) fn share(&self, direction: Direction) -> Option<f64> {
-        Some(self.share_of(self.outlook(direction)?))
+        Some(self.share_of(self.analysis_of(direction)?))
     }
 
     fn share_of(&self, analysis: &MoveAnalysis) -> f64 {
         rounded_chance(self.outlasted + (1.0 - self.outlasted) * analysis.chance)
     }
 
-    pub(crate) fn outlook(&self, direction: Direction) -> Option<&MoveAnalysis> {
+    pub(crate) fn analysis_of(&self, direction: Direction) -> Option<&MoveAnalysis> {
         self.search.as_ref()?.of(direction)
     }
 }

@@ -27,8 +27,8 @@ mod priorities;
 mod priority;
 mod sentence;
 mod situation;
+mod thoughts;
 mod weights;
-mod why;
 
 pub use crate::search::Verdict;
 pub use crate::terrain::{Route, Walk};
@@ -43,9 +43,9 @@ pub(crate) use presets::{PRESETS, Presets};
 pub use priority::Priority;
 pub(crate) use sentence::percent;
 pub use situation::Situation;
+pub(crate) use thoughts::Thoughts;
 pub(crate) use weights::Range;
 pub use weights::{Weights, WeightsError};
-pub(crate) use why::Why;
 
 #[cfg(test)]
 mod tests;

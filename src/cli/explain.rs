@@ -56,7 +56,7 @@ pub fn run(args: Args, presets: &Presets) -> Result<()> {
             let played = game.move_played(index, you, game.eliminations()[you]);
             MoveReply {
                 direction: decision.direction,
-                why: Some(decision.why(&position.board, played)),
+                why: Some(decision.thoughts(&position.board, played)),
             }
         }
     };

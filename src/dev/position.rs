@@ -13,7 +13,7 @@ use super::Dev;
 use super::input::{BrainChoice, invalid, json, query, with_body};
 use super::step::{Moves, Step, choice, moves_on};
 use crate::board::{Board, Direction, MAX_SNAKES, TextBoard};
-use crate::brain::{Brain, Decision, Verdict, Why};
+use crate::brain::{Brain, Decision, Thoughts, Verdict};
 use crate::record::spread_out;
 use crate::review::{Watcher, watched_effort};
 use crate::rules::is_over;
@@ -36,7 +36,7 @@ struct Analysis {
     /// In the text notation.
     board: String,
     #[serde(flatten)]
-    why: Why,
+    why: Thoughts,
     steps: BTreeMap<Direction, Vec<Step>>,
 }
 
@@ -119,7 +119,7 @@ impl Question<'_> {
         Analysis {
             direction: decision.direction(),
             board: TextBoard::new(self.board.clone(), self.you).to_string(),
-            why: decision.why(&self.board, played),
+            why: decision.thoughts(&self.board, played),
             steps: steps.into(),
         }
     }
@@ -159,7 +159,7 @@ impl Question<'_> {
     fn line(&self, decision: &Decision, board: &Board, first: Direction) -> Vec<Moves> {
         let mut ours = vec![None; board.snakes.len()];
         ours[self.you] = Some(first);
-        let searched = decision.outlook(first).map(|outlook| outlook.line.clone());
+        let searched = decision.analysis_of(first).map(|it| it.line.clone());
         searched.filter(|line| !line.is_empty()).unwrap_or(vec![ours])
     }
 }

@@ -231,15 +231,15 @@ impl<'a> Judge<'a> {
         let free = board.rivals(seat.player).filter(|it| open_moves(&board, it).next().is_some());
         let death = dead(seat, index, free.count(), self.brain.weights().lookahead.tie());
         let rate_move = |way| {
-            let (outlook, verdict) = (decision.outlook(way), decision.verdict(way));
+            let (analysis, verdict) = (decision.analysis_of(way), decision.verdict(way));
             let searched = decision.share(way).zip(decision.chance(way));
             let chance =
                 searched.map(|(share, it)| Chance { share, of_living: rounded_chance(it) });
             let fate = match verdict {
                 Verdict::RuledOut => Fate::DiesAtOnce,
                 Verdict::ProvenWin { .. } => Fate::Wins,
-                _ if outlook.is_some_and(|it| it.dead_by.is_some()) => Fate::Dies,
-                _ if outlook.is_some_and(|it| it.lost_in.is_some()) => Fate::LosesIfGuessed,
+                _ if analysis.is_some_and(|it| it.dead_by.is_some()) => Fate::Dies,
+                _ if analysis.is_some_and(|it| it.lost_in.is_some()) => Fate::LosesIfGuessed,
                 _ => Fate::Open,
             };
             MoveRating { chance: chance.or(Some(death)).filter(|_| has_figures), fate }

@@ -6,7 +6,7 @@ use super::judge::{Judge, Watcher, judges_brain};
 use super::loss::{Loss, TurningPoint};
 use super::seat::Seat;
 use crate::board::{Direction, TextBoard};
-use crate::brain::{Brain, Verdict, Why, rounded_chance};
+use crate::brain::{Brain, Thoughts, Verdict, rounded_chance};
 use crate::files::Cache;
 use crate::record::synopsis::Synopsis;
 use crate::record::{ChoiceError, Game};
@@ -82,7 +82,7 @@ pub(crate) struct Reasons {
     /// In the text notation.
     pub board: String,
     #[serde(flatten)]
-    pub why: Option<Why>,
+    pub why: Option<Thoughts>,
 }
 
 impl Reviewer<'_> {
@@ -133,7 +133,7 @@ impl Reviewer<'_> {
                 nodes,
                 verdicts: decision.as_ref().map(|it| Direction::ALL.map(|way| it.verdict(way))),
                 reasons: self.with_reasons.then(|| Reasons {
-                    why: decision.map(|decision| decision.why(&board, played)),
+                    why: decision.map(|decision| decision.thoughts(&board, played)),
                     board: TextBoard::new(board, seat.player).to_string(),
                 }),
             };

@@ -52,10 +52,10 @@ enum Report {
 #[derive(Default)]
 pub(super) struct Memory {
     /// Oldest first.
-    findings: VecDeque<Finding>,
+    overheads: VecDeque<Overhead>,
 }
 
-struct Finding {
+struct Overhead {
     seat: u64,
     overhead: Duration,
     at: Instant,
@@ -78,7 +78,7 @@ impl Link {
                 Report::Overhead(overhead) => {
                     self.is_measured = true;
                     let worst = self.add(overhead);
-                    memory.note(Finding { seat, overhead: worst, at: now });
+                    memory.note(Overhead { seat, overhead: worst, at: now });
                     worst
                 }
                 // A timeout hides how slow the link is. The quickest reply finds out in one move.
@@ -167,18 +167,17 @@ impl Link {
 }
 
 impl Memory {
-    fn note(&mut self, finding: Finding) {
-        self.findings
-            .retain(|old| old.seat != finding.seat && finding.at - old.at < OUTDATED_AFTER);
-        if self.findings.len() == REMEMBERED_SEATS {
-            self.findings.pop_front();
+    fn note(&mut self, found: Overhead) {
+        self.overheads.retain(|old| old.seat != found.seat && found.at - old.at < OUTDATED_AFTER);
+        if self.overheads.len() == REMEMBERED_SEATS {
+            self.overheads.pop_front();
         }
-        self.findings.push_back(finding);
+        self.overheads.push_back(found);
     }
 
-    /// A finding that would leave next to no time is taken for a false one.
+    /// A found that would leave next to no time is taken for a false one.
     fn overhead(&self, timeout: Duration) -> Duration {
-        let overheads = self.findings.iter().map(|finding| finding.overhead);
+        let overheads = self.overheads.iter().map(|found| found.overhead);
         overheads.filter(|&overhead| overhead <= timeout * 3 / 4).max().unwrap_or_default()
     }
 }

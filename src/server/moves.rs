@@ -21,7 +21,7 @@ use super::link::timeout;
 use super::local_page::sent_by_local_page;
 use super::refusal::Refusal;
 use super::version::Version;
-use crate::brain::{Brain, Decision, Effort, Why};
+use crate::brain::{Brain, Decision, Effort, Thoughts};
 use crate::record::{Answer, Origin};
 use crate::wire::{Listed, MoveReply, Request, Seating};
 
@@ -35,7 +35,7 @@ pub(super) async fn answer_move(
     Extension(connection): Extension<Activity>,
     headers: HeaderMap,
     body: Body,
-) -> Result<Json<MoveReply<Why>>, Refusal> {
+) -> Result<Json<MoveReply<Thoughts>>, Refusal> {
     let arrival = Instant::now();
     let endpoint = snake.clone();
     // A forked board wants thoughts without asking, and may not say whose move it is.
@@ -58,7 +58,7 @@ pub(super) async fn answer_move(
     connection.lasts_until(arrival + allowance.reply + NEXT_TURN);
     let (decision, source) =
         decide(&snake, &request, arrival, allowance).await.unwrap_or((classic, "fallback"));
-    let why = request.wants_thoughts.then(|| decision.why(request.board(), None));
+    let why = request.wants_thoughts.then(|| decision.thoughts(request.board(), None));
     observe(&snake, &request, &decision, source, arrival.elapsed());
     let is_game = !from_board && !request.frame.is_probe(&request.frame.snakes[request.you].id);
     if let Some(recorder) = snake.app.recorder.as_ref().filter(|_| is_game) {

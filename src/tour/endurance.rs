@@ -22,7 +22,7 @@ pub(super) fn is_wall(board: &Board, cell: Cell) -> bool {
 /// The most moves found, up to [`HORIZON`], that the snake lives after `route`, hunger aside.
 pub(super) fn after(board: &Board, you: usize, route: &[Cell]) -> usize {
     let snake = &board.snakes[you];
-    let mut walk = Walk {
+    let mut walk = Attempt {
         board,
         clearing: Clearing::new(board, you, true),
         entered: vec![None; board.grid.area()],
@@ -49,7 +49,7 @@ struct Head {
     health: i32,
 }
 
-struct Walk<'a> {
+struct Attempt<'a> {
     board: &'a Board,
     clearing: Clearing,
     /// The latest move on which the head came to each cell. Now is 0.
@@ -57,7 +57,7 @@ struct Walk<'a> {
     steps: usize,
 }
 
-impl Walk<'_> {
+impl Attempt<'_> {
     fn step(&self, from: Head, cell: Cell) -> Option<Head> {
         let (time, entered) = (from.time + 1, self.entered[cell.index()]);
         let is_open = match entered {

@@ -47,11 +47,11 @@ impl Info {
 
 /// The reply to `/move`. The fields of `why` join it at the top level.
 #[derive(Debug, Serialize)]
-pub(crate) struct MoveReply<Why> {
+pub(crate) struct MoveReply<Thoughts> {
     #[serde(rename = "move")]
     pub direction: Direction,
     #[serde(flatten)]
-    pub why: Option<Why>,
+    pub why: Option<Thoughts>,
 }
 
 /// The engine lists a cell once for each hazard on it.

@@ -12,7 +12,7 @@ use crate::testing::{any_board, seeded, text};
 fn why(board: &Board, nodes: u64) -> (Direction, Value) {
     let brain = Brain::strongest(&Weights::default());
     let decision = brain.decide(board, 0, &mut Effort::nodes(nodes).explained());
-    (decision.direction, json!(decision.why(board, None)))
+    (decision.direction, json!(decision.thoughts(board, None)))
 }
 
 /// An 11x11 board whose top left corner is `corner`, with the rival far away.

@@ -113,7 +113,7 @@ fn judged(
     judge: &Brain,
 ) -> String {
     let decision = judge.decide(board, *you, &mut Effort::nodes(DEFAULT_NODES).explained());
-    let sentence = decision.why(board, Some(played)).sentence;
+    let sentence = decision.thoughts(board, Some(played)).sentence;
     if accept.contains(&decision.direction) {
         sentence
     } else {

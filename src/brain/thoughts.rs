@@ -16,7 +16,7 @@ const NEGLIGIBLE: f64 = 0.05;
 
 /// Why a decision came out as it did. `docs/brain.md` describes the JSON.
 #[derive(Debug, serde::Serialize)]
-pub(crate) struct Why {
+pub(crate) struct Thoughts {
     pub sentence: String,
     chances: ByDirection<Option<f64>>,
     shares: ByDirection<Option<f64>>,
@@ -120,7 +120,7 @@ impl Decision {
 
     /// The reasons for this decision, which was made on `board`. In a game, the sentence is about the
     /// move that was `played`.
-    pub(crate) fn why(&self, board: &Board, played: Option<Direction>) -> Why {
+    pub(crate) fn thoughts(&self, board: &Board, played: Option<Direction>) -> Thoughts {
         let point = |cell: Cell| {
             let (x, y) = board.grid.xy(cell);
             Point { x, y }
@@ -138,12 +138,12 @@ impl Decision {
             Some(Named(Reason::ALL.map(|it| (it.name(), rounded(reasons[it as usize]))).into()))
         };
         let notes = self.opinions.iter().filter_map(|it| Some((it.priority, it.note.clone()?)));
-        Why {
+        Thoughts {
             sentence: self.sentence_about(board, played),
             chances: ByDirection::of(|way| self.chance(way).map(rounded_chance)),
             shares: ByDirection::of(|way| self.share(way)),
             reasons: ByDirection::of(reasons),
-            lines: ByDirection::of(|way| Some(self.outlook(way)?.line.clone())),
+            lines: ByDirection::of(|way| Some(self.analysis_of(way)?.line.clone())),
             territory: self.territory.iter().map(|it| it.iter().map(point).collect()).collect(),
             thoughts: thoughts.collect(),
             scores: self.scores(),
@@ -158,7 +158,7 @@ impl Decision {
     }
 }
 
-impl Why {
+impl Thoughts {
     fn says_something(&self, priority: &str) -> bool {
         let least = if self.search.is_some() { NEGLIGIBLE } else { 0.0 };
         let counts =
@@ -205,7 +205,7 @@ impl Why {
 }
 
 /// The table, the notes and the expected line. The sentence is printed apart, ahead of the board.
-impl fmt::Display for Why {
+impl fmt::Display for Thoughts {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let table = self.table();
         let widest = table.iter().flat_map(|(_, cells)| cells).map(String::len).max();
