@@ -35,7 +35,7 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 fn check(log: &Path) -> Result<usize> {
-    let game = read_game(log, None)?;
+    let game = read_game(log, None, None)?;
     ensure!(game.turns.len() > 1, "{log:?}: a single turn, so there is nothing to check");
     let read = |path: PathBuf| read_move_list(&path).with_context(|| format!("{path:?}"));
     let moves = move_list_beside(log).map(read).transpose()?.unwrap_or_default();

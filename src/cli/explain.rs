@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, anyhow};
 
 use super::adviser::{Adviser, AdviserArgs, effort};
-use super::inputs::{one_game, read_games};
+use super::inputs::read_game;
 use super::output::{show, show_json};
 use crate::board::{Mode, TextBoard};
 use crate::brain::Presets;
@@ -34,7 +34,7 @@ pub struct Args {
 pub fn run(args: Args, presets: &Presets) -> Result<()> {
     let adviser = args.adviser.asked.adviser(presets, args.nodes)?;
     let (id, you) = (args.adviser.game.as_deref(), args.adviser.you.as_deref());
-    let mut game = one_game(&read_games(&args.file)?, &args.file, id, you)?;
+    let mut game = read_game(&args.file, id, you)?;
     if args.tournament {
         (game.mode.tournament, game.info.source) = (true, Mode::TOURNAMENT.into());
     }

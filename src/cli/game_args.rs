@@ -118,7 +118,7 @@ pub struct Position {
 impl FromArgs {
     pub fn position(&self, flags: &GameArgs) -> Result<Option<Position>> {
         let Some(path) = &self.from else { return Ok(None) };
-        let game = read_game(path, self.game.as_deref())?;
+        let game = read_game(path, self.game.as_deref(), self.you.as_deref())?;
         let (first, last) = (game.turns[0].number, game.turns[game.turns.len() - 1].number);
         let asked = self.turn.unwrap_or(first);
         let index = game.turns.iter().position(|turn| turn.number == asked);

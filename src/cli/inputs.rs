@@ -50,8 +50,8 @@ pub fn one_game(
     Ok(game)
 }
 
-pub fn read_game(path: &Path, id: Option<&str>) -> Result<Game> {
-    one_game(&read_games(path)?, path, id, None)
+pub fn read_game(path: &Path, id: Option<&str>, you: Option<&str>) -> Result<Game> {
+    one_game(&read_games(path)?, path, id, you)
 }
 
 /// Makes parallel work use `jobs` threads, or one for each core.

@@ -90,8 +90,9 @@ impl Args {
     /// `--data` has its networks too, so that none are lost.
     fn accepted(&self, output: &WeightsOutput, given: Weights, usual: &Weights) -> Result<Weights> {
         let Some(text) = &output.content else { return Ok(given) };
-        let is_kept =
-            |it: &Weights| DataFolder::accounts_for(self.data.as_deref(), it, &given, usual);
+        let is_kept = |it: &Weights| {
+            self.data.iter().any(|data| DataFolder::accounts_for(data, it, &given, usual))
+        };
         usual.overridden(text).ok().filter(is_kept).with_context(|| {
             format!("{:?} holds the networks of another run. Choose another --output; --weights starts from a file", self.output)
         })

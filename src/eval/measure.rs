@@ -123,17 +123,15 @@ impl<const WORDS: usize> Measurer<WORDS> {
         measures.snakes = snakes.len();
         let claims = claims(simd, board, &self.spread, self.horizon);
 
+        let spare = f32x4::simd_from(simd, facts.health) - float(claims.food_moves);
+        if (spare.simd_ge(0.0) & spare.simd_lt(AMPLE_HEALTH)).any_true() {
+            let cells = [0, 1, 2, 3].map(|lane| claims.cells.lane(lane));
+            facts.health = with_sure_meals(board, facts.health, spare.to_array(), cells);
+        }
+        let doomed = self.count(simd, board, &snakes, (&facts, &claims), measures);
         let (cells, [soon, later]) = (claims.cells, claims.clearing);
         let rivals = cells.of_partner::<1>() | cells.of_partner::<2>() | cells.of_partner::<3>();
-        for (lane, health) in facts.health.iter_mut().enumerate().take(snakes.len()) {
-            let spare = *health - claims.food_moves[lane] as f32;
-            if (0.0..AMPLE_HEALTH).contains(&spare)
-                && has_a_sure_meal(board, cells.lane(lane), rivals.lane(lane))
-            {
-                *health += ((AMPLE_HEALTH - spare) * 0.75).floor();
-            }
-        }
-        let soon = soon | self.count(simd, board, &snakes, (&facts, &claims), measures);
+        let soon = soon | doomed;
         let (open, hazards) =
             (self.spread.passable - rules::solid_next_turn(board), harmful(board));
         for (lane, (snake, inputs)) in snakes.iter().zip(&mut measures.inputs).enumerate() {
@@ -308,15 +306,23 @@ impl<const WORDS: usize> Measurer<WORDS> {
 /// seldom cut it so fine, so a network would take such a snake for one that starves.
 const AMPLE_HEALTH: f32 = 24.0;
 
-/// Whether a snake alone gets first to the food among its `cells`, and no hazard can be in its way.
-#[inline(always)]
-fn has_a_sure_meal<const WORDS: usize>(
+/// By lane, the `health` that a snake counts as having. Its meal is sure if it alone gets first to the food
+/// among its `cells`, and no hazard can be in its way.
+#[cold]
+fn with_sure_meals<const WORDS: usize>(
     board: &Board<WORDS>,
-    cells: CellSet<WORDS>,
-    rivals: CellSet<WORDS>,
-) -> bool {
-    let food = board.food & cells;
-    !food.is_empty() && (food & rivals).is_empty() && (cells & harmful(board)).is_empty()
+    health: [f32; 4],
+    spare: [f32; 4],
+    cells: [CellSet<WORDS>; 4],
+) -> [f32; 4] {
+    std::array::from_fn(|lane| {
+        let food = board.food & cells[lane];
+        let is_sure = cells.iter().filter(|&&it| !(it & food).is_empty()).count() == 1
+            && (cells[lane] & harmful(board)).is_empty();
+        let is_short = (0.0..AMPLE_HEALTH).contains(&spare[lane]);
+        health[lane]
+            + f32::from(is_sure && is_short) * ((AMPLE_HEALTH - spare[lane]) * 0.75).floor()
+    })
 }
 
 /// A network has met no larger input, and the sums of its integers have room for this.

@@ -105,8 +105,9 @@ const SHUT_IN: &str = "
 fn a_certain_death_is_counted_to_its_turn_and_a_rival_that_dies_first_is_no_slip() {
     let review = review(&game_of(&played(SHUT_IN, "duu rur")), None);
     let sentence = &review.turns[0].reasons.as_ref().unwrap().why.as_ref().unwrap().sentence;
+    // A certain death is worth 1% less than its place, which is second of three.
     assert!(
-        sentence.starts_with("Down has a chance of 50%") && sentence.contains("dies within 2"),
+        sentence.starts_with("Down has a chance of 49%") && sentence.contains("dies within 2"),
         "{sentence}"
     );
     assert!(review.turns[0].chance > Some(0.4) && review.turns[1].chance < Some(0.1));

@@ -39,18 +39,10 @@ impl DataFolder {
     }
 
     /// Whether `written` is no more than the `given` weights and networks from the checkpoints at `path`.
-    pub fn accounts_for(
-        path: Option<&Path>,
-        written: &Weights,
-        given: &Weights,
-        usual: &Weights,
-    ) -> bool {
-        let mut rebuilt = given.clone();
-        let folder = path.map(|path| Self(path.into()));
-        let generations = folder.iter().flat_map(|it| {
-            it.generations().unwrap_or_default().into_iter().map(move |nth| (it, nth))
-        });
-        for kept in generations.filter_map(|(folder, nth)| folder.checkpoint(nth, usual).ok()) {
+    pub fn accounts_for(path: &Path, written: &Weights, given: &Weights, usual: &Weights) -> bool {
+        let (folder, mut rebuilt) = (Self(path.into()), given.clone());
+        let generations = folder.generations().unwrap_or_default();
+        for kept in generations.iter().filter_map(|&nth| folder.checkpoint(nth, usual).ok()) {
             for name in Networks::names() {
                 if let Some((kept, network)) =
                     kept.networks.own(name).zip(written.networks.own(name))
@@ -60,7 +52,7 @@ impl DataFolder {
                 }
             }
         }
-        rebuilt == *written
+        !generations.is_empty() && rebuilt == *written
     }
 
     /// The games from the first seed to the last, if they have been played.

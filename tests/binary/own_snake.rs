@@ -14,6 +14,15 @@ const BOARD: &str = "> > A . . . .\n. . . . . . .\n. . . . . . .\n. . . . . . .\
 /// with its own manifest would build that library again, which takes minutes.
 static PROGRAM: LazyLock<PathBuf> = LazyLock::new(|| {
     let mut cargo = Command::new(env!("CARGO"));
+    // Cargo sets these for a test. A dependency's build script watches them, and would have all built again.
+    for (name, _) in std::env::vars_os() {
+        if ["CARGO_PKG_", "CARGO_MANIFEST_", "OUT_DIR"]
+            .iter()
+            .any(|it| name.to_string_lossy().starts_with(it))
+        {
+            cargo.env_remove(name);
+        }
+    }
     cargo.args(["test", "--no-run", "--test=binary", "--message-format=json"]);
     let built = cargo.args((!cfg!(debug_assertions)).then_some("--release")).output().unwrap();
     let is_library = |it: &Value| it["target"]["name"] == "kingsnake" && it["executable"].is_null();

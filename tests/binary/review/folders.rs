@@ -76,8 +76,11 @@ fn a_name_in_any_game_is_never_read_as_a_letter() {
     assert!(reason.as_str().unwrap().contains("no snake is called \"A\""), "{reason}");
     let id =
         printed_json(&mut kingsnake(&["replay", &folder.path(other), "--nodes=0"]))["game"].take();
-    let refusal = complaint(&mut replay(&folder, &["--you=A", "--game", id.as_str().unwrap()]));
-    assert!(refusal.contains("no snake is called \"A\""), "{refusal}");
+    for command in [&["replay"][..], &["explain"], &["play", "--from"]] {
+        let flags = [&folder.path(""), "--you=A", "--game", id.as_str().unwrap()];
+        let refusal = complaint(kingsnake(command).args(flags));
+        assert!(refusal.contains("no snake is called \"A\""), "{refusal}");
+    }
 }
 
 #[test]
