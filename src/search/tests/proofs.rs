@@ -5,7 +5,8 @@ use std::cell::Cell;
 use super::*;
 use crate::search::counter::NodeCounter;
 use crate::search::moves::Joint;
-use crate::search::proofs::{Bounds, ChanceEvents, Exact, Prover, Validity};
+use crate::search::proofs::{Bounds, ChanceEvents, Exact, Prover, Validity, walks};
+use crate::terrain::Chambers;
 
 const NO_FOOD: &str = "food-chance: 0\nminimum-food: 0";
 
@@ -154,6 +155,20 @@ fn walled_apart_in_constrictor_the_longer_walk_wins_and_equal_ones_draw() {
         [Some(1.0), None],
         "the arena stops at 5,000"
     );
+}
+
+#[test]
+fn the_walks_prove_nothing_among_hazards() {
+    let outcome = |header: &str, room: &str| {
+        let mirrored = String::from_iter(room.chars().rev());
+        let rows = format!("{room} v v {mirrored}\n").repeat(2) + ". . . A < > B . . .";
+        let header = format!("ruleset: constrictor\nA: length 20\nB: length 20\n{header}");
+        let board = text(&format!("{header}\n{rows}")).board;
+        let chambers = Chambers::new(&board.grid, board.grid.black_cells());
+        walks::outcome(&board, &chambers).map(|it| it.winner)
+    };
+    assert_eq!(outcome("", ". . . ."), Some(None));
+    assert_eq!([outcome("", "~ . . ."), outcome("map: royale", ". . . .")], [None; 2]);
 }
 
 #[test]
