@@ -158,17 +158,29 @@ fn walled_apart_in_constrictor_the_longer_walk_wins_and_equal_ones_draw() {
 }
 
 #[test]
-fn the_walks_prove_nothing_among_hazards() {
-    let outcome = |header: &str, room: &str| {
-        let mirrored = String::from_iter(room.chars().rev());
-        let rows = format!("{room} v v {mirrored}\n").repeat(2) + ". . . A < > B . . .";
-        let header = format!("ruleset: constrictor\nA: length 20\nB: length 20\n{header}");
-        let board = text(&format!("{header}\n{rows}")).board;
-        let chambers = Chambers::new(&board.grid, board.grid.black_cells());
-        walks::outcome(&board, &chambers).map(|it| it.winner)
+fn the_walks_prove_nothing_among_hazards_or_beyond_a_walk_that_they_have_found() {
+    // Two rooms that mirror each other, and in which the tails leave some cells as pillars.
+    let is_proven = |(header, pillars): (&str, u64)| {
+        let body = |x: fn(u64) -> u64| {
+            let cells =
+                (0..6).map(|y| (5, y)).chain((0..6).map(|it| (pillars >> (4 * it) & 3, it + 1)));
+            String::from_iter(
+                [(4, 0)]
+                    .into_iter()
+                    .chain(cells)
+                    .chain([(5, 6); 2])
+                    .map(|(at, y)| format!(" {},{y}", x(at))),
+            )
+        };
+        let (a, b, rows) = (body(|x| x), body(|x| 11 - x), (". ".repeat(12) + "\n").repeat(7));
+        let drawn = format!("ruleset: constrictor\n{header}\nA: body{a}\nB: body{b}\n{rows}");
+        let board = &text(&drawn).board;
+        let chambers = &Chambers::new(&board.grid, board.grid.black_cells());
+        let turns = walks::outcome(board, chambers).map(|it| it.turns);
+        turns.inspect(|&it| assert_eq!(walks::line(board, chambers).unwrap().len(), it)).is_some()
     };
-    assert_eq!(outcome("", ". . . ."), Some(None));
-    assert_eq!([outcome("", "~ . . ."), outcome("map: royale", ". . . .")], [None; 2]);
+    let proven = |header| (0..60).filter(|it| is_proven((header, it * 0x9e37_79b9))).count();
+    assert!((1..60).contains(&proven("")) && proven("map: royale") == 0, "{}", proven(""));
 }
 
 #[test]
