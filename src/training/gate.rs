@@ -1,10 +1,12 @@
 //! The match that accepts a network: it plays the best one so far, and is kept only if it is not worse.
 
 use std::fmt;
+use std::sync::Arc;
 
 use super::error::TrainingError;
 use super::plan::{Met, Training};
 use crate::brain::{Brain, Limit, Weights};
+use crate::eval::Network;
 use crate::matches::{Entrant, Match, Seating};
 
 /// With fewer, a search of four snakes hardly gets past its first turn.
@@ -47,34 +49,41 @@ impl Gate {
         generation: u32,
     ) -> Result<Vec<Trial>, TrainingError> {
         let mut trials = Vec::new();
-        for Met { name, setup, snakes, .. } in &self.networks {
-            let best = self.accepted.networks.own(name).or(self.first.networks.own(name));
-            let (Some(new), Some(old)) = (fitted.networks.own(name), best) else { continue };
+        for met in &self.networks {
+            let best = self.accepted.networks.own(met.name).or(self.first.networks.own(met.name));
+            let (Some(new), Some(old)) = (fitted.networks.own(met.name), best) else { continue };
             if new.layers == old.layers {
                 continue;
             }
-            let entrants = [new, old].map(|network| {
-                let mut weights = self.accepted.clone();
-                weights.networks.insert(name, network.clone());
-                Entrant::built_in(name, Brain::strongest(&weights), Limit::Nodes(self.nodes), None)
-            });
-            if self.games > 0 {
-                let (seating, seed) = (
-                    Seating::OneAgainstRest { seats: *snakes },
-                    self.seed + u64::from(generation) * self.games,
-                );
-                let summary = Match::new(setup.clone(), seating, seed, self.games)
-                    .play(&entrants)?
-                    .summary(None);
-                let [share, _] = summary.shares();
-                let (share, interval) = share.mean.zip(share.interval).expect("games were played");
-                trials.push(Trial { network: name, games: summary.games, share, interval });
+            let trial =
+                (self.games > 0).then(|| self.play(met, [new, old], generation)).transpose()?;
+            if trial.as_ref().is_none_or(Trial::is_passed) {
+                self.accepted.networks.insert(met.name, new.clone());
             }
-            if trials.last().is_none_or(Trial::is_passed) {
-                self.accepted.networks.insert(name, new.clone());
-            }
+            trials.extend(trial);
         }
         Ok(trials)
+    }
+
+    /// One seat of the first of the `networks` against the second in all the others.
+    fn play(
+        &self,
+        met: &Met,
+        networks: [&Arc<Network>; 2],
+        generation: u32,
+    ) -> Result<Trial, TrainingError> {
+        let entrants = networks.map(|network| {
+            let mut weights = self.accepted.clone();
+            weights.networks.insert(met.name, network.clone());
+            Entrant::built_in(met.name, Brain::strongest(&weights), Limit::Nodes(self.nodes), None)
+        });
+        let seating = Seating::OneAgainstRest { seats: met.snakes };
+        let seed = self.seed + u64::from(generation) * self.games;
+        let plan = Match::new(met.setup.clone(), seating, seed, self.games);
+        let summary = plan.play(&entrants)?.summary(None);
+        let [share, _] = summary.shares();
+        let (share, interval) = share.mean.zip(share.interval).expect("games were played");
+        Ok(Trial { network: met.name, games: summary.games, share, interval })
     }
 }
 

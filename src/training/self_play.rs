@@ -44,9 +44,10 @@ impl SelfPlay<'_> {
             let detour = detour
                 .map(|(moves, end)| (moves, label(&self.analyse(&end, &off_game, seed).seats)));
             let analysis = self.analyse(board, &on_game, seed);
+            let searched = label(&analysis.seats);
             // The first moves are looser, so that games with no chance in them differ.
             let power = if turns.len() < 6 { 1 } else { 3 };
-            let moves = label(&analysis.seats).map(|seat| {
+            let moves = searched.map(|seat| {
                 let strategy = seat.map_or([0; 4], |seat| seat.strategy);
                 let odds = |way: &Direction| u32::from(strategy[way.index()]).pow(power);
                 *Direction::ALL.choose_weighted(rng, odds).unwrap_or(&Direction::Up)
@@ -59,11 +60,7 @@ impl SelfPlay<'_> {
                 aside.filter(|(line, _)| line[0] != moves).choose_multiple(rng, MOST_SIDE_LINES);
             side_lines.extend(detour);
             game.play_turn(|_, seat| moves.by_seat()[seat]);
-            turns.push(Turn::new(
-                (label(&analysis.seats), side_lines),
-                moves,
-                [board, game.board()],
-            ));
+            turns.push(Turn::new((searched, side_lines), moves, [board, game.board()]));
         }
         let lives = |seat| game.board().snakes.get(seat).is_some_and(Snake::is_alive);
         StoredGame::new(seed, start, &Game { turns, survivors: std::array::from_fn(lives) })
