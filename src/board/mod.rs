@@ -10,6 +10,7 @@ mod grid;
 mod hazards;
 mod mode;
 mod snake;
+mod symmetry;
 mod text;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -19,6 +20,7 @@ pub use cell_set::CellSet;
 pub use grid::Grid;
 pub use mode::Mode;
 pub use snake::{Cause, Death, Snake};
+pub(crate) use symmetry::Canonical;
 pub use text::{TextBoard, TextError};
 pub(crate) use text::{letter, picture};
 

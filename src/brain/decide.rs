@@ -89,7 +89,8 @@ impl Brain {
         let model = self.weights.model();
         let model = Model { style: model.style.starting_from(board, you), ..model };
         let (parameters, bias) = (&self.weights.lookahead, fallback.verdicts);
-        let query = Query { board, you, parameters, model, bias, side_line_visits: None };
+        let query =
+            Query { board, you, parameters, model, rivals: &[], bias, side_line_visits: None };
         let decide = |analysis| fallback.with_analysis(analysis, &query, &situation);
         effort.search(&query, start, self.own_nodes, fallback.forced, &decide).unwrap_or(fallback)
     }

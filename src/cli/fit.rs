@@ -89,7 +89,7 @@ pub fn in_words(Fitted { network, positions, loss }: &Fitted) -> String {
 pub fn run(args: Args, presets: &Presets) -> Result<()> {
     files::check_vacant(&args.output).and_then(|()| files::check_writable(&args.output))?;
     let (fit, mut weights) = args.fit.prepare(presets)?;
-    let fits = fit.run(read_games(&args.games)?.iter(), &mut weights)?;
+    let fits = fit.run(read_games(&args.games)?.iter(), &mut weights, &mut Default::default())?;
     ensure!(!fits.is_empty(), "those games have no position to learn from");
     let changes = weights.changes_from(presets.brain.weights());
     files::create(&args.output, format!("# Written by `kingsnake fit`.\n{changes}"))?;

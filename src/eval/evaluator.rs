@@ -8,7 +8,7 @@ use fearless_simd::Level;
 use super::Model;
 use super::formula::Formula;
 use super::measure::{Measurer, Measures};
-use super::network::Units;
+use super::network::{Outputs, Units};
 use super::scale::ODDS_SCALE;
 use super::terms::Terms;
 use crate::board::{Board, CellSet};
@@ -65,18 +65,16 @@ impl<'a, const WORDS: usize> Evaluator<'a, WORDS> {
 
     #[inline(never)]
     pub fn prospects(&mut self, board: &Board<WORDS>) -> Prospects {
-        let (mut strengths, mut prospects) = (self.strengths(board), Prospects::default());
-        let (snakes, formula) = (self.measures.snakes, self.formula());
+        let (Outputs { mut strengths, logits }, mut prospects) =
+            (self.judge(board), Prospects::default());
+        let snakes = self.measures.snakes;
         let chances = chances_of(&strengths[..snakes], board.mode.tournament);
         let Terms { territory, apart, .. } = Terms::from(self.measures.terms);
         prospects.are_apart = snakes == 2 && apart[0] == 1.0;
         for (lane, (seat, _)) in board.living().take_while(|&(seat, _)| seat < 4).enumerate() {
             (prospects.chances[seat], prospects.territory[seat]) = (chances[lane], territory[lane]);
-            if let Some(network) = formula.network {
-                let logits = network.policy(self.level, &self.units[lane]);
-                let moves = self.measures.inputs[lane].moves;
-                prospects.policies[seat] = moves.map(|way| logits[usize::from(way) & 3]);
-            }
+            let moves = self.measures.inputs[lane].moves;
+            prospects.policies[seat] = moves.map(|way| logits[lane][usize::from(way) & 3]);
         }
         // The rivals do not share our tastes, so their chances stay as they are.
         if !self.model.style.is_neutral() && board.snakes[0].is_alive() {
@@ -94,7 +92,6 @@ impl<'a, const WORDS: usize> Evaluator<'a, WORDS> {
 
     /// What is measured of `board`, and the formula that judges it.
     pub fn inspect(&mut self, board: &Board<WORDS>) -> (&Measures, &Formula<'a>) {
-        self.measures.are_complete = true;
         self.measurer.measure(self.level, board, &mut self.measures, None);
         (&self.measures, self.formula())
     }
@@ -111,17 +108,16 @@ impl<'a, const WORDS: usize> Evaluator<'a, WORDS> {
         &self.formulas[usize::from(self.measures.snakes > 2)]
     }
 
-    /// By lane.
     #[inline(always)]
-    fn strengths(&mut self, board: &Board<WORDS>) -> [f32; 4] {
+    fn judge(&mut self, board: &Board<WORDS>) -> Outputs {
         let Self { level, measurer, formulas, measures, units, .. } = self;
         let formula = &formulas[usize::from(board.living().count() > 2)];
-        measures.are_complete = formula.network.is_some_and(|network| !network.is_basic);
+
         measurer.measure(*level, board, measures, None);
         if let Some(network) = formula.network {
             network.first_layer(*level, &measures.inputs[..measures.snakes], units);
         }
-        formula.strengths(*level, measures, units)
+        formula.judge(*level, measures, units)
     }
 }
 

@@ -8,7 +8,7 @@ use fearless_simd::Level;
 use super::Model;
 use super::inputs::is_large;
 use super::measure::Measures;
-use super::network::{Network, Units};
+use super::network::{Network, Outputs, Units};
 use super::networks::{CONSTRICTOR, LARGE, OTHER, ROYALE, STANDARD, WRAPPED};
 use super::scale::ODDS_SCALE;
 use super::term_network::TermNetwork;
@@ -71,18 +71,17 @@ impl<'a> Formula<'a> {
         })
     }
 
-    /// By lane, given the network's first layers.
+    /// Given the network's first layers.
     #[inline(always)]
-    pub(super) fn strengths(&self, level: Level, measures: &Measures, units: &[Units]) -> [f32; 4] {
+    pub(super) fn judge(&self, level: Level, measures: &Measures, units: &[Units]) -> Outputs {
         let baselines = self.baselines(measures);
-        match (self.term_network, self.network) {
-            (Some(network), _) => network.strengths(measures, baselines, self.learned),
-            (None, Some(network)) => {
-                let corrections = network.strengths(level, &units[..measures.snakes]);
-                std::array::from_fn(|lane| baselines[lane] + self.learned * corrections[lane])
-            }
-            (None, None) => baselines,
-        }
+        let outputs = self.network.map(|network| network.outputs(level, &units[..measures.snakes]));
+        let Outputs { strengths, logits } = outputs.unwrap_or_default();
+        let strengths = match self.term_network {
+            Some(network) => network.strengths(measures, baselines, self.learned),
+            None => std::array::from_fn(|lane| baselines[lane] + self.learned * strengths[lane]),
+        };
+        Outputs { strengths, logits }
     }
 }
 

@@ -3,7 +3,7 @@
 use super::fields::fields;
 use super::terms::{TERMS, Terms};
 use super::view::{View, from_middle, offset};
-use crate::board::{Board, CellSet, Grid, Snake};
+use crate::board::{Board, Cell, CellSet, Grid, Snake};
 
 /// A number of 1, for inputs and weights alike.
 pub(crate) const ONE: i32 = 1 << 10;
@@ -75,6 +75,14 @@ fields! {
         length,
         /// How many of its cells are under its own body, and under others.
         bodies,
+        /// Where the nearest other food is, and whether it gets there first.
+        second_food,
+        /// How many segments longer than the nearest rival it is, and how far away that is.
+        neighbour,
+        /// How many segments longer than the shortest other snake it is, and than the middle one.
+        leads,
+        /// Where the middle of the cells with no hazard is.
+        safety,
     }
 }
 
@@ -86,30 +94,31 @@ pub(super) struct Reach<const WORDS: usize> {
     pub food_moves: u64,
     pub tail_moves: u64,
     pub health: usize,
+    /// The cell in the middle of those with no hazard.
+    pub safety: Cell,
 }
 
 /// Offsets are told apart up to this far.
 const REACH: i64 = 5;
 const OFFSETS: usize = (2 * REACH as usize + 1).pow(2);
 const MOST_LEAD: i64 = 4;
+const LEADS: usize = 2 * MOST_LEAD as usize + 1;
 // Where each category's values start.
 const WALLS: usize = 12;
 const TAIL: usize = WALLS + OFFSETS;
 const LEAD: usize = TAIL + OFFSETS;
-const RIVALS: usize = LEAD + 2 * MOST_LEAD as usize + 1;
+const RIVALS: usize = LEAD + LEADS;
 const FOOD: usize = RIVALS + 3 * OFFSETS;
 const RIVAL_TAIL: usize = FOOD + OFFSETS;
 const MIDDLE: usize = RIVAL_TAIL + OFFSETS;
-/// The last six are counts, each with so many values.
+/// The next six are counts, each with so many values.
 const COUNTS: usize = MIDDLE + OFFSETS;
 const VALUES: usize = 32;
-pub(crate) const CATEGORIES: usize = COUNTS + 6 * VALUES;
-
-/// The first so many planes, categories and values of categories are the basic inputs. The others cost
-/// time, so they are measured only for a network that has weights for them.
-pub(super) const BASIC_PLANES: usize = 4;
-pub(super) const BASIC_CATEGORIES: usize = 8;
-pub(super) const BASIC_VALUES: usize = RIVAL_TAIL;
+const SECOND_FOOD: usize = COUNTS + 6 * VALUES;
+const NEIGHBOUR: usize = SECOND_FOOD + 2 * OFFSETS;
+const OTHER_LEADS: usize = NEIGHBOUR + LEADS * LEADS;
+const SAFETY: usize = OTHER_LEADS + LEADS * LEADS;
+pub(crate) const CATEGORIES: usize = SAFETY + OFFSETS;
 
 /// An offset on the board, as one of [`OFFSETS`] in `view`.
 #[inline(always)]
@@ -120,76 +129,80 @@ fn place(view: View, offset: (i64, i64)) -> usize {
 }
 
 impl Categories<u16> {
-    /// The basic ones of the snake at `index` among `snakes`, which gets to `cells` first.
+    /// Those of the snake at `index` among `snakes`, whose nearest rival is `nearest`.
     #[inline(always)]
     pub(super) fn of<const WORDS: usize>(
         board: &Board<WORDS>,
         snakes: &[&Snake<WORDS>],
-        index: usize,
+        (index, nearest): (usize, &Snake<WORDS>),
         view: View,
-        cells: CellSet<WORDS>,
+        Reach { cells, within_seven, food_moves, tail_moves, health, safety }: Reach<WORDS>,
     ) -> Self {
         let (grid, snake) = (&board.grid, snakes[index]);
-        let (mut rivals, mut lead) = ([0; 3], MOST_LEAD);
+        let to = |cell: Cell| place(view, offset(grid, snake.head(), cell));
+        let lead_over = |rival: &Snake<WORDS>| {
+            let segments = snake.length() as i64 - rival.length() as i64;
+            (segments.clamp(-MOST_LEAD, MOST_LEAD) + MOST_LEAD) as usize
+        };
+        let (mut rivals, mut least, mut middle, mut most) = ([0; 3], LEADS - 1, 0, 0);
         for (category, step) in rivals.iter_mut().zip(1..snakes.len()) {
             let other = index + step;
             let rival = snakes[if other < snakes.len() { other } else { other - snakes.len() }];
-            let longer_by = snake.length() as i64 - rival.length() as i64;
-            let start = RIVALS + (longer_by.signum() + 1) as usize * OFFSETS;
-            *category = (start + place(view, offset(grid, snake.head(), rival.head()))) as u16;
-            lead = lead.min(longer_by);
+            let order = (snake.length().cmp(&rival.length()) as isize + 1) as usize;
+            *category = RIVALS + order * OFFSETS + to(rival.head());
+            let lead = lead_over(rival);
+            (least, middle, most) = (least.min(lead), middle.max(lead.min(most)), most.max(lead));
         }
-        let food = if (board.food & cells).is_empty() { board.food } else { board.food & cells };
-        let mut nearest = (i64::MAX, 0);
-        for cell in food.iter() {
-            let (x, y) = offset(grid, snake.head(), cell);
-            nearest = nearest.min((x.abs() + y.abs(), FOOD + place(view, (x, y))));
-        }
+        let ours = board.food & cells;
+        let nearest_of = |food: CellSet<WORDS>| {
+            let ranked =
+                food.iter().map(|cell| (grid.distance(snake.head(), cell), to(cell), cell));
+            ranked.min().map(|(_, place, cell)| (place, cell))
+        };
+        let (food, mut other_food) =
+            (nearest_of(if ours.is_empty() { board.food } else { ours }), board.food);
+        food.inspect(|&(_, cell)| other_food.remove(cell));
         let size = usize::from(grid.area() < 100) + 2 * usize::from(is_large(grid));
         let kind = size + 3 * usize::from(grid.is_wrapped()) + 6 * usize::from(board.mode.snail);
-        Self {
-            // Constrictor's networks know only the ladder's board.
-            board: if board.mode.constrictor { 0 } else { kind as u16 },
-            walls: (WALLS + place(view, from_middle(grid, snake.head()))) as u16,
-            tail: (TAIL + place(view, offset(grid, snake.head(), snake.tail()))) as u16,
-            lead: (LEAD as i64 + MOST_LEAD + lead.max(-MOST_LEAD)) as u16,
-            first_rival: rivals[0],
-            second_rival: rivals[1],
-            third_rival: rivals[2],
-            food: nearest.1 as u16,
-            ..Self::default()
-        }
-    }
-
-    /// Fills in those that are not basic.
-    #[inline(always)]
-    pub(super) fn complete<const WORDS: usize>(
-        &mut self,
-        board: &Board<WORDS>,
-        [snake, rival]: [&Snake<WORDS>; 2],
-        view: View,
-        Reach { cells, within_seven, food_moves, tail_moves, health }: Reach<WORDS>,
-    ) {
-        let (grid, head, middle) = (&board.grid, snake.head(), snake.segment(snake.span() / 2));
-        self.rival_tail = (RIVAL_TAIL + place(view, offset(grid, head, rival.tail()))) as u16;
-        self.middle = (MIDDLE + place(view, offset(grid, head, middle))) as u16;
-        let count =
-            |nth: usize, value: usize| (COUNTS + nth * VALUES + value.min(VALUES - 1)) as u16;
+        let count = |nth: usize, value: usize| COUNTS + nth * VALUES + value.min(VALUES - 1);
         let moves = |moves: u64, are_known: bool, flag: bool| {
             moves.min(15) as usize * usize::from(are_known) + 16 * usize::from(flag)
         };
         let own = snake.cells();
         let [own, others] = [(cells & own).len(), ((cells & board.occupied()) - own).len()];
-        self.within_seven = count(0, within_seven as usize / 3);
-        self.tail_moves =
-            count(1, moves(tail_moves, cells.contains(snake.tail()), snake.stacked() > 0));
-        self.food_moves = count(
-            2,
-            moves(food_moves, !(board.food & cells).is_empty(), cells.contains(rival.tail())),
-        );
-        self.health = count(3, if health < 32 { health / 2 } else { 16 + (health - 32) / 5 });
-        self.length = count(4, snake.length() / 2);
-        self.bodies = count(5, own.min(14) / 3 * 6 + others.min(17) / 3);
+        let gap = grid.distance(snake.head(), nearest.head()) / 2;
+        let all = Categories {
+            // Constrictor's networks know only the ladder's board.
+            board: if board.mode.constrictor { 0 } else { kind },
+            walls: WALLS + place(view, from_middle(grid, snake.head())),
+            tail: TAIL + to(snake.tail()),
+            lead: LEAD + least,
+            first_rival: rivals[0],
+            second_rival: rivals[1],
+            third_rival: rivals[2],
+            food: food.map_or(0, |(place, _)| FOOD + place),
+            rival_tail: RIVAL_TAIL + to(nearest.tail()),
+            middle: MIDDLE + to(snake.segment(snake.span() / 2)),
+            within_seven: count(0, within_seven as usize / 3),
+            tail_moves: count(
+                1,
+                moves(tail_moves, cells.contains(snake.tail()), snake.stacked() > 0),
+            ),
+            food_moves: count(
+                2,
+                moves(food_moves, !ours.is_empty(), cells.contains(nearest.tail())),
+            ),
+            health: count(3, if health < 32 { health / 2 } else { 16 + (health - 32) / 5 }),
+            length: count(4, snake.length() / 2),
+            bodies: count(5, own.min(14) / 3 * 6 + others.min(17) / 3),
+            second_food: nearest_of(other_food).map_or(0, |(place, cell)| {
+                SECOND_FOOD + usize::from(ours.contains(cell)) * OFFSETS + place
+            }),
+            neighbour: NEIGHBOUR + lead_over(nearest) * LEADS + gap.min(LEADS - 1),
+            leads: OTHER_LEADS + most * LEADS + middle,
+            safety: SAFETY + to(safety),
+        };
+        Self::from(all.into_array().map(|value| value as u16))
     }
 }
 

@@ -1,8 +1,8 @@
 //! The shape of a network, for weights of any type: integers in play, and real numbers in a fit.
 //!
-//! One set of weights judges every snake. The first layer reads a snake's own inputs, and gives its
-//! policy: how likely it is to make each move. The second mixes those units with the sum of its
-//! rivals', and gives its strength in log-odds.
+//! One set of weights judges every snake. The first layer reads a snake's own inputs, and the second mixes
+//! those units with the sum of its rivals'. The second gives its strength in log-odds, and both give its
+//! policy: how likely it is to make each move.
 
 use super::inputs::{CATEGORIES, NUMBERS, PLANES, WINDOW};
 
@@ -23,6 +23,8 @@ pub(crate) struct Layers<T> {
     pub second_bias: [T; SECOND],
     /// What each unit of the second layer adds to the strength.
     pub output: [T; SECOND],
+    /// What each adds to the logit of each move.
+    pub policy: [[T; SECOND]; 4],
 }
 
 #[derive(Clone, PartialEq)]
@@ -71,7 +73,7 @@ impl<T: Copy + Default> Layers<T> {
             [PLANES * WINDOW * WINDOW, CATEGORIES, NUMBERS, BLOCK].map(|rows| vec![zero; rows]);
         let block = Block { cells, categories, numbers, mix, policy: [zero; 4], bias: zero };
         let [second_bias, output] = [[T::default(); SECOND]; 2];
-        Self { blocks: vec![block; width / BLOCK], second_bias, output }
+        Self { blocks: vec![block; width / BLOCK], second_bias, output, policy: [output; 4] }
     }
 
     pub fn width(&self) -> usize {
@@ -90,7 +92,8 @@ impl<T: Copy + Default> Layers<T> {
             ];
             parts.into_iter().flatten().chain([&mut block.bias])
         });
-        of_blocks.map(|row| &mut row.0[..]).chain([&mut self.second_bias[..], &mut self.output])
+        let last = [&mut self.second_bias, &mut self.output].into_iter().chain(&mut self.policy);
+        of_blocks.map(|row| &mut row.0[..]).chain(last.map(|row| &mut row[..]))
     }
 
     pub fn rows(&mut self) -> impl Iterator<Item = &mut [T]> {
@@ -125,6 +128,7 @@ impl<T: Copy + Default> Layers<T> {
             let (own, rivals) = own_and_rivals(&mut row.0);
             [&mut own[unit], &mut rivals[unit]]
         });
-        [mix.chain([&mut self.second_bias[unit]]).collect(), vec![&mut self.output[unit]]]
+        let readers = self.policy.iter_mut().chain([&mut self.output]).map(|row| &mut row[unit]);
+        [mix.chain([&mut self.second_bias[unit]]).collect(), readers.collect()]
     }
 }

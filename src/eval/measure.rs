@@ -20,8 +20,7 @@ use crate::terrain::{Chambers, Claims, Lanes, Spread, claims};
 #[repr(align(64))]
 pub(crate) struct Measures {
     pub snakes: usize,
-    /// Whether to measure the inputs that are not basic.
-    pub(super) are_complete: bool,
+
     /// By term, then by lane.
     pub(super) terms: [[f32; 4]; TERMS],
     pub inputs: [Inputs; 4],
@@ -46,6 +45,8 @@ pub(super) struct Measurer<const WORDS: usize> {
     shrunk_at: u32,
     /// By cell.
     places: Vec<Place>,
+    /// The cell in the middle of those with no hazard.
+    safety: Cell,
     /// One cell, as a share of the board.
     cell_share: f32,
 }
@@ -87,6 +88,7 @@ impl<const WORDS: usize> Measurer<WORDS> {
             shrunk_at: board.turn - board.turn.checked_rem(board.mode.shrink_every).unwrap_or(0),
             rim: safe.only_if(board.mode.royale).iter().filter(on_rim).collect(),
             places: grid.cells().zip(escape_costs(board, safe)).map(place).collect(),
+            safety: grid.cell(middle[0] as i64, middle[1] as i64).expect("a mean of cells is one"),
             cell_share: 1.0 / grid.area() as f32,
             spread,
         }
@@ -157,24 +159,20 @@ impl<const WORDS: usize> Measurer<WORDS> {
             let (sets, windows) = (sets.as_chunks().0, inputs.planes.as_chunks_mut().0);
             let planes = Lanes::of(simd, sets[0]);
             windows[0] = view.turned_windows(self.spread.windows::<S, 1>(&planes, head)).to_array();
-            inputs.categories = Categories::of(board, &snakes, lane, view, own);
+            let planes = Lanes::of(simd, sets[1]);
+            windows[1] = view.turned_windows(self.spread.windows::<S, 1>(&planes, head)).to_array();
+            let planes = Lanes::of(simd, sets[2]);
+            windows[2] = view.turned_windows(self.spread.windows::<S, 2>(&planes, head)).to_array();
+            let reach = Reach {
+                cells: own,
+                within_seven: claims.middle[lane],
+                food_moves: claims.food_moves[lane],
+                tail_moves: claims.tail_moves[lane],
+                health: facts.health[lane] as usize,
+                safety: self.safety,
+            };
+            inputs.categories = Categories::of(board, &snakes, (lane, rival), view, reach);
             inputs.moves = view.moves();
-            if measures.are_complete {
-                let planes = Lanes::of(simd, sets[1]);
-                windows[1] =
-                    view.turned_windows(self.spread.windows::<S, 1>(&planes, head)).to_array();
-                let planes = Lanes::of(simd, sets[2]);
-                windows[2] =
-                    view.turned_windows(self.spread.windows::<S, 2>(&planes, head)).to_array();
-                let reach = Reach {
-                    cells: own,
-                    within_seven: claims.middle[lane],
-                    food_moves: claims.food_moves[lane],
-                    tail_moves: claims.tail_moves[lane],
-                    health: facts.health[lane] as usize,
-                };
-                inputs.categories.complete(board, [snake, rival], view, reach);
-            }
         }
         if let Some(territory) = territory {
             *territory = [0, 1, 2, 3].map(|lane| cells.lane(lane).resized());

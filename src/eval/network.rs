@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, i16x32, i32x16};
 
-use super::inputs::{BASIC_CATEGORIES, BASIC_PLANES, BASIC_VALUES, Inputs, ONE, PLANES, WINDOW};
+use super::inputs::{Inputs, ONE, PLANES, WINDOW};
 use super::layout::{BLOCK, Block, Layers, MAX_BLOCKS, Row, SECOND, own_and_rivals};
 use crate::simd::vectorized;
 
@@ -26,9 +26,17 @@ impl Units {
 
 pub(crate) struct Network {
     pub layers: Layers<i16>,
-    /// It has weights for the basic inputs alone.
-    pub(super) is_basic: bool,
+
     tables: OnceLock<Tables>,
+}
+
+/// By snake.
+#[derive(Default)]
+pub(super) struct Outputs {
+    /// In log-odds.
+    pub strengths: [f32; 4],
+    /// For each move of its own view.
+    pub logits: [[f32; 4]; 4],
 }
 
 /// Two rows interleaved, so that one instruction multiplies by two inputs.
@@ -50,11 +58,7 @@ struct BlockTables {
 
 impl Network {
     pub fn new(layers: Layers<i16>) -> Self {
-        let is_basic = layers.blocks.iter().all(|block| {
-            let cells = &block.cells[BASIC_PLANES * WINDOW * WINDOW..];
-            cells.iter().chain(&block.categories[BASIC_VALUES..]).all(|row| row.0 == [0; BLOCK])
-        });
-        Self { layers, is_basic, tables: OnceLock::new() }
+        Self { layers, tables: OnceLock::new() }
     }
 
     /// The units of the first layer.
@@ -83,8 +87,7 @@ impl Network {
                     multiply(&mut products, &tables.numbers, &inputs.numbers);
                     let mut sums = narrowed(products);
                     add(&mut sums, &block.bias.0);
-                    let categories = inputs.categories.into_array();
-                    for &category in if self.is_basic { &categories[..BASIC_CATEGORIES] } else { &categories } {
+                    for category in inputs.categories.into_array() {
                         add(&mut sums, &block.categories[usize::from(category)].0);
                     }
                     for (&plane, rows) in planes.iter().zip(tables.patterns.as_chunks::<WINDOW>().0) {
@@ -101,9 +104,9 @@ impl Network {
         })
     }
 
-    /// Each snake's strength in log-odds, from the first layers.
+    /// From the first layers.
     #[inline(never)]
-    pub(super) fn strengths(&self, level: Level, snakes: &[Units]) -> [f32; 4] {
+    pub(super) fn outputs(&self, level: Level, snakes: &[Units]) -> Outputs {
         let blocks = &self.tables().blocks;
         vectorized!(level, true, simd => {
             const OWN: usize = SECOND / LANES;
@@ -123,38 +126,31 @@ impl Network {
                 }
             }
             let [bias, output] = [&self.layers.second_bias, &self.layers.output].map(|it| it.as_chunks().0);
-            let mut strengths = [0.0; 4];
-            for (own, strength) in own[..snakes.len()].iter().zip(&mut strengths) {
-                let mut sums = i32x16::splat(simd, 0);
+            let mut outputs = Outputs::default();
+            for (lane, (own, first)) in own.iter().zip(snakes).enumerate() {
+                let mut strength = i32x16::splat(simd, 0);
+                let mut logits = [strength; 4];
                 for at in 0..OWN {
                     let units = (own[at] + all[at] + i16x32::load_array_ref(simd, &bias[at])).max(0);
-                    sums += units.pairwise_dot_product(i16x32::load_array_ref(simd, &output[at]));
-                }
-                *strength = real(sums.reduce_sum());
-            }
-            strengths
-        })
-    }
-
-    /// One snake's logit for each move of its own view, from its first layer.
-    #[inline(never)]
-    pub(super) fn policy(&self, level: Level, units: &Units) -> [f32; 4] {
-        let blocks = &self.layers.blocks;
-        vectorized!(level, true, simd => {
-            let mut sums = [i32x16::splat(simd, 0); 4];
-            for (block, units) in blocks.iter().zip(units.0.as_chunks().0) {
-                let units = rectify(simd, units);
-                for (sum, row) in sums.iter_mut().zip(&block.policy) {
-                    for (units, weights) in units.into_iter().zip(load(simd, &row.0)) {
-                        *sum += units.pairwise_dot_product(weights);
+                    strength += units.pairwise_dot_product(i16x32::load_array_ref(simd, &output[at]));
+                    for (sum, row) in logits.iter_mut().zip(&self.layers.policy) {
+                        *sum += units.pairwise_dot_product(i16x32::load_array_ref(simd, &row.as_chunks().0[at]));
                     }
                 }
+                for (block, units) in self.layers.blocks.iter().zip(first.0.as_chunks().0) {
+                    let units = rectify(simd, units);
+                    for (sum, row) in logits.iter_mut().zip(&block.policy) {
+                        for (units, weights) in units.into_iter().zip(load(simd, &row.0)) {
+                            *sum += units.pairwise_dot_product(weights);
+                        }
+                    }
+                }
+                outputs.strengths[lane] = real(strength.reduce_sum());
+                for (logit, sum) in outputs.logits[lane].iter_mut().zip(logits) {
+                    *logit = real(sum.reduce_sum());
+                }
             }
-            let mut logits = [0.0; 4];
-            for (logit, sum) in logits.iter_mut().zip(sums) {
-                *logit = real(sum.reduce_sum());
-            }
-            logits
+            outputs
         })
     }
 }

@@ -1,7 +1,7 @@
 //! A network as bytes. `docs/formats.md` has the layout.
 
 use super::inputs::{CATEGORIES, NUMBERS, PLANES};
-use super::layout::{BLOCK, Layers, MAX_BLOCKS, Shape};
+use super::layout::{BLOCK, Layers, MAX_BLOCKS, SECOND, Shape};
 use super::network::{Network, STEP};
 
 const MAGIC: &[u8; 4] = b"KSNN";
@@ -35,7 +35,9 @@ impl Shape {
 
     fn network(self, steps: &[i16]) -> Result<Network, NetworkFileError> {
         let mut layers = Layers::zeros(self.width);
-        if steps.len() != layers.rows_of(self).map(|row| row.len()).sum::<usize>() {
+        let all: usize = layers.rows_of(self).map(|row| row.len()).sum();
+        // An older network's second layer has no policy.
+        if ![all, all - 4 * SECOND].contains(&steps.len()) {
             return Err(NetworkFileError::Damaged);
         }
         layers

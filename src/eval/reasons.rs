@@ -128,6 +128,10 @@ const REASON_OF_CATEGORY: Categories<Reason> = Categories {
     health: Reason::Food,
     length: Reason::Length,
     bodies: Reason::Space,
+    second_food: Reason::Food,
+    neighbour: Reason::Length,
+    leads: Reason::Length,
+    safety: Reason::Centre,
 };
 
 /// Why `board` is worth what it is to the living snake in seat `you`, by the `payoff` of a search
@@ -141,7 +145,7 @@ pub(crate) fn reasons(board: &Board, you: usize, model: Model, payoff: Payoff) -
         let pick = |term: usize| if is_on(reason_of[term]) { &actual } else { &level }.terms[term];
         let mixed = Measures { terms: std::array::from_fn(pick), ..actual };
         let units = parts.as_ref().map_or([Units::ZERO; 4], |parts| parts.units(switched_on));
-        let mut strengths = formula.strengths(Level::new(), &mixed, &units);
+        let mut strengths = formula.judge(Level::new(), &mixed, &units).strengths;
         let lead_so_far = if is_on(Reason::Length) { model.style.lead_so_far } else { 0.0 };
         let style = Style { lead_so_far, ..model.style };
         strengths[0] += style.value(&mixed.by_snake(), board.grid.area()) / ODDS_SCALE;

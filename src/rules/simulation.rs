@@ -13,7 +13,7 @@ use crate::board::{Board, Cell, Direction, Snake};
 #[derive(Clone, Debug)]
 pub struct Simulation {
     board: Board,
-    spawner: Spawner,
+    pub(crate) spawner: Spawner,
     rng: ChaCha8Rng,
     /// By seat, the last turn on which a move was asked of it.
     last_turns: Vec<u32>,

@@ -20,7 +20,12 @@ pub(crate) struct Analysis {
     /// The same of the well-visited positions below, each with the turns that lead there. None lies
     /// past a royale's shrink, which a line cannot tell of.
     pub side_lines: Vec<(Line, Vec<Option<SeatAnalysis>>)>,
+    /// Of each joint move, and each side that a royale may lose with it.
+    pub outcomes: Vec<Outcome>,
 }
+
+/// By seat, of up to four: a move, and the result that is expected after all of them.
+pub(crate) type Outcome = [Option<(Direction, f32)>; 4];
 
 impl Analysis {
     pub fn best(&self) -> &MoveAnalysis {

@@ -5,11 +5,11 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use super::choice::ranked_moves;
 use super::counter::{NodeCounter, Stopped};
 use super::helpers::with_helpers;
-use super::lines::{expected_line, listed, seat_analyses, side_lines};
+use super::lines::{expected_line, listed, outcome, seat_analyses, side_lines};
 use super::moves::CHOOSERS;
 use super::proofs::Prover;
 use super::tree::{RootBias, SharedTree, Worker};
-use super::{Analysis, Limits, Query};
+use super::{Analysis, Limits, Query, Rival};
 use crate::board::at_narrowest;
 use crate::terrain;
 
@@ -48,9 +48,11 @@ fn search<const WORDS: usize>(query: &Query, limits: Limits) -> Option<Analysis>
     let mut board = query.board.reseated::<WORDS>(&seats);
     // Plies are counted by the turn.
     board.turn = board.turn.min(u32::MAX / 2);
-    let bias = &RootBias::new(&board, query.bias, query.parameters)?;
+    let known = |seat: usize| query.rivals.get(*seats.get(seat).filter(|_| seat > 0)?).cloned();
+    let rivals = &std::array::from_fn(|seat| known(seat).unwrap_or(Rival::STRANGER));
+    let bias = &RootBias::new(&board, query.bias, query.parameters, rivals)?;
     let cache = limits.cache;
-    let new_worker = || Worker::new(board.clone(), query.model, query.parameters, cache);
+    let new_worker = || Worker::new(board.clone(), query.model, query.parameters, rivals, cache);
     let mut worker = new_worker();
     let tree = SharedTree::new(&mut worker, cache, bias);
     // Wide boards have slow nodes, so they look at the limits more often.
@@ -124,7 +126,9 @@ impl<const WORDS: usize> Search<'_, '_, WORDS> {
         }
         let analyses = |edge| seat_analyses(edge, seats, snakes);
         let aside = query.side_line_visits.into_iter().flat_map(|it| side_lines(tree.node(), it));
+        let edges = query.side_line_visits.iter().flat_map(|_| &tree.node().edges);
         Analysis {
+            outcomes: edges.map(|edge| outcome(edge, seats)).collect(),
             depth: (self.depths / self.simulations.max(1)).max(1) as u32,
             nodes,
             moves,

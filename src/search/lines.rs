@@ -3,7 +3,7 @@
 use super::moves::Joint;
 use super::proofs::{Prover, walks};
 use super::tree::{Edge, Node, Worker};
-use super::{Line, MoveAnalysis, SeatAnalysis};
+use super::{Line, MoveAnalysis, Outcome, SeatAnalysis};
 use crate::board::Board;
 
 /// An estimate's line follows the tree as far as its edges have this many visits.
@@ -111,4 +111,12 @@ pub(super) fn seat_analyses(
         }
     }
     all
+}
+
+/// That of an `edge` of the root, in the same `seats`.
+pub(super) fn outcome(edge: &Edge, seats: &[usize]) -> Outcome {
+    std::array::from_fn(|wanted| {
+        let seat = seats.iter().take(4).position(|&it| it == wanted)?;
+        Some((edge.joint.direction(seat), edge.value[seat]))
+    })
 }

@@ -14,14 +14,16 @@ mod moves;
 mod parameters;
 mod proofs;
 mod query;
+mod rival;
 mod tree;
 mod verdict;
 
-pub(crate) use analysis::{Analysis, Line, MoveAnalysis, SeatAnalysis};
+pub(crate) use analysis::{Analysis, Line, MoveAnalysis, Outcome, SeatAnalysis};
 pub(crate) use engine::analyse;
 pub(crate) use helpers::SpareThreads;
 pub(crate) use parameters::Parameters;
 pub(crate) use query::{Limits, Query};
+pub(crate) use rival::Rival;
 pub(crate) use tree::TreeCache;
 pub use verdict::Verdict;
 

@@ -116,6 +116,40 @@ pub(super) fn options<const WORDS: usize>(
     options
 }
 
+/// Those of each seat that chooses. A dead one has none.
+#[inline(always)]
+pub(super) fn all_options<const WORDS: usize>(board: &Board<WORDS>) -> [Options; CHOOSERS] {
+    let (solid, mut all) = (solid(board), [const { Options::new_const() }; CHOOSERS]);
+    for (seat, snake) in board.living().take_while(|&(seat, _)| seat < CHOOSERS) {
+        all[seat] = options(board, snake, &solid);
+    }
+    all
+}
+
+/// Tells `each` of every two seats whose `open` moves lead onto one cell, both ways round.
+#[inline(always)]
+pub(super) fn meetings<const WORDS: usize>(
+    board: &Board<WORDS>,
+    open: &[Options; CHOOSERS],
+    mut each: impl FnMut([(usize, Direction); 2]),
+) {
+    let (grid, head) = (&board.grid, |seat: usize| board.snakes[seat].head());
+    for seat in (1..CHOOSERS).filter(|&seat| !open[seat].is_empty()) {
+        let is_near =
+            |&it: &usize| !open[it].is_empty() && grid.distance(head(seat), head(it)) <= 2;
+        for other in (0..seat).filter(is_near) {
+            for &way in &open[seat] {
+                let theirs =
+                    grid.step(head(seat), way).and_then(|to| grid.direction(head(other), to));
+                if let Some(theirs) = theirs.filter(|it| open[other].contains(it)) {
+                    each([(seat, way), (other, theirs)]);
+                    each([(other, theirs), (seat, way)]);
+                }
+            }
+        }
+    }
+}
+
 /// A snake that must die does most harm by a collision, since it then still blocks.
 #[cold]
 pub(super) fn blocking_move<const WORDS: usize>(

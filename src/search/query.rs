@@ -1,7 +1,7 @@
 //! What a search is asked, and what it may spend.
 
 use super::moves::{options, solid};
-use super::{Analysis, Parameters, SpareThreads, TreeCache, Verdict};
+use super::{Analysis, Parameters, Rival, SpareThreads, TreeCache, Verdict};
 use crate::board::{Board, Direction};
 use crate::eval::Model;
 
@@ -10,10 +10,12 @@ pub(crate) struct Query<'a> {
     pub you: usize,
     pub parameters: &'a Parameters,
     pub model: Model<'a>,
+    /// By seat. Any that are left out are strangers.
+    pub rivals: &'a [Rival],
     /// By [`Direction::index`], what the priorities make of each move. The search adds their points
     /// to its own, and leaves out a move that has none.
     pub bias: [Verdict; 4],
-    /// Also list the positions of the tree that have so many visits.
+    /// Also list the next turn's outcomes, and the positions of the tree that have so many visits.
     pub side_line_visits: Option<u32>,
 }
 
@@ -23,7 +25,7 @@ impl<'a> Query<'a> {
         let open = options(board, &board.snakes[you], &solid(board));
         let bias = Direction::ALL
             .map(|way| if open.contains(&way) { Verdict::Points(0.0) } else { Verdict::RuledOut });
-        Self { board, you, parameters, model, bias, side_line_visits: None }
+        Self { board, you, parameters, model, rivals: &[], bias, side_line_visits: None }
     }
 }
 

@@ -3,6 +3,7 @@
 use arrayvec::ArrayVec;
 
 use super::game::{Game, Label};
+use super::inspector::Inspector;
 use super::labels::labels_by_turn;
 use crate::board::{Board, CellSet, Checkpoint, at_narrowest};
 use crate::eval::{Evaluator, Inputs, Model};
@@ -50,7 +51,7 @@ fn replay<const WORDS: usize>(
 ) -> Vec<Example> {
     let seats: ArrayVec<usize, 4> = (0..start.snakes.len()).collect();
     let mut board = start.reseated::<WORDS>(&seats);
-    let (mut inspector, mut examples) = (Inspector::new(&board, model), Vec::new());
+    let (mut inspector, mut examples) = (Inspector::new(model), Vec::new());
     let mut met = 0;
     let mut is_wanted = |label: &Label| {
         let fits = (label.iter().flatten().count() > 2) == sampling.crowds;
@@ -62,17 +63,17 @@ fn replay<const WORDS: usize>(
         let shares = labels.shares;
         board.save(&mut on_game);
         if is_wanted(&turn.label) {
-            examples.push(inspector.example(&board, &turn.label, shares));
+            examples.push(example(inspector.of(&board), &board, &turn.label, shares));
         }
         // A search adds no food, so it meets the board as it was between the last meal and the next food.
         let food = std::mem::replace(&mut board.food, CellSet::EMPTY);
         if !food.is_empty() && (food & earlier_food).is_empty() && is_wanted(&turn.label) {
-            examples.push(inspector.example(&board, &turn.label, shares));
+            examples.push(example(inspector.of(&board), &board, &turn.label, shares));
         }
         (earlier_food, board.food) = (food, food);
         for (line, label) in turn.side_lines.iter().rev().filter(|(_, label)| is_wanted(label)) {
             line.iter().for_each(|moves| rules::play_turn(&mut board, &moves.by_seat()));
-            examples.push(inspector.example(&board, label, labels.of_side_line(label)));
+            examples.push(example(inspector.of(&board), &board, label, labels.of_side_line(label)));
             board.restore(&on_game);
         }
         turn.play(&mut board);
@@ -80,39 +81,25 @@ fn replay<const WORDS: usize>(
     examples
 }
 
-/// An evaluator that is made again when the hazards change.
-struct Inspector<'a, const WORDS: usize> {
-    model: Model<'a>,
-    made_for: Board<WORDS>,
-    evaluator: Evaluator<'a, WORDS>,
-}
-
-impl<'a, const WORDS: usize> Inspector<'a, WORDS> {
-    fn new(board: &Board<WORDS>, model: Model<'a>) -> Self {
-        Self { model, made_for: board.clone(), evaluator: Evaluator::new(board, model) }
-    }
-
-    fn example(&mut self, board: &Board<WORDS>, label: &Label, shares: [f32; 4]) -> Example {
-        let shrinks = |board: &Board<WORDS>| {
-            board.turn.checked_div(board.mode.shrink_every).filter(|_| board.mode.royale)
-        };
-        if board.hazards != self.made_for.hazards || shrinks(board) != shrinks(&self.made_for) {
-            *self = Self::new(board, self.model);
+fn example<const WORDS: usize>(
+    evaluator: &mut Evaluator<WORDS>,
+    board: &Board<WORDS>,
+    label: &Label,
+    shares: [f32; 4],
+) -> Example {
+    let (measures, formula) = evaluator.inspect(board);
+    let baselines = formula.baselines(measures);
+    let shares = balanced(board.living().map(|(seat, _)| shares[seat]).collect());
+    let target = |(lane, (seat, _)): (usize, (usize, _))| {
+        let (inputs, mut strategy) = (measures.inputs[lane], [0; 4]);
+        for (way, odds) in
+            inputs.moves.into_iter().zip(label[seat].iter().flat_map(|it| it.strategy))
+        {
+            strategy[usize::from(way)] = odds;
         }
-        let (measures, formula) = self.evaluator.inspect(board);
-        let baselines = formula.baselines(measures);
-        let shares = balanced(board.living().map(|(seat, _)| shares[seat]).collect());
-        let target = |(lane, (seat, _)): (usize, (usize, _))| {
-            let (inputs, mut strategy) = (measures.inputs[lane], [0; 4]);
-            for (way, odds) in
-                inputs.moves.into_iter().zip(label[seat].iter().flat_map(|it| it.strategy))
-            {
-                strategy[usize::from(way)] = odds;
-            }
-            Target { inputs, baseline: baselines[lane], share: shares[lane], strategy }
-        };
-        board.living().enumerate().map(target).collect()
-    }
+        Target { inputs, baseline: baselines[lane], share: shares[lane], strategy }
+    };
+    board.living().enumerate().map(target).collect()
 }
 
 /// Makes the `shares` add up to 1 for each pair of snakes, and keeps each from 0 to 1. Labels with

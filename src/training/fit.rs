@@ -24,13 +24,18 @@ const HELD_OUT: u64 = 25;
 const SWEEPS: usize = 4;
 /// The positions that are shuffled together.
 const POOL: usize = 1 << 17;
-const BATCH: usize = 512;
+/// The games that are replayed side by side.
+const REPLAYED: usize = 64;
+const BATCH: usize = 1024;
 /// A fit to few positions has smaller batches, since fewer steps than this would be rounded away.
 const LEAST_STEPS: usize = 64;
 /// The positions that show which units are dead, and how large their sums get.
 const SAMPLE: usize = 8192;
 /// Adam's running averages start at 0, so this many first steps are kept short, or the first quarter of fewer.
 const WARM_UP: f32 = 100.0;
+
+/// By network, the [`Learner::state`] that its last fit ended in.
+pub(crate) type States = BTreeMap<String, Vec<f32>>;
 
 /// How networks are fitted.
 #[derive(Clone)]
@@ -68,11 +73,12 @@ struct Dataset<'a> {
 }
 
 impl Fit {
-    /// Puts the new networks in `weights`, or none of them.
+    /// Puts the new networks in `weights`, or none of them. It goes on from the `states`, and leaves its own.
     pub fn run<'a>(
         &self,
         games: impl Iterator<Item = &'a StoredGame>,
         weights: &mut Weights,
+        states: &mut States,
     ) -> Result<Vec<Fitted>, TrainingError> {
         let mut by_network = BTreeMap::<_, Dataset>::new();
         for game in games {
@@ -94,10 +100,11 @@ impl Fit {
             return Err(TrainingError::NotMet(name.clone()));
         }
         let jobs = by_network.into_iter().par_bridge();
-        let fits = jobs.map(|(name, dataset)| self.one(name, dataset, weights));
+        let fits = jobs.map(|(name, dataset)| self.one(name, dataset, weights, states.get(name)));
         let mut fits = Vec::from_iter(fits.collect::<Result<Vec<_>, _>>()?.into_iter().flatten());
-        fits.sort_by_key(|(_, fitted)| fitted.network);
-        let insert = |(network, fitted): (_, Fitted)| {
+        fits.sort_by_key(|(.., fitted)| fitted.network);
+        let insert = |(network, state, fitted): (_, _, Fitted)| {
+            states.insert(fitted.network.into(), state);
             weights.networks.insert(fitted.network, Arc::new(network));
             fitted
         };
@@ -128,7 +135,8 @@ impl Fit {
         name: &'static str,
         Dataset { crowds, mut fitted, mut held_out }: Dataset,
         weights: &Weights,
-    ) -> Result<Option<(Network, Fitted)>, TrainingError> {
+        state: Option<&Vec<f32>>,
+    ) -> Result<Option<(Network, Vec<f32>, Fitted)>, TrainingError> {
         let (rng, model) = (&mut ChaCha8Rng::seed_from_u64(self.seed), weights.model());
         let recipe = Recipe::of(name);
         let (rate, lambda) = (
@@ -146,15 +154,16 @@ impl Fit {
         }
         let (mut learner, mut pool, mut sample) =
             (Learner::new(start, width), Vec::new(), Vec::new());
+        state.inspect(|state| learner.resume(state));
         let visits = self.passes as usize * SWEEPS * fitted.len();
         let (mut visited, mut learnt_to, mut positions, mut taken) = (0, 0, 0, 0);
         let mut batch_size = BATCH;
         for sweep in 0..self.passes as usize * SWEEPS {
             fitted.shuffle(rng);
             let sampling = Sampling { crowds, first: sweep % SWEEPS, step: SWEEPS, lambda };
-            for game in &fitted {
-                pool.extend(examples_of(game, model, sampling)?);
-                visited += 1;
+            for games in fitted.chunks(REPLAYED) {
+                pool.extend(examples_of(games, model, sampling)?);
+                visited += games.len();
                 if pool.len() < POOL && visited < visits {
                     continue;
                 }
@@ -175,15 +184,13 @@ impl Fit {
                 pool.clear();
             }
         }
-        for game in held_out {
-            let sampling = Sampling { crowds, first: 0, step: 3, lambda };
-            pool.extend(examples_of(game, model, sampling)?);
-        }
+        let sampling = Sampling { crowds, first: 0, step: 3, lambda };
+        pool.extend(examples_of(&held_out, model, sampling)?);
         let loss = learner.loss(if pool.is_empty() { &sample } else { &pool });
         learner.bring_into_range(&sample);
         let network = learner.rounded().ok_or(TrainingError::Diverged(name))?;
         let fitted = Fitted { network: name, positions: positions / self.passes as usize, loss };
-        Ok((positions > 0).then_some((network, fitted)))
+        Ok((positions > 0).then(|| (network, learner.state(), fitted)))
     }
 }
 
@@ -193,11 +200,15 @@ fn scheduled(rate: f32, step: u32, done: f32) -> f32 {
 }
 
 fn examples_of(
-    stored: &StoredGame,
+    games: &[&StoredGame],
     model: Model,
     sampling: Sampling,
-) -> Result<Vec<Example>, TrainingError> {
-    let read: Option<(Board, _)> = stored.start().zip(stored.game());
-    let (start, game) = read.ok_or(TrainingError::UnreadableGame(stored.seed))?;
-    Ok(examples(&start, &game, model, sampling))
+) -> Result<impl Iterator<Item = Example>, TrainingError> {
+    let of_one = |stored: &&StoredGame| {
+        let read: Option<(Board, _)> = stored.start().zip(stored.game());
+        let (start, game) = read.ok_or(TrainingError::UnreadableGame(stored.seed))?;
+        Ok(examples(&start, &game, model, sampling))
+    };
+    let all: Result<Vec<_>, TrainingError> = games.par_iter().map(of_one).collect();
+    Ok(all?.into_iter().flatten())
 }

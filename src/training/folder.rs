@@ -4,13 +4,20 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::fit::States;
 use super::game::StoredGame;
-use super::games_file;
+use super::games_file::GAMES;
+use super::sealed::Sealed;
 use crate::brain::Weights;
 use crate::eval::Networks;
 use crate::files::{self, Conditions, FileError, decode_text};
 
 const CONDITIONS: &str = "training.txt";
+
+const STATES: Sealed = Sealed {
+    magic: b"KSFT",
+    damaged: "damaged; delete it and its generation's .toml to fit them again",
+};
 
 pub(crate) struct DataFolder(PathBuf);
 
@@ -61,12 +68,14 @@ impl DataFolder {
         seeds: (u64, u64),
     ) -> Result<Option<Vec<StoredGame>>, FileError> {
         let path = self.0.join(games_name(seeds));
-        let Some(games) = path.exists().then(|| games_file::read(&path)).transpose()? else {
+        let Some(games) =
+            path.exists().then(|| GAMES.read::<Vec<StoredGame>>(&path)).transpose()?
+        else {
             return Ok(None);
         };
         match games.first().zip(games.last()) {
             Some((first, last)) if (first.seed, last.seed) == seeds => Ok(Some(games)),
-            _ => Err(FileError::new(&path, games_file::DAMAGED)),
+            _ => Err(FileError::new(&path, GAMES.damaged)),
         }
     }
 
@@ -75,7 +84,7 @@ impl DataFolder {
         seeds: (u64, u64),
         games: &[StoredGame],
     ) -> Result<(), FileError> {
-        games_file::write(&self.0.join(games_name(seeds)), games)
+        files::create(&self.0.join(games_name(seeds)), GAMES.bytes(games))
     }
 
     /// The latest generation up to `most` that has been fitted, and its weights.
@@ -114,11 +123,24 @@ impl DataFolder {
         usual.overridden(weights).map_err(|cause| fault(cause.to_string()))
     }
 
+    /// With none, the next fit starts from the rounded networks.
+    pub(super) fn states(&self, generation: u32) -> Result<States, FileError> {
+        let path = self.states_path(generation);
+        if path.exists() { STATES.read(&path) } else { Ok(States::new()) }
+    }
+
+    fn states_path(&self, generation: u32) -> PathBuf {
+        self.0.join(checkpoint_name(generation)).with_extension("fit")
+    }
+
     pub(super) fn write_checkpoint(
         &self,
         generation: u32,
         weights_file: &str,
+        states: &States,
     ) -> Result<(), FileError> {
+        // It counts only once the weights are there too, so one that is there already was cut off.
+        files::replace(&self.states_path(generation), STATES.bytes(states))?;
         files::create(
             &self.0.join(checkpoint_name(generation)),
             format!("{}\n{weights_file}", checksum_line(weights_file)),

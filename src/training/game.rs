@@ -12,6 +12,9 @@ pub(super) struct Game {
     pub turns: Vec<Turn>,
     /// By seat, after the last turn.
     pub survivors: [bool; 4],
+    /// For each turn. It is stored after the rest, and older games have none.
+    #[serde(skip)]
+    pub luck: Vec<Luck>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -25,6 +28,10 @@ pub(super) struct Turn {
     /// The cells that a shrink then took.
     hazards: Vec<u16>,
 }
+
+/// By seat, the share of its rivals that chance gave it on one turn, out of [`Luck::WHOLE`].
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub(super) struct Luck([i16; 4]);
 
 /// Two bits for each seat, from the lowest: its [`Direction::index`].
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -58,6 +65,18 @@ impl Moves {
 
     pub fn by_seat(self) -> [Direction; 4] {
         std::array::from_fn(|seat| Direction::ALL[usize::from(self.0 >> (2 * seat) & 3)])
+    }
+}
+
+impl Luck {
+    const WHOLE: f32 = 4096.0;
+
+    pub fn new(shares: [f32; 4]) -> Self {
+        Self(shares.map(|share| (share * Self::WHOLE).round() as i16))
+    }
+
+    pub fn shares(self) -> [f32; 4] {
+        self.0.map(|luck| f32::from(luck) / Self::WHOLE)
     }
 }
 
@@ -97,7 +116,9 @@ impl Turn {
 
 impl StoredGame {
     pub(super) fn new(seed: u64, start: Board, game: &Game) -> Self {
-        let rest = postcard::to_stdvec(game).expect("a game is plain numbers and lists").into();
+        let rest = postcard::to_stdvec(&(game, &game.luck))
+            .expect("a game is plain numbers and lists")
+            .into();
         Self { seed, start: TextBoard::new(start, 0).to_string(), rest }
     }
 
@@ -106,6 +127,8 @@ impl StoredGame {
     }
 
     pub(super) fn game(&self) -> Option<Game> {
-        postcard::from_bytes(&self.rest).ok()
+        let (game, rest): (Game, _) = postcard::take_from_bytes(&self.rest).ok()?;
+        let luck = if rest.is_empty() { Vec::new() } else { postcard::from_bytes(rest).ok()? };
+        Some(Game { luck, ..game })
     }
 }

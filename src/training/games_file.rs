@@ -1,42 +1,18 @@
 //! A `.games` file. `docs/formats.md` has the layout.
 
 use std::collections::BTreeSet;
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use walkdir::WalkDir;
 
 use super::game::StoredGame;
-use crate::files::{self, FileError};
+use super::sealed::Sealed;
+use crate::files::FileError;
 
-const MAGIC: &[u8; 4] = b"KSGM";
-const FORMAT: u8 = 1;
-pub(super) const DAMAGED: &str =
-    "damaged, or not the games of these seeds; delete it to play it again";
-
-pub(super) fn write(path: &Path, games: &[StoredGame]) -> Result<(), FileError> {
-    let body = postcard::to_stdvec(games).expect("games are plain numbers and lists");
-    let checksum = crc32fast::hash(&body).to_le_bytes();
-    files::create(path, [&MAGIC[..], &[FORMAT], &checksum, &body].concat())
-}
-
-pub(super) fn read(path: &Path) -> Result<Vec<StoredGame>, FileError> {
-    let bytes = fs::read(path).map_err(|cause| FileError::new(path, cause))?;
-    let games = match bytes.strip_prefix(MAGIC).and_then(<[u8]>::split_first_chunk::<5>) {
-        Some(([FORMAT, checksum @ ..], body))
-            if *checksum == crc32fast::hash(body).to_le_bytes() =>
-        {
-            postcard::from_bytes(body).ok()
-        }
-        Some(([format, ..], _)) if *format > FORMAT => {
-            let cause =
-                format!("has format {format}, and this Kingsnake reads {FORMAT}; upgrade it");
-            return Err(FileError::new(path, cause));
-        }
-        _ => None,
-    };
-    games.ok_or_else(|| FileError::new(path, DAMAGED))
-}
+pub(super) const GAMES: Sealed = Sealed {
+    magic: b"KSGM",
+    damaged: "damaged, or not the games of these seeds; delete it to play it again",
+};
 
 /// Those of each path, which is a `.games` file or a folder with some in or below it. A game that is
 /// there twice counts once.
@@ -61,7 +37,7 @@ pub(crate) fn read_all(paths: &[PathBuf]) -> Result<Vec<StoredGame>, FileError> 
     }
     let mut games = BTreeSet::new();
     for file in files {
-        games.extend(read(&file)?);
+        games.extend(GAMES.read::<Vec<StoredGame>>(&file)?);
     }
     Ok(Vec::from_iter(games))
 }

@@ -152,6 +152,9 @@ impl Activations {
             }
             second.iter_mut().for_each(|unit| *unit = unit.max(0.0));
             snake.strength = target.baseline + dot(simd, second, output);
+            for (logit, row) in snake.logits.iter_mut().zip(&weights.policy) {
+                *logit += dot(simd, second, row);
+            }
         }
         let strengths = self.snakes.each_ref().map(|snake| snake.strength);
         let mut errors =
@@ -180,8 +183,14 @@ impl Activations {
         let (mut by_second, mut by_all) = ([[0.0; SECOND]; 4], [0.0; SECOND]);
         for (at, snake) in self.snakes[..targets.len()].iter().enumerate() {
             let by_strength = errors.shares[at] + STRENGTH_PENALTY * snake.strength;
-            for unit in 0..SECOND {
-                let slope = by_strength * output[unit];
+            let mut slopes = output.map(|weight| by_strength * weight);
+            for (way, error) in errors.moves[at].into_iter().enumerate() {
+                for (unit, slope) in slopes.iter_mut().enumerate() {
+                    *slope += POLICY_WEIGHT * error * weights.policy[way][unit];
+                    gradients.policy[way][unit] += POLICY_WEIGHT * error * snake.second[unit];
+                }
+            }
+            for (unit, slope) in slopes.into_iter().enumerate() {
                 by_second[at][unit] = if snake.second[unit] > 0.0 { slope } else { 0.0 };
                 by_all[unit] += by_second[at][unit];
                 gradients.output[unit] += snake.second[unit] * by_strength;

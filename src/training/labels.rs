@@ -45,7 +45,7 @@ fn shares_of(label: &Label) -> [f32; 4] {
     label.map(|seat| seat.map_or(0.0, |seat| seat.share()))
 }
 
-/// The shares on each turn, mixed with those of the next, and the last with how the game ended.
+/// The shares on each turn, mixed with those of the next less the luck between them, and the last with how the game ended.
 fn lambda_returns(game: &Game, lambda: f32) -> Vec<[f32; 4]> {
     let count = |lives: [bool; 4]| lives.into_iter().filter(|&it| it).count();
     let mut all = Vec::from_iter(game.turns.iter().map(|turn| shares_of(&turn.label)));
@@ -53,7 +53,8 @@ fn lambda_returns(game: &Game, lambda: f32) -> Vec<[f32; 4]> {
         .turns
         .last()
         .map(|last| (game.survivors, among_survivors(&last.label, game.survivors)));
-    for (shares, turn) in all.iter_mut().zip(&game.turns).rev() {
+    for (at, (shares, turn)) in all.iter_mut().zip(&game.turns).enumerate().rev() {
+        let luck = game.luck.get(at).copied().unwrap_or_default().shares();
         let lives = turn.label.map(|seat| seat.is_some());
         if let Some((lives_on, later)) = later {
             let (before, after) = (count(lives), count(lives_on));
@@ -63,7 +64,7 @@ fn lambda_returns(game: &Game, lambda: f32) -> Vec<[f32; 4]> {
                     true => payoff.alive(after, later[seat]),
                     false => payoff.dead(before, after, 0.5),
                 };
-                *share += lambda * (later - *share);
+                *share += lambda * (later - luck[seat] - *share);
             }
         }
         later = Some((lives, *shares));
@@ -87,7 +88,7 @@ mod tests {
     use super::*;
     use crate::board::Direction;
     use crate::testing::text;
-    use crate::training::game::{Moves, SeatLabel, Turn};
+    use crate::training::game::{Luck, Moves, SeatLabel, Turn};
 
     fn label(share: f32) -> Label {
         let seat = |share| Some(SeatLabel::new(share, [0.25; 4]));
@@ -96,10 +97,18 @@ mod tests {
 
     /// Of a duel that the search thought level for 100 turns, and the first seat then won.
     fn first_turn(lambda: f32) -> TurnLabels {
+        first_turn_with(lambda, 0.0)
+    }
+
+    /// The same, where it had this `luck` on each turn.
+    fn first_turn_with(lambda: f32, luck: f32) -> TurnLabels {
         let (board, moves) = (text("> A . B <").board, Moves::new([Direction::Up; 4]));
         let turn = |_| Turn::new((label(0.5), Vec::new()), moves, [&board, &board]);
-        let game =
-            Game { turns: (0..100).map(turn).collect(), survivors: [true, false, false, false] };
+        let game = Game {
+            turns: (0..100).map(turn).collect(),
+            survivors: [true, false, false, false],
+            luck: vec![Luck::new([luck, -luck, 0.0, 0.0]); 100],
+        };
         labels_by_turn(&game, lambda).next().unwrap()
     }
 
@@ -114,12 +123,17 @@ mod tests {
     }
 
     #[test]
+    fn a_win_that_came_of_luck_teaches_nothing() {
+        assert_eq!(percent(first_turn_with(1.0, 20.0 / 4096.0).shares), [51, 49]);
+    }
+
+    #[test]
     fn a_game_that_stops_at_two_snakes_keeps_the_places_that_are_known() {
         let (board, moves) = (text("> A . B <").board, Moves::new([Direction::Up; 4]));
         let label =
             [Some(0.6), Some(0.4), Some(0.5), None].map(|it| Some(SeatLabel::new(it?, [0.25; 4])));
         let turns = vec![Turn::new((label, Vec::new()), moves, [&board, &board])];
-        let game = Game { turns, survivors: [true, true, false, false] };
+        let game = Game { turns, survivors: [true, true, false, false], luck: Vec::new() };
         let shares = labels_by_turn(&game, 1.0).next().unwrap().shares;
         assert_eq!(shares.map(|share| (100.0 * share).round())[..3], [85.0, 65.0, 0.0]);
     }

@@ -2,6 +2,7 @@
 
 use fearless_simd::Level;
 use rand::Rng;
+use rayon::prelude::*;
 
 use super::examples::Example;
 use super::gradient::{Activations, Errors, Peaks, SnakeUnits};
@@ -18,6 +19,9 @@ const MOST_SUM: f32 = 26.0;
 /// A unit is dead if it is on for fewer snakes than one in so many.
 const RARELY: usize = 500;
 
+/// A batch is split into so many parts on any machine, so that the sums are the same on all.
+const SHARDS: usize = 8;
+
 /// Mean squared errors, of a snake's share and of its moves' odds.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Loss {
@@ -27,11 +31,31 @@ pub(crate) struct Loss {
 
 pub(super) struct Learner {
     pub weights: Layers<f32>,
-    /// The sum that no step has used yet.
-    pub gradients: Layers<f32>,
     first_moments: Layers<f32>,
     second_moments: Layers<f32>,
+    pub shards: [Shard; SHARDS],
+}
+
+/// What one thread needs for its part of a batch.
+pub(super) struct Shard {
+    /// The sum that no step has used yet.
+    pub gradients: Layers<f32>,
     activations: Box<Activations>,
+}
+
+impl Shard {
+    #[inline(never)]
+    fn run(
+        &mut self,
+        weights: &Layers<f32>,
+        examples: &[Example],
+        learns: bool,
+        on_each: &mut dyn FnMut(&[SnakeUnits], &Errors),
+    ) {
+        let Self { gradients, activations } = self;
+        let rows = (weights, learns.then_some(gradients));
+        vectorized!(Level::new(), true, simd => activations.run(simd, rows, examples, on_each))
+    }
 }
 
 impl Learner {
@@ -41,9 +65,27 @@ impl Learner {
             it.layers.clone().converted(width, |weight| f32::from(weight) / ONE as f32)
         };
         let weights = network.map_or_else(|| Layers::zeros(width), real);
-        let [gradients, first_moments, second_moments] = [(); 3].map(|()| Layers::zeros(width));
-        let activations = Box::new(Activations::new());
-        Self { weights, gradients, first_moments, second_moments, activations }
+        let [first_moments, second_moments] = [(); 2].map(|()| Layers::zeros(width));
+        let shard =
+            |_| Shard { gradients: Layers::zeros(width), activations: Activations::new().into() };
+        Self { weights, first_moments, second_moments, shards: std::array::from_fn(shard) }
+    }
+
+    /// All that a later fit needs to carry on as if this one had not stopped.
+    pub fn state(&mut self) -> Vec<f32> {
+        self.lasting().map(|number| *number).collect()
+    }
+
+    /// Takes up a `state`, unless that is of another shape.
+    pub fn resume(&mut self, state: &[f32]) {
+        if self.lasting().count() == state.len() {
+            self.lasting().zip(state).for_each(|(own, kept)| *own = *kept);
+        }
+    }
+
+    /// The first moments fade within a few steps.
+    fn lasting(&mut self) -> impl Iterator<Item = &mut f32> {
+        self.weights.rows().chain(self.second_moments.rows()).flatten()
     }
 
     /// Gives each unit that is dead on `sample` random inputs and no effect, so that it learns again.
@@ -83,45 +125,38 @@ impl Learner {
     }
 
     /// Shows `on_each` what the network makes of each example. If it `learns`, it adds up the gradients.
-    #[inline(never)]
     pub fn run(
         &mut self,
         examples: &[Example],
         learns: bool,
         on_each: &mut dyn FnMut(&[SnakeUnits], &Errors),
     ) {
-        let Self { weights, gradients, activations, .. } = self;
-        let rows = (&*weights, learns.then_some(gradients));
-        vectorized!(Level::new(), true, simd => activations.run(simd, rows, examples, on_each))
+        self.shards[0].run(&self.weights, examples, learns, on_each);
     }
 
     pub fn step(&mut self, batch: &[Example], rate: f32) {
-        self.run(batch, true, &mut |_, _| ());
-        let Self { weights, gradients, first_moments, second_moments, .. } = self;
-        let moments = first_moments.rows().zip(second_moments.rows());
-        let rows = Vec::from_iter(weights.rows().zip(gradients.rows()).zip(moments));
-        vectorized!(Level::new(), true, _simd => {
-            for ((weights, gradients), (first_moments, second_moments)) in rows {
-                let count = weights.len();
-                assert!([&gradients, &first_moments, &second_moments].iter().all(|it| it.len() == count));
-                for at in 0..count {
-                    let gradient = std::mem::take(&mut gradients[at]);
-                    // The small constants keep the averages of an unused weight out of the slow subnormals.
-                    first_moments[at] += 0.1 * (gradient + 1e-12 - first_moments[at]);
-                    second_moments[at] += 0.005 * (gradient * gradient + 1e-12 - second_moments[at]);
-                    let change = first_moments[at] / (second_moments[at].sqrt() + 0.01) + DECAY * weights[at];
-                    weights[at] = (weights[at] - rate * change).clamp(-MOST_WEIGHT, MOST_WEIGHT);
-                }
-            }
-        })
+        let Self { weights, first_moments, second_moments, shards } = self;
+        let parts = shards.par_iter_mut().zip(batch.par_chunks(batch.len().div_ceil(SHARDS)));
+        parts.for_each(|(shard, part)| shard.run(weights, part, true, &mut |_, _| ()));
+        let mut gradients =
+            shards.each_mut().map(|it| Vec::from_iter(it.gradients.rows()).into_iter());
+        let rows = weights.rows().zip(first_moments.rows()).zip(second_moments.rows());
+        let mut rows = Vec::from_iter(rows.map(|((weights, first), second)| {
+            ([weights, first, second], gradients.each_mut().map(|it| it.next().expect("one shape")))
+        }));
+        rows.par_chunks_mut(256).for_each(|rows| {
+            vectorized!(Level::new(), true, _simd => for (own, gradients) in rows {
+                adam(own, gradients, rate);
+            })
+        });
     }
 
     /// Scales down each unit whose sums on `sample` near the end of the integers' range, and scales up
     /// the weights that read it, which changes no judgement.
     pub fn bring_into_range(&mut self, sample: &[Example]) {
-        self.activations.peaks = Peaks::NONE;
+        self.shards[0].activations.peaks = Peaks::NONE;
         self.run(sample, false, &mut |_, _| ());
-        let Peaks { first, second } = &self.activations.peaks;
+        let Peaks { first, second } = &self.shards[0].activations.peaks;
         let rescale = |[summed, readers]: [Vec<&mut f32>; 2], peak: f32| {
             let scale = (MOST_SUM / peak).min(1.0);
             summed.into_iter().for_each(|weight| *weight *= scale);
@@ -157,5 +192,22 @@ impl Learner {
         let mut weights = self.weights.clone();
         let fits = weights.rows().flatten().all(|it| it.abs() < MOST_SUM);
         fits.then(|| Network::new(weights.converted(0, round)))
+    }
+}
+
+/// One step of one row. It uses up the `gradients`.
+#[inline(always)]
+fn adam([weights, first, second]: &mut [&mut [f32]; 3], gradients: &mut [&mut [f32]], rate: f32) {
+    let mut sums = [0.0; BLOCK];
+    for gradients in gradients {
+        sums.iter_mut().zip(gradients.iter_mut()).for_each(|(sum, it)| *sum += std::mem::take(it));
+    }
+    let moments = first.iter_mut().zip(second.iter_mut());
+    for ((weight, (first, second)), gradient) in weights.iter_mut().zip(moments).zip(sums) {
+        // The small constants keep the averages of an unused weight out of the slow subnormals.
+        *first += 0.1 * (gradient + 1e-12 - *first);
+        *second += 0.005 * (gradient * gradient + 1e-12 - *second);
+        let change = *first / (second.sqrt() + 0.01) + DECAY * *weight;
+        *weight = (*weight - rate * change).clamp(-MOST_WEIGHT, MOST_WEIGHT);
     }
 }

@@ -8,12 +8,15 @@ mod game;
 mod games_file;
 mod gate;
 mod gradient;
+mod inspector;
 mod labels;
 mod learner;
+mod luck;
 mod plan;
 mod recipe;
 mod row;
 mod run;
+mod sealed;
 mod self_play;
 mod windows;
 

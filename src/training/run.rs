@@ -6,12 +6,12 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::error::TrainingError;
-use super::fit::{Fit, Fitted};
+use super::fit::{Fit, Fitted, States};
 use super::folder::DataFolder;
 use super::game::StoredGame;
 use super::plan::Training;
 use super::self_play::SelfPlay;
-use crate::brain::Weights;
+use crate::brain::{Brain, Weights};
 use crate::eval::{self, Style};
 use crate::rules::SetupError;
 
@@ -19,6 +19,10 @@ use crate::rules::SetupError;
 const GAMES_PER_FILE: u64 = 200;
 /// The generations whose games are fitted together.
 const MEMORY: u32 = 4;
+/// One game in so many has a guest: each of these levels in turn, with the run's first networks.
+const GUEST_EVERY: u64 = 7;
+const GUEST_LEVELS: [usize; 4] = [3, 5, 7, 10];
+
 /// Which of the files of a generation one machine plays.
 #[derive(Clone, Copy)]
 pub(crate) struct Shard {
@@ -35,6 +39,7 @@ pub(crate) struct Run<'a> {
     memory: VecDeque<Vec<StoredGame>>,
     /// Those that played the first generation.
     first_weights: Weights,
+    states: States,
     /// The generations that are fitted.
     pub done: u32,
 }
@@ -47,13 +52,14 @@ impl<'a> Run<'a> {
         generations: u32,
     ) -> Result<Self, TrainingError> {
         let first_weights = training.weights.clone();
-        let mut run = Self { training, folder, memory: VecDeque::new(), first_weights, done: 0 };
+        let (memory, states) = Default::default();
+        let mut run = Self { training, folder, memory, first_weights, states, done: 0 };
         let checkpoint = folder
             .map(|it| it.last_checkpoint(generations, &run.training.usual))
             .transpose()?
             .flatten();
-        if let Some((done, weights)) = checkpoint {
-            (run.done, run.training.weights) = (done, weights);
+        if let Some((folder, (done, weights))) = folder.zip(checkpoint) {
+            (run.done, run.training.weights, run.states) = (done, weights, folder.states(done)?);
         }
         Ok(run)
     }
@@ -95,9 +101,9 @@ impl<'a> Run<'a> {
         self.done += 1;
         let Training { weights, usual, fit, .. } = &mut self.training;
         let fit = Fit { seed: fit.seed.wrapping_add(self.done.into()), ..fit.clone() };
-        let fits = fit.run(self.memory.iter().flatten(), weights)?;
+        let fits = fit.run(self.memory.iter().flatten(), weights, &mut self.states)?;
         self.folder.map_or(Ok(()), |folder| {
-            folder.write_checkpoint(self.done, &weights.changes_from(usual))
+            folder.write_checkpoint(self.done, &weights.changes_from(usual), &self.states)
         })?;
         Ok(fits)
     }
@@ -135,7 +141,10 @@ impl<'a> Run<'a> {
             let opening = self.training.opening(seed)?;
             let [of_duels, _] = eval::networks_for(opening.board(), model);
             let fewest = if self.training.fit.takes(of_duels) { 2 } else { 3 };
-            let played = SelfPlay { model, parameters, nodes: *nodes, fewest }.play(opening, seed);
+            let level = GUEST_LEVELS[(seed / GUEST_EVERY) as usize % GUEST_LEVELS.len()];
+            let guest = (seed % GUEST_EVERY == 0).then(|| Brain::level(level, &self.first_weights));
+            let played =
+                SelfPlay { model, parameters, nodes: *nodes, fewest, guest }.play(opening, seed);
             on_games(1);
             Ok(played)
         };

@@ -4,8 +4,10 @@ use rand::seq::{IndexedRandom, IteratorRandom};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::game::{Game, Label, Moves, SeatLabel, StoredGame, Turn};
+use super::game::{Game, Label, Luck, Moves, SeatLabel, StoredGame, Turn};
+use super::luck::PlayedTurn;
 use crate::board::{Board, Direction, Snake};
+use crate::brain::{Brain, Effort};
 use crate::eval::Model;
 use crate::rules::{self, Simulation};
 use crate::search::{self, Analysis, Limits, Line, Parameters, Query, SeatAnalysis, TreeCache};
@@ -16,7 +18,10 @@ const DETOURS: f64 = 0.08;
 /// search meets far more such positions than well-played ones.
 const LEAST_VISITS: u32 = 24;
 /// The most of those from one turn.
-const MOST_SIDE_LINES: usize = 6;
+const MOST_SIDE_LINES: usize = 24;
+/// One turn in so many has so many times the nodes. Quick turns make for many results, and deep ones for
+/// good labels.
+const DEEP: u32 = 10;
 /// A game that is still going by then has nothing more to teach.
 const LONGEST: usize = 900;
 
@@ -24,10 +29,12 @@ const LONGEST: usize = 900;
 pub(super) struct SelfPlay<'a> {
     pub model: Model<'a>,
     pub parameters: &'a Parameters,
-    /// For each label.
+    /// For a quick turn.
     pub nodes: u64,
-    /// A game ends with fewer snakes than this.
+    /// A game ends a turn after it has fewer snakes than this.
     pub fewest: usize,
+    /// It plays one seat, so that the networks meet positions that they would not make themselves.
+    pub guest: Option<Brain>,
 }
 
 impl SelfPlay<'_> {
@@ -36,22 +43,35 @@ impl SelfPlay<'_> {
     pub fn play(&self, mut game: Simulation, seed: u64) -> StoredGame {
         let (rng, start) = (&mut ChaCha8Rng::seed_from_u64(!seed), game.board().clone());
         // The game's own tree lasts from turn to turn.
-        let [on_game, off_game] = [8 * self.nodes, self.nodes].map(TreeCache::for_nodes);
-        let mut turns = Vec::new();
-        while game.board().living().count() >= self.fewest && turns.len() < LONGEST {
+        let deep = u64::from(DEEP) * self.nodes;
+        let [on_game, off_game] = [2 * deep, self.nodes].map(TreeCache::for_nodes);
+        let (guests_seat, effort) =
+            (rng.random_range(0..start.snakes.len()), &mut Effort::nodes(self.nodes));
+        let (mut turns, mut luck, mut living) = (Vec::new(), Vec::new(), self.fewest);
+        while living >= self.fewest && game.board().living().count() > 1 && turns.len() < LONGEST {
+            living = game.board().living().count();
             let board = &game.board().clone();
             let detour = rng.random_bool(DETOURS).then(|| detour(board, rng)).flatten();
-            let detour = detour
-                .map(|(moves, end)| (moves, label(&self.analyse(&end, &off_game, seed).seats)));
-            let analysis = self.analyse(board, &on_game, seed);
+            let detour = detour.map(|(moves, end)| {
+                (moves, label(&self.analyse(&end, &off_game, self.nodes, seed).seats))
+            });
+            let nodes = if rng.random_ratio(1, DEEP) { deep } else { self.nodes };
+            let analysis = self.analyse(board, &on_game, nodes, seed);
             let searched = label(&analysis.seats);
             // The first moves are looser, so that games with no chance in them differ.
             let power = if turns.len() < 6 { 1 } else { 3 };
-            let moves = searched.map(|seat| {
-                let strategy = seat.map_or([0; 4], |seat| seat.strategy);
-                let odds = |way: &Direction| u32::from(strategy[way.index()]).pow(power);
-                *Direction::ALL.choose_weighted(rng, odds).unwrap_or(&Direction::Up)
+            let strategies = searched.map(|seat| seat.map_or([0; 4], |seat| seat.strategy));
+            let odds = strategies.map(|it| it.map(|odds| u32::from(odds).pow(power) as f32));
+            let mut moves = odds.map(|odds| {
+                *Direction::ALL
+                    .choose_weighted(rng, |way| odds[way.index()])
+                    .unwrap_or(&Direction::Up)
             });
+            if let Some(guest) =
+                self.guest.as_ref().filter(|_| board.snakes[guests_seat].is_alive())
+            {
+                moves[guests_seat] = guest.decide(board, guests_seat, effort).direction();
+            }
             let moves = Moves::new(without_a_draw(board, moves, rng));
             // What lies behind the moves that are played will be searched further.
             let aside =
@@ -59,24 +79,26 @@ impl SelfPlay<'_> {
             let mut side_lines =
                 aside.filter(|(line, _)| line[0] != moves).choose_multiple(rng, MOST_SIDE_LINES);
             side_lines.extend(detour);
+            let spawner = game.spawner.clone();
             game.play_turn(|_, seat| moves.by_seat()[seat]);
-            turns.push(Turn::new((searched, side_lines), moves, [board, game.board()]));
+            let (boards, outcomes) = ([board, game.board()], &analysis.outcomes);
+            let played = PlayedTurn { boards, moves: moves.by_seat(), outcomes, odds };
+            luck.push(Luck::new(played.luck(&spawner, self.model, rng)));
+            turns.push(Turn::new((searched, side_lines), moves, boards));
         }
         let lives = |seat| game.board().snakes.get(seat).is_some_and(Snake::is_alive);
-        StoredGame::new(seed, start, &Game { turns, survivors: std::array::from_fn(lives) })
+        StoredGame::new(seed, start, &Game { turns, survivors: std::array::from_fn(lives), luck })
     }
 
     /// The search of the seat that the game's `seed` picks. Nodes too few to see a turn ahead are doubled.
-    fn analyse(&self, board: &Board, cache: &TreeCache, seed: u64) -> Analysis {
+    fn analyse(&self, board: &Board, cache: &TreeCache, nodes: u64, seed: u64) -> Analysis {
         let seats = board.snakes.len();
         let turn_of = |&seat: &usize| (seat + seats - (seed % seats as u64) as usize) % seats;
         let you = board.living().map(|(seat, _)| seat).min_by_key(turn_of).unwrap_or(0);
         let query = Query::new(board, you, self.parameters, self.model);
         let query = &Query { side_line_visits: Some(LEAST_VISITS), ..query };
         let within = |nodes| search::analyse(query, Limits::new(cache, &mut |it| it >= nodes));
-        (0..32)
-            .find_map(|doubled| within(self.nodes << doubled))
-            .expect("a turn has few joint moves")
+        (0..32).find_map(|doubled| within(nodes << doubled)).expect("a turn has few joint moves")
     }
 }
 

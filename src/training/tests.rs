@@ -17,8 +17,14 @@ use crate::testing::{rng, text};
 
 fn played(game: Simulation, seed: u64) -> StoredGame {
     let weights = Weights::default();
-    SelfPlay { model: weights.model(), parameters: &weights.lookahead, nodes: 30, fewest: 2 }
-        .play(game, seed)
+    SelfPlay {
+        model: weights.model(),
+        parameters: &weights.lookahead,
+        nodes: 30,
+        fewest: 2,
+        guest: None,
+    }
+    .play(game, seed)
 }
 
 fn examples_of(game: &StoredGame, crowds: bool) -> Vec<Example> {
@@ -75,7 +81,7 @@ fn the_gradient_agrees_with_finite_differences_in_every_part() {
     let first = &weights.blocks[0];
     let rows = [first.cells.len(), first.categories.len(), first.numbers.len(), BLOCK, 4, 1];
     let mut start = 0;
-    for count in [&rows[..], &rows, &[1]].concat().into_iter().map(|rows| rows * BLOCK) {
+    for count in [&rows[..], &rows, &[1, 2]].concat().into_iter().map(|rows| rows * BLOCK) {
         fn run(
             layers: &mut Layers<f32>,
             start: usize,
@@ -83,7 +89,8 @@ fn the_gradient_agrees_with_finite_differences_in_every_part() {
         ) -> impl Iterator<Item = &mut f32> {
             layers.rows().flatten().skip(start).take(count)
         }
-        let gradient = Vec::from_iter(run(&mut learner.gradients, start, count).map(|it| *it));
+        let gradient =
+            Vec::from_iter(run(&mut learner.shards[0].gradients, start, count).map(|it| *it));
         let way = Vec::from_iter(gradient.iter().map(|_| if rng.random() { 1.0 } else { -1.0 }));
         let [ahead, behind] = [STEP, -STEP].map(|step| {
             learner.weights.clone_from(&weights);
@@ -173,6 +180,7 @@ fn a_label_holds_how_the_game_ended() {
     let stored = played(Simulation::from_board(text(start).board, 1), 1);
     let mut game = stored.game().unwrap();
     game.turns.truncate(1);
+    game.luck.clear();
     game.turns[0].side_lines.clear();
     let searched = game.turns[0].label[0].unwrap().share();
     for (survivors, result) in [([true, false], 1.0), ([false, true], 0.0), ([false, false], 0.5)] {
@@ -250,7 +258,8 @@ fn strengths_that_have_drifted_together_are_drawn_back() {
     // A unit of the second layer that adds 20 to every strength.
     (learner.weights.second_bias[0], learner.weights.output[0]) = (5.0, 4.0);
     learner.run(&all, true, &mut |_, _| ());
-    let [by_bias, by_output] = [learner.gradients.second_bias[0], learner.gradients.output[0]];
+    let [by_bias, by_output] =
+        [learner.shards[0].gradients.second_bias[0], learner.shards[0].gradients.output[0]];
     assert!(by_bias > 0.25 && by_output > 0.25, "{by_bias} and {by_output}");
 }
 

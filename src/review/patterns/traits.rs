@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::board::{Cell, Grid, mix_hash};
+use crate::board::{Canonical, Grid};
 use crate::record::turn::{Pose, Turn};
 use crate::review::judge::Judge;
 use crate::review::seat::Seat;
@@ -49,27 +49,9 @@ impl Traits {
     }
 }
 
-/// The same for the same bodies, however the board is turned or mirrored and whoever has which seat.
-/// Food does not count, since it falls at random.
 fn position(grid: &Grid, turn: &Turn, player: usize) -> u64 {
-    let (right, top) = (grid.width() as i64 - 1, grid.height() as i64 - 1);
-    let hash = |symmetry: u8| {
-        let place = |&cell: &Cell| {
-            let (x, y) = grid.xy(cell);
-            let x = if symmetry & 1 == 0 { x } else { right - x };
-            let y = if symmetry & 2 == 0 { y } else { top - y };
-            (if symmetry & 4 == 0 { x << 8 | y } else { y << 8 | x }) as u64
-        };
-        let snake = |pose: &Pose| {
-            let start = mix_hash(
-                grid.area() as u64,
-                (pose.length as u64) << 20 | u64::from(pose.player == player) << 16,
-            );
-            pose.cells.iter().map(place).fold(start, mix_hash)
-        };
-        turn.poses.iter().map(snake).fold(0, u64::wrapping_add)
-    };
-    (0..if right == top { 8 } else { 4 }).map(hash).min().unwrap_or(0)
+    let kind = |pose: &Pose| Canonical::snake(pose.length, pose.player == player);
+    Canonical::of(grid, turn.poses.iter().map(|it| (kind(it), it.cells.iter().copied()))).key
 }
 
 /// One of the engine's usual starts, a cell in from a corner or from the middle of a side.

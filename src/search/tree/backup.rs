@@ -34,7 +34,7 @@ impl Edge {
         if let Some(node) = self.child.as_mut().filter(|_| is_open || context.bias.is_some())
             && node.is_exhausted()
         {
-            let value = node.settle(self.value, context.bias);
+            let value = node.settle(self.value, context);
             (self.value, self.is_closed) = (if is_open { value } else { self.value }, true);
         }
     }

@@ -16,6 +16,7 @@ mod root_bias;
 mod selection;
 mod sharing;
 mod strategy;
+mod temper;
 mod worker;
 
 pub(super) use by_move::ByMove;

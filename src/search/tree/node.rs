@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 
 use super::by_move::{ByMove, BySeat};
 use super::food_bonus::FoodBonus;
+use super::temper::Temper;
 use crate::board::Direction;
 use crate::search::moves::Joint;
 use crate::search::proofs::{Bounds, Exact, Matrix, Validity};
@@ -69,6 +70,7 @@ pub(in crate::search) struct Node {
     pub(super) prior: ByMove,
     /// How likely each seat is to make each move.
     pub strategy: ByMove,
+    pub(super) temper: Temper,
     /// Most nodes never get more than two.
     pub edges: SmallVec<[Edge; 2]>,
     pub(super) visits: u32,

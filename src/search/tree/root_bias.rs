@@ -7,9 +7,9 @@ use super::by_move::ByMove;
 use super::node::Node;
 use crate::board::{Board, Direction};
 use crate::eval::{ODDS_SCALE, Payoff, SATURATED, Score, UNITS_PER_POINT};
-use crate::search::Verdict;
-use crate::search::moves::{CHOOSERS, options, solid};
+use crate::search::moves::{CHOOSERS, all_options, meetings};
 use crate::search::parameters::Parameters;
+use crate::search::{Rival, Verdict};
 
 pub(in crate::search) struct RootBias {
     /// By our move, what the priorities give it below their favourite. `None` if it is left out.
@@ -37,6 +37,7 @@ impl RootBias {
         board: &Board<WORDS>,
         verdicts: [Verdict; 4],
         parameters: &Parameters,
+        rivals: &[Rival; CHOOSERS],
     ) -> Option<Self> {
         let scores = verdicts.map(|verdict| match verdict {
             Verdict::Points(points) => Some((points * UNITS_PER_POINT).round() as Score),
@@ -44,32 +45,26 @@ impl RootBias {
         });
         let most = scores.into_iter().flatten().max()?;
         let scores = scores.map(|it| Some(it?.saturating_sub(most).max(-2 * SATURATED)));
-        let (us, solid, living) = (&board.snakes[0], solid(board), board.living().count());
-        let meetings = |ours: Direction| {
-            let rivals = board.living().take(CHOOSERS).skip(1);
-            let deadly = rivals.filter(|(_, rival)| rival.length() >= us.length());
-            let meetings = deadly.filter_map(|(seat, rival)| {
-                let direction =
-                    board.grid.direction(rival.head(), board.grid.step(us.head(), ours)?)?;
-                let open = options(board, rival, &solid);
-                // A kill needs no boldness, and is taken to be as likely as any other move.
-                let is_equal = rival.length() == us.length();
-                let odds = if is_equal { parameters.boldness } else { 1.0 };
-                let floor = odds / (odds + open.len() as f32 - 1.0);
-                let survivors = living - 1 - usize::from(is_equal);
-                let result = Payoff::of(board).dead(living, survivors, parameters.tie());
-                (open.len() > 1 && open.contains(&direction)).then_some(Meeting {
-                    seat,
-                    direction,
-                    floor,
-                    result,
-                })
-            });
-            meetings.collect()
-        };
+        let (open, living) = (all_options(board), board.living().count());
+        let mut deadly: [ArrayVec<Meeting, 3>; 4] = Default::default();
+        meetings(board, &open, |[(us, ours), (seat, direction)]| {
+            let [our_length, length] = [us, seat].map(|it| board.snakes[it].length());
+            if us != 0 || length < our_length || open[seat].len() == 1 {
+                return;
+            }
+            // A kill needs no boldness, and is taken to be as likely as any other move.
+            let (is_equal, rival) = (length == our_length, &rivals[seat]);
+            let dares = rival.dares_equal / (1.0 - rival.dares_equal);
+            let odds = if is_equal { parameters.boldness * dares } else { 1.0 };
+            let doubt = rival.recalled(board, seat).map_or(1.0, |(_, trust)| 1.0 - trust);
+            let floor = doubt * odds / (odds + open[seat].len() as f32 - 1.0);
+            let survivors = living - 1 - usize::from(is_equal);
+            let result = Payoff::of(board).dead(living, survivors, parameters.tie());
+            deadly[ours.index()].push(Meeting { seat, direction, floor, result });
+        });
         let factors =
             scores.map(|it| it.map_or(0.0, |score| libm::expf(score as f32 / ODDS_SCALE)));
-        Some(Self { scores, factors, meetings: Direction::ALL.map(meetings) })
+        Some(Self { scores, factors, meetings: deadly })
     }
 
     /// Ours that are not left out.

@@ -3,7 +3,6 @@
 use super::by_move::{ByMove, BySeat, four};
 use super::context::Context;
 use super::node::Node;
-use super::root_bias::RootBias;
 
 /// The weight of a new node's own evaluation in its mean, where its likeliest child has 1.
 const OWN_WEIGHT: f32 = 0.3;
@@ -24,7 +23,7 @@ impl Node {
         &mut self,
         value: BySeat,
         visits: u32,
-        Context { parameters, bias, .. }: Context,
+        context: Context,
     ) -> BySeat {
         self.visits = self.visits.saturating_add(visits);
         let all = self.visits as f32;
@@ -32,19 +31,19 @@ impl Node {
         if self.edges.len() > 1 {
             let root = all.sqrt();
             let sharpness =
-                parameters.sharpness * (root.sqrt() + 0.375 * root).min(MOST_SHARPENING);
+                context.parameters.sharpness * (root.sqrt() + 0.375 * root).min(MOST_SHARPENING);
             let step = (STEP * (visits as f32).sqrt() / root).min(1.0);
-            self.respond(self.results(&self.strategy, value, own_weight), sharpness, step, bias);
+            self.respond(self.results(&self.strategy, value, own_weight), sharpness, step, context);
         }
         self.mean(own_weight)
     }
 
     /// Fictitious play on cells that are all known for good. Returns the value of the mix.
     #[cold]
-    pub(super) fn settle(&mut self, value: BySeat, bias: Option<&RootBias>) -> BySeat {
+    pub(super) fn settle(&mut self, value: BySeat, context: Context) -> BySeat {
         for step in 0..SETTLING_STEPS * u32::from(self.edges.len() > 1) {
             let (results, step) = (self.results(&self.strategy, value, 0.0), step as f32);
-            self.respond(results, SETTLING_SHARPNESS, 1.0 / (step + 1.0), bias);
+            self.respond(results, SETTLING_SHARPNESS, 1.0 / (step + 1.0), context);
             // Most are no guessing game, and show that at once.
             if step >= 4.0 && self.strategy.largest().iter().all(|&odds| odds > 0.95) {
                 break;
@@ -56,8 +55,12 @@ impl Node {
     /// Each seat takes a `step` towards a smooth best response, which leaves the prior the more the
     /// greater the `sharpness`. The steps shrink, as in fictitious play, so a guessing game settles.
     #[inline(always)]
-    fn respond(&mut self, mut results: ByMove, sharpness: f32, step: f32, root: Option<&RootBias>) {
-        if let Some(bias) = root {
+    fn respond(&mut self, mut results: ByMove, sharpness: f32, step: f32, context: Context) {
+        let is_even = self.temper.is_even();
+        if !is_even {
+            results = self.temper.feared(results, self.outlasted.result(), context.bias.is_some());
+        }
+        if let Some(bias) = context.bias {
             for (way, [ours, ..]) in results.0.iter_mut().enumerate() {
                 *ours = bias.biased(way, bias.priced(way, *ours, &self.strategy));
             }
@@ -68,13 +71,17 @@ impl Node {
         );
         let best = open.largest();
         // Near a certain result, a small difference is a large share of what is left.
-        let tolerance: BySeat =
-            four(|seat| ((best[seat] * (1.0 - best[seat])).max(0.0).sqrt() + 0.05) / sharpness);
-        let ByMove(response) = ByMove::each(|way, seat| {
+        let tolerance: BySeat = four(|seat| {
+            ((best[seat] * (1.0 - best[seat])).max(0.0).sqrt() + 0.05)
+                / (sharpness * context.rivals[seat].precision)
+        });
+        let response = ByMove::each(|way, seat| {
             let kept = tolerance[seat] / (tolerance[seat] + best[seat] - open.0[way][seat]);
             prior[way][seat] * ((kept * kept) * (kept * kept)).max(1e-6)
         })
         .normalised();
+        let ByMove(response) =
+            if is_even { response } else { self.temper.played(response, &self.prior) };
         self.strategy = ByMove::each(|way, seat| {
             strategy[way][seat] + step * (response[way][seat] - strategy[way][seat])
         });

@@ -26,15 +26,22 @@ fn grown<T>(
     let (start, cache) =
         (board.reseated(&Vec::from_iter(0..board.snakes.len())), TreeCache::new(bytes));
     let model = parameters.model(&networks, Style::default());
-    let new_worker = || Worker::new(start.clone(), model, &parameters, &cache);
+    let new_worker = || Worker::new(start.clone(), model, &parameters, &STRANGERS, &cache);
     let mut worker = new_worker();
-    let bias =
-        RootBias::new(&start, Query::new(board, 0, &parameters, model).bias, &parameters).unwrap();
+    let bias = RootBias::new(
+        &start,
+        Query::new(board, 0, &parameters, model).bias,
+        &parameters,
+        &STRANGERS,
+    )
+    .unwrap();
     let tree = SharedTree::new(&mut worker, &cache, &bias);
     (0..batches).map_while(|_| tree.simulate(&mut worker)).for_each(drop);
     assert_eq!(worker.board, start, "a simulation is taken back, with its shrink");
     read(&tree, worker, &new_worker)
 }
+
+static STRANGERS: [crate::search::Rival; 4] = [crate::search::Rival::STRANGER; 4];
 
 fn duel(header: &str) -> Board {
     let rows = ". . . . . . . . . . .\n".repeat(9);
@@ -112,6 +119,7 @@ fn matrix(payoffs: &[&[f32]]) -> Node {
         estimate: [0.9, 0.1, 0.0, 0.0],
         prior,
         strategy: prior.normalised(),
+        temper: Default::default(),
         edges,
         visits: 0,
         outlasted: Exact::LAST,
@@ -134,10 +142,14 @@ fn the_mix_of_a_small_game_is_its_known_solution() {
     for (payoffs, first_moves, solution) in games {
         let (mut visited, mut settled) = (matrix(payoffs), matrix(payoffs));
         let (parameters, start) = (Parameters::default(), visited.estimate);
-        let context =
-            Context { parameters: &parameters, payoff: Payoff::of(&duel("")), bias: None };
+        let context = Context {
+            parameters: &parameters,
+            rivals: &STRANGERS,
+            payoff: Payoff::of(&duel("")),
+            bias: None,
+        };
         let visit = |value, _| visited.estimate_again(value, 1, context);
-        let values = [(0..20_000).fold(start, visit), settled.settle(start, None)];
+        let values = [(0..20_000).fold(start, visit), settled.settle(start, context)];
         for (node, value) in [visited, settled].iter().zip(values) {
             let mix = node.strategy.0[0];
             assert!((value[0] - solution).abs() < 0.02, "{payoffs:?}: {value:?}");
@@ -157,7 +169,7 @@ fn a_moves_chance_allows_for_a_rival_that_errs_and_for_a_certain_death() {
         (&duel(""), Edge { child: Some(node.into()), ..Edge::new(Joint::default(), [0.5; 4]) });
     let bias =
         [Verdict::Points(0.0), Verdict::Points(0.0), Verdict::Points(0.0), Verdict::RuledOut];
-    let bias = &RootBias::new(board, bias, &Parameters::default()).unwrap();
+    let bias = &RootBias::new(board, bias, &Parameters::default(), &STRANGERS).unwrap();
     let ranked = |deaths: [Option<(usize, bool)>; 4]| {
         let proof = |(fewest_rivals, is_sure)| Proof {
             line: [Joint::default()][..].into(),

@@ -10,10 +10,12 @@ use super::context::Context;
 use super::food_bonus::FoodBonus;
 use super::free_list::FreeList;
 use super::node::{Edge, Key, Node};
+use super::temper::Temper;
 use crate::board::{Board, Checkpoint, MAX_UNDO};
 use crate::eval::{self, Evaluator, Model, Payoff};
 use crate::rules::{MAX_TURNS, Spawner};
-use crate::search::moves::{CHOOSERS, Joint, options, solid};
+use crate::search::Rival;
+use crate::search::moves::{CHOOSERS, Joint, all_options};
 use crate::search::parameters::Parameters;
 use crate::search::proofs::{Bounds, ChanceEvents, Exact, walks};
 
@@ -58,6 +60,7 @@ impl<'a, const WORDS: usize> Worker<'a, WORDS> {
         board: Board<WORDS>,
         model: Model<'a>,
         parameters: &'a Parameters,
+        rivals: &'a [Rival; CHOOSERS],
         cache: &TreeCache,
     ) -> Self {
         let mut checkpoints = vec![Checkpoint::default()];
@@ -65,7 +68,7 @@ impl<'a, const WORDS: usize> Worker<'a, WORDS> {
         Self {
             chance: ChanceEvents::of(&board),
             evaluator: Evaluator::new(&board, model),
-            context: Context { parameters, payoff: Payoff::of(&board), bias: None },
+            context: Context { parameters, rivals, payoff: Payoff::of(&board), bias: None },
             free: cache.free_list(),
             model,
             first_turn: board.turn,
@@ -237,11 +240,11 @@ impl<'a, const WORDS: usize> Worker<'a, WORDS> {
 
     /// The node for the present board, which `edge` leads to.
     fn expand(&mut self, edge: &Edge) -> Box<Node> {
-        let (board, solid) = (&self.board, solid(&self.board));
+        let (board, open) = (&self.board, all_options(&self.board));
         let (mut prior, mut widths) = (ByMove::each(|way, _| f32::from(way == 0)), [1; 4]);
-        for (seat, snake) in board.living().take_while(|&(seat, _)| seat < CHOOSERS) {
-            let (open, mut logits) = (options(board, snake, &solid), [0.0; 4]);
-            for (logit, way) in logits.iter_mut().zip(&open) {
+        for (seat, open) in open.iter().enumerate().filter(|(_, open)| !open.is_empty()) {
+            let mut logits = [0.0; 4];
+            for (logit, way) in logits.iter_mut().zip(open) {
                 *logit =
                     f32::from(edge.logits[seat][way.index()]) * (PRIOR_POWER / STEPS_PER_LOGIT);
             }
@@ -250,11 +253,13 @@ impl<'a, const WORDS: usize> Worker<'a, WORDS> {
                 prior.0[way.index()][seat] = odds + LEAST_PRIOR;
             }
         }
+        let temper = Temper::of(board, &open, self.context.rivals, &mut prior);
         self.free.boxed(Node {
             key: self.key(),
             estimate: edge.value,
             prior,
             strategy: prior.normalised(),
+            temper,
             edges: SmallVec::new(),
             visits: 0,
             outlasted: Exact::of(self.context.payoff.alive(board.living().count(), 0.0)),
