@@ -4,8 +4,10 @@ use std::path::Path;
 use std::{fs, io};
 
 /// Under `src/`.
-pub const SOURCES: [&str; 10] =
-    ["board", "rules", "wire", "terrain", "eval", "search", "tour", "brain", "server", "simd.rs"];
+pub const SOURCES: [&str; 11] = [
+    "board", "rules", "wire", "terrain", "eval", "search", "tour", "brain", "rivals", "server",
+    "simd.rs",
+];
 
 fn main() -> io::Result<()> {
     SOURCES.iter().for_each(|source| println!("cargo::rerun-if-changed=src/{source}"));

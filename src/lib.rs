@@ -77,6 +77,7 @@ mod http;
 mod matches;
 pub mod record;
 mod review;
+mod rivals;
 pub mod rules;
 mod search;
 mod server;

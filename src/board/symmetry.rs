@@ -2,6 +2,9 @@
 
 use super::{Board, Cell, Direction, Grid, mix_hash};
 
+/// The moves within which food is part of a position.
+const NEAR: usize = 4;
+
 /// A position as one of its snakes has it, whoever has which seat.
 #[derive(Clone, Copy)]
 pub(crate) struct Canonical {
@@ -52,12 +55,17 @@ fn turned(symmetry: usize, (x, y): (i64, i64)) -> (i64, i64) {
 }
 
 impl<const WORDS: usize> Board<WORDS> {
-    /// The bodies, as the snake in `seat` has them. Food does not count, since it falls at random.
+    /// The position as the snake in `seat` has it. Far food does not count, since it falls at random.
     pub(crate) fn canonical(&self, seat: usize) -> Canonical {
         let snakes = self.living().map(|(at, snake)| {
-            (Canonical::snake(snake.length(), at == seat), snake.body().take(snake.span()))
+            (
+                Canonical::snake(snake.length(), at == seat),
+                Vec::from_iter(snake.body().take(snake.span())),
+            )
         });
-        Canonical::of(&self.grid, snakes)
+        let is_near = |&food: &Cell| self.grid.distance(self.snakes[seat].head(), food) <= NEAR;
+        let food = self.food.iter().filter(is_near).map(|cell| (0, vec![cell]));
+        Canonical::of(&self.grid, snakes.chain(food).map(|(kind, cells)| (kind, cells.into_iter())))
     }
 }
 

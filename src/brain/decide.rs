@@ -4,10 +4,10 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use super::decision::LOOKAHEAD;
-use super::{Decision, Effort, Opinion, Priority, Situation, Weights};
-use crate::board::Board;
+use super::{Beliefs, Decision, Effort, Opinion, Priority, Situation, Weights};
+use crate::board::{Board, Direction};
 use crate::eval::Model;
-use crate::search::Query;
+use crate::search::{self, Limits, Query, Verdict};
 
 /// A list of priorities with their weights, and perhaps a search after them. Cloning is cheap.
 #[derive(Clone)]
@@ -78,6 +78,8 @@ impl Brain {
             situation.hear(&opinion);
             opinions.push(opinion);
         }
+        let beliefs = if self.learns() { effort.beliefs.clone() } else { Beliefs::default() };
+        opinions.extend(beliefs.opinion(board, explained).inspect(|it| situation.hear(it)));
         opinions.extend(self.looks_ahead().then(|| Opinion::new(LOOKAHEAD, 1.0, explained)));
         let fallback = Decision::new(&situation, opinions);
         if !self.looks_ahead()
@@ -86,13 +88,43 @@ impl Brain {
         {
             return fallback;
         }
-        let model = self.weights.model();
-        let model = Model { style: model.style.starting_from(board, you), ..model };
-        let (parameters, bias) = (&self.weights.lookahead, fallback.verdicts);
-        let query =
-            Query { board, you, parameters, model, rivals: &[], bias, side_line_visits: None };
+        let query = self.query(board, you, &beliefs, fallback.verdicts);
         let decide = |analysis| fallback.with_analysis(analysis, &query, &situation);
         effort.search(&query, start, self.own_nodes, fallback.forced, &decide).unwrap_or(fallback)
+    }
+
+    /// Goes on in the tree of a decision that is made, below the move that was `played`.
+    pub(crate) fn ponder(
+        &self,
+        board: &Board,
+        you: usize,
+        beliefs: &Beliefs,
+        played: Direction,
+        limits: Limits,
+    ) {
+        let only = Direction::ALL
+            .map(|way| if way == played { Verdict::Points(0.0) } else { Verdict::RuledOut });
+        search::analyse(
+            &self.query(board, you, beliefs, only),
+            Limits { is_continued: true, ..limits },
+        );
+    }
+
+    fn query<'a>(
+        &'a self,
+        board: &'a Board,
+        you: usize,
+        beliefs: &'a Beliefs,
+        bias: [Verdict; 4],
+    ) -> Query<'a> {
+        let (model, Beliefs { seed, rivals, .. }) = (self.weights.model(), beliefs);
+        let model = Model { style: model.style.starting_from(board, you), ..model };
+        Query {
+            rivals,
+            seed: *seed,
+            bias,
+            ..Query::new(board, you, &self.weights.lookahead, model)
+        }
     }
 
     /// The names of its rows in the table of scores, which `off` may list.
@@ -145,6 +177,11 @@ impl Brain {
     /// The budget of a level that has its own.
     pub(crate) fn own_nodes(&self) -> Option<u64> {
         self.own_nodes
+    }
+
+    /// Whether it takes anything from one turn to the next. A level plays each position afresh.
+    pub(crate) fn learns(&self) -> bool {
+        self.looks_ahead() && self.own_nodes.is_none()
     }
 
     /// Whether a budget could change this brain's move.

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::{Duration, Instant};
 
-use super::Decision;
+use super::{Beliefs, Decision};
 use crate::search::{self, Analysis, Limits, Query, SpareThreads, TreeCache};
 
 /// The budget for one position wherever none is given.
@@ -39,13 +39,23 @@ pub struct Effort<'a> {
     spare: Option<SpareThreads<'a>>,
     on_progress: Option<&'a (dyn Fn(Decision) + Sync)>,
     pub(super) explained: bool,
+    /// For the next decision.
+    pub(crate) beliefs: Beliefs,
 }
 
 impl<'a> Effort<'a> {
     /// No look-ahead.
     pub fn none() -> Self {
         let stop = Box::new(|_| false);
-        Self { cache: None, stop, time: None, spare: None, on_progress: None, explained: false }
+        Self {
+            cache: None,
+            stop,
+            time: None,
+            spare: None,
+            on_progress: None,
+            explained: false,
+            beliefs: Beliefs::default(),
+        }
     }
 
     /// About this many nodes a decision. The same calls give the same moves on any machine.
@@ -96,6 +106,10 @@ impl<'a> Effort<'a> {
         Self { explained: wanted, ..self }
     }
 
+    pub(crate) fn believing(self, beliefs: Beliefs) -> Self {
+        Self { beliefs, ..self }
+    }
+
     /// Searches for a decision that began at `start`. With `most_nodes` it uses no earlier tree and no
     /// other thread, so that a position always gets the same move.
     pub(super) fn search(
@@ -118,6 +132,7 @@ impl<'a> Effort<'a> {
         let tell = self.on_progress.map(|tell| move |analysis| tell(decide(analysis)));
         let spare = self.spare.filter(|_| most_nodes.is_none());
         let on_progress = tell.as_ref().map(|tell| tell as _);
-        search::analyse(query, Limits { cache, stop, spare, on_progress }).map(decide)
+        search::analyse(query, Limits { spare, on_progress, ..Limits::new(cache, stop) })
+            .map(decide)
     }
 }

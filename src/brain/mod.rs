@@ -15,6 +15,7 @@
 //! # Ok::<(), kingsnake::board::TextError>(())
 //! ```
 
+mod beliefs;
 mod decide;
 mod decision;
 mod effort;
@@ -32,6 +33,7 @@ mod weights;
 
 pub use crate::search::Verdict;
 pub use crate::terrain::{Route, Walk};
+pub(crate) use beliefs::Beliefs;
 pub use decide::Brain;
 pub use decision::Decision;
 pub(crate) use decision::rounded_chance;

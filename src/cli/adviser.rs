@@ -10,7 +10,7 @@ use super::seats::Snake;
 use crate::board::Direction;
 use crate::brain::{Brain, DEFAULT_NODES, Effort, Limit, Presets};
 use crate::client::Client;
-use crate::matches::{Entrant, Fault};
+use crate::matches::{Entrant, Fault, Mind};
 use crate::record::printable;
 use crate::review::RemoteSnake;
 use crate::search::TreeCache;
@@ -130,7 +130,7 @@ impl RunningSnake {
                 remote.greet()?;
                 remote.notify("/start", &frame, seat);
             }
-            replies.push(entrant.choose(&frame, seat, &mut None));
+            replies.push(entrant.choose(&frame, seat, &mut Mind::default()));
             last = Some((frame, seat));
         }
         entrant

@@ -52,7 +52,8 @@ pub fn run(args: Args, presets: &Presets) -> Result<()> {
             MoveReply { direction, why: None }
         }
         Adviser::BuiltIn(brain, limit) => {
-            let decision = brain.decide(&position.board, you, &mut effort(limit).explained());
+            let effort = effort(limit).believing(game.beliefs(index, you));
+            let decision = brain.decide(&position.board, you, &mut effort.explained());
             let played = game.move_played(index, you, game.eliminations()[you]);
             MoveReply {
                 direction: decision.direction,

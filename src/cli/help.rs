@@ -22,6 +22,7 @@ const GROUPS: [(&str, &[&str]); 6] = [
             "import --snake Otter --since 24h -o games",
             "replay games --save-tests tests",
             "explain game.jsonl --turn 40",
+            "rivals games -o rivals.memory",
         ],
     ),
     (

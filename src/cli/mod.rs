@@ -16,6 +16,7 @@ mod import;
 mod inputs;
 mod interrupt;
 mod ladder;
+mod learning;
 mod logging;
 mod matches;
 mod networks;
@@ -27,6 +28,7 @@ mod progress;
 mod puzzles;
 mod rate;
 mod replay;
+mod rivals;
 mod seats;
 mod serve;
 mod test;
@@ -62,6 +64,8 @@ enum Command {
     Explain(explain::Args),
     /// Review a game, or sum up how a folder of games was lost
     Replay(replay::Args),
+    /// Show what the snake knows of its rivals, or teach it from games
+    Rivals(rivals::Args),
     /// Find a snake's level, by games against the built-in levels
     Rate(rate::Args),
     /// Ask a snake about the built-in puzzles, or about your own positions
@@ -119,6 +123,7 @@ fn run_on(presets: &Presets) -> ExitCode {
         Command::Serve(args) => serve::run(args, presets),
         Command::Explain(args) => explain::run(args, presets),
         Command::Replay(args) => replay::run(args, presets),
+        Command::Rivals(args) => rivals::run(args, presets),
         Command::Rate(args) => rate::run(args, presets),
         Command::Test(args) => test::run(args, presets),
         Command::Puzzles(args) => puzzles::run(args),

@@ -13,6 +13,7 @@ use anyhow::{Context, Result, ensure};
 use clap::builder::BoolishValueParser;
 use clap::value_parser;
 
+use super::learning::Learning;
 use super::logging::LogArgs;
 use super::output::{show, warn};
 use super::presets::load_brain;
@@ -21,7 +22,7 @@ use crate::brain::Presets;
 use crate::dev;
 use crate::record::printable;
 use crate::record::recorder::Recorder;
-use crate::server::{Clock, Config, Machine, Server, Traffic};
+use crate::server::{Clock, Config, Machine, MemoryFile, Server, Traffic};
 use crate::wire::Customization;
 use greeting::Greeting;
 
@@ -44,6 +45,12 @@ pub struct Args {
     /// A TOML file that overrides weights
     #[arg(long, env = "KINGSNAKE_WEIGHTS", value_name = "FILE")]
     weights: Option<PathBuf>,
+    /// Whether to learn how each rival plays [default: on, but off with --nodes]
+    #[arg(long, env = "KINGSNAKE_LEARNING", value_name = "on|off", hide_possible_values = true)]
+    learning: Option<Learning>,
+    /// Keep what it learns of its rivals in this file, and start from what is there
+    #[arg(long, env = "KINGSNAKE_MEMORY", value_name = "FILE")]
+    memory: Option<PathBuf>,
     /// Kept back from the timeout for the network, up to half of it; a slow link widens it
     #[arg(long, env = "KINGSNAKE_MARGIN_MS", value_name = "MS", default_value_t = 120)]
     margin_ms: u32,
@@ -121,6 +128,12 @@ pub fn run(args: Args, presets: &Presets) -> Result<()> {
     for folder in &args.games {
         folder.read_dir().with_context(|| format!("cannot list the games in {folder:?}"))?;
     }
+    let learns = Learning::is_on(args.learning, args.nodes.is_none());
+    if args.memory.is_some() && !learns {
+        warn("--memory is not used, since learning is off. `--learning on` switches it on");
+    }
+    let memory_file =
+        args.memory.as_deref().filter(|_| learns).map(MemoryFile::open).transpose()?;
     let _log = args.log.start()?;
     let start_recorder = |folder: &PathBuf| {
         let recorder = Recorder::start(folder, u64::from(args.record_max_mb) << 20);
@@ -129,6 +142,9 @@ pub fn run(args: Args, presets: &Presets) -> Result<()> {
     let think = Duration::from_millis(args.think_ms.into());
     let mut config = Config {
         recorder: args.record.as_ref().map(start_recorder).transpose()?,
+        memory: learns
+            .then(|| memory_file.as_ref().map(|it| it.memory.clone()).unwrap_or_default()),
+        memory_file,
         traffic: Traffic::none(),
         dev_routes: None,
         address: SocketAddr::new(args.host, args.port),

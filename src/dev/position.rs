@@ -13,7 +13,7 @@ use super::Dev;
 use super::input::{BrainChoice, invalid, json, query, with_body};
 use super::step::{Moves, Step, choice, moves_on};
 use crate::board::{Board, Direction, MAX_SNAKES, TextBoard};
-use crate::brain::{Brain, Decision, Thoughts, Verdict};
+use crate::brain::{Beliefs, Brain, Decision, Thoughts, Verdict};
 use crate::record::spread_out;
 use crate::review::{Watcher, watched_effort};
 use crate::rules::is_over;
@@ -24,6 +24,7 @@ use crate::wire::{MAX_REQUEST_BYTES, Request};
 struct Question<'a> {
     board: Board,
     you: usize,
+    beliefs: Beliefs,
     brain: Brain,
     nodes: u64,
     watcher: &'a dyn Watcher,
@@ -50,6 +51,8 @@ struct WhatIf {
 #[derive(Deserialize)]
 struct Seats {
     seats: Option<usize>,
+    /// JSON, as a recording has them.
+    beliefs: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -72,11 +75,16 @@ pub(super) async fn step(
     body: Body,
 ) -> Result<Response, Refusal> {
     let WhatIf { direction } = query(&uri)?;
-    with_position(dev, &uri, body, move |Question { mut board, you, brain, nodes, watcher }| {
-        let answer = |seat| choice(&brain, &board, seat, nodes, watcher);
-        let moves = moves_on(&board, |seat| if seat == you { direction } else { answer(seat) });
-        json(&Step::play(&mut board, moves))
-    })
+    with_position(
+        dev,
+        &uri,
+        body,
+        move |Question { mut board, you, brain, nodes, watcher, .. }| {
+            let answer = |seat| choice(&brain, &board, seat, nodes, watcher);
+            let moves = moves_on(&board, |seat| if seat == you { direction } else { answer(seat) });
+            json(&Step::play(&mut board, moves))
+        },
+    )
     .await
 }
 
@@ -86,13 +94,17 @@ async fn with_position(
     body: Body,
     answer: impl FnOnce(Question) -> Response + Send + 'static,
 ) -> Result<Response, Refusal> {
-    let (choice, Seats { seats }): (BrainChoice, _) = (query(uri)?, query(uri)?);
+    let (choice, Seats { seats, beliefs }): (BrainChoice, _) = (query(uri)?, query(uri)?);
+    let beliefs: Beliefs = serde_json::from_str(beliefs.as_deref().unwrap_or("{}"))
+        .map_err(|error| invalid("beliefs", error))?;
     let (nodes, limit) = (choice.nodes()?, ("request", MAX_REQUEST_BYTES));
     with_body(&dev.clone().short_jobs, body, limit, move |bytes, watcher| {
-        let (board, you) = seated_by_id(&Request::parse(bytes)?, seats.unwrap_or(0))?;
+        let request = Request::parse(bytes)?;
+        let seated = seats_by_id(&request)?;
         Ok(answer(Question {
-            board,
-            you,
+            board: spread_out(request.board(), &seated, seats.unwrap_or(0).min(MAX_SNAKES)),
+            you: seated[request.you()],
+            beliefs: beliefs.reseated(&seated).in_game(&request.frame.game.id),
             brain: dev.brain(choice.snake(), &choice.weights)?,
             nodes,
             watcher,
@@ -101,20 +113,20 @@ async fn with_position(
     .await
 }
 
-/// The board and our seat, where each snake's id is the number of its seat.
-fn seated_by_id(request: &Request, at_least: usize) -> Result<(Board, usize), Refusal> {
+/// Each snake's id is the number of its seat.
+fn seats_by_id(request: &Request) -> Result<Vec<usize>, Refusal> {
     let mut seats = Vec::new();
     for snake in &request.frame.snakes {
         let seat = snake.id.parse().ok().filter(|seat| *seat < MAX_SNAKES && !seats.contains(seat));
         let cause = || format!("each id must be a seat of its own, from 0 to {}", MAX_SNAKES - 1);
         seats.push(seat.ok_or_else(|| invalid("board.snakes", cause()))?);
     }
-    Ok((spread_out(request.board(), &seats, at_least.min(MAX_SNAKES)), seats[request.you()]))
+    Ok(seats)
 }
 
 impl Question<'_> {
     fn analysis(&self, played: Option<Direction>) -> Analysis {
-        let decision = self.decide(&self.board, self.nodes);
+        let decision = self.decide(&self.board, self.beliefs.clone(), self.nodes);
         let steps = Direction::ALL.map(|first| (first, self.played_out(&decision, first)));
         Analysis {
             direction: decision.direction(),
@@ -124,8 +136,9 @@ impl Question<'_> {
         }
     }
 
-    fn decide(&self, board: &Board, nodes: u64) -> Decision {
-        self.brain.decide(board, self.you, &mut watched_effort(nodes, self.watcher).explained())
+    fn decide(&self, board: &Board, beliefs: Beliefs, nodes: u64) -> Decision {
+        let effort = watched_effort(nodes, self.watcher).believing(beliefs);
+        self.brain.decide(board, self.you, &mut effort.explained())
     }
 
     /// The line after `first`. A search's line stops where its table forgot it, so that of a proof
@@ -150,7 +163,7 @@ impl Question<'_> {
             if steps.len() >= proof || !self.watcher.carry_on() {
                 return steps;
             }
-            let next = self.decide(&board, self.nodes / 4);
+            let next = self.decide(&board, self.beliefs.lasting(), self.nodes / 4);
             line = self.line(&next, &board, next.direction());
         }
     }

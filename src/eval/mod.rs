@@ -20,7 +20,7 @@ mod terms;
 mod view;
 
 pub(crate) use documented::{Meanings, documented};
-pub(crate) use evaluator::{Evaluator, shares_outlasted, softmax};
+pub(crate) use evaluator::{Evaluator, Prospects, shares_outlasted, softmax};
 pub(crate) use inputs::{Inputs, ONE, PLANES, WINDOW};
 pub(crate) use layout::{BLOCK, Layers, MAX_BLOCKS, Row, SECOND, own_and_rivals};
 pub(crate) use network::{Network, STEP};
@@ -49,6 +49,15 @@ pub(crate) struct Model<'a> {
 /// The names of the networks that judge a game on `board`: with two snakes left, and with more.
 pub(crate) fn networks_for(board: &Board, model: Model) -> [&'static str; 2] {
     formula::Formula::pair(board, &model).map(|formula| formula.name)
+}
+
+/// Those of the first four seats, with no search.
+pub(crate) fn prospects(board: &Board, model: Model) -> Prospects {
+    fn of<const WORDS: usize>(board: &Board, model: Model) -> Prospects {
+        let board = board.reseated::<WORDS>(&Vec::from_iter(0..board.snakes.len()));
+        Evaluator::new(&board, model).prospects(&board)
+    }
+    at_narrowest!(board, of(board, model))
 }
 
 /// By seat, the cells that each snake alone gets to first. Only `you` and its three nearest rivals

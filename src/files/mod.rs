@@ -2,6 +2,7 @@
 
 mod cache;
 mod conditions;
+mod sealed;
 mod weights_output;
 
 use std::borrow::Cow;
@@ -13,6 +14,7 @@ use atomic_write_file::AtomicWriteFile;
 
 pub(crate) use cache::Cache;
 pub(crate) use conditions::Conditions;
+pub(crate) use sealed::Sealed;
 pub(crate) use weights_output::WeightsOutput;
 
 #[derive(Debug, thiserror::Error)]

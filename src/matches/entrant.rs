@@ -6,13 +6,21 @@ use std::time::Instant;
 use super::{SideName, brain_checksum};
 use crate::board::Direction;
 use crate::brain::{Brain, Effort, Limit};
+use crate::rivals::{Memory, Observer};
+use crate::rules::Ladder;
 use crate::search::TreeCache;
 use crate::url::Url;
 use crate::wire::{Customization, Frame};
 
 pub(super) type Reply = Result<Direction, Fault>;
-/// It starts empty, and keeps a built-in snake's trees through one game.
-pub(super) type Memory = Option<Effort<'static>>;
+
+/// What a built-in snake keeps through one game.
+#[derive(Default)]
+pub(crate) struct Mind {
+    /// It holds the trees.
+    effort: Option<Effort<'static>>,
+    pub(super) observer: Option<Observer>,
+}
 
 /// A snake that runs elsewhere.
 pub(crate) trait Remote: Send + Sync {
@@ -60,6 +68,8 @@ pub(crate) struct Entrant {
     /// The snake of a saved position whose place it takes.
     pub plays: Option<String>,
     player: Player,
+    /// Of its rivals, through all its games.
+    memory: Option<Memory>,
 }
 
 #[derive(Clone)]
@@ -77,11 +87,39 @@ impl Entrant {
         let profile = Profile { description, ..Profile::default() };
         let hash_bytes = hash.unwrap_or(TreeCache::DEFAULT_BYTES);
         let player = Player::BuiltIn { brain, limit, hash_bytes, profile };
-        Self { name: preset.into(), plays: None, player }
+        Self { name: preset.into(), plays: None, player, memory: None }
     }
 
     pub fn elsewhere(name: &str, remote: impl Remote + 'static) -> Self {
-        Self { name: name.into(), plays: None, player: Player::Remote(Arc::new(remote)) }
+        Self {
+            name: name.into(),
+            plays: None,
+            player: Player::Remote(Arc::new(remote)),
+            memory: None,
+        }
+    }
+
+    /// Makes it learn its rivals, and says whether it is a snake that can.
+    pub fn learn(&mut self) -> bool {
+        if let Player::BuiltIn { brain, profile, .. } = &mut self.player
+            && brain.learns()
+        {
+            profile.description += " learning";
+            self.memory = Some(Memory::default());
+        }
+        self.memory.is_some()
+    }
+
+    pub(super) fn mind(&self, ladder: Option<Ladder>) -> Mind {
+        Mind {
+            effort: None,
+            observer: self.memory.as_ref().map(|it| Observer::new(it, "", ladder)),
+        }
+    }
+
+    /// Whether it gives the same moves in a game that is played again.
+    pub fn repeats(&self) -> bool {
+        self.nodes().is_some() && self.memory.is_none()
     }
 
     pub fn remote(&self) -> Option<&dyn Remote> {
@@ -107,7 +145,7 @@ impl Entrant {
         self.profile().map_or("", |profile| &profile.description)
     }
 
-    /// Its budget, if that is in nodes. It then gives the same moves in the same positions.
+    /// Its budget, if that is in nodes.
     pub fn nodes(&self) -> Option<u64> {
         let Player::BuiltIn { limit: Limit::Nodes(nodes), .. } = self.player else { return None };
         Some(nodes)
@@ -119,13 +157,18 @@ impl Entrant {
         }
     }
 
-    pub fn choose(&self, frame: &Frame, seat: usize, memory: &mut Memory) -> Reply {
+    pub fn choose(&self, frame: &Frame, seat: usize, mind: &mut Mind) -> Reply {
         match &self.player {
             Player::Remote(remote) => remote.choose(frame, seat),
             Player::BuiltIn { brain, limit, hash_bytes, .. } => {
-                let effort = memory.get_or_insert_with(|| Effort::limited(*limit, *hash_bytes));
-                let start = Instant::now();
+                let (Mind { effort, observer }, start) = (mind, Instant::now());
+                let effort = effort.get_or_insert_with(|| Effort::limited(*limit, *hash_bytes));
+                let beliefs = observer.as_mut().map(|it| it.see(frame, seat, brain));
+                // A game's id holds the snakes' names, which must not change a game that is to repeat.
+                let id = if self.repeats() { "" } else { &frame.game.id };
+                effort.beliefs = beliefs.unwrap_or_default().in_game(id);
                 let direction = brain.decide(&frame.board, seat, effort).direction();
+                observer.iter_mut().for_each(|it| it.answered(direction));
                 // A snake that goes by nodes is never late, so that its games repeat.
                 let is_late = start.elapsed().as_millis() > frame.game.timeout_ms.into();
                 if is_late && self.nodes().is_none() { Err(Fault::Late) } else { Ok(direction) }

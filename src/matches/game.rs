@@ -4,12 +4,12 @@ use std::hash::{BuildHasher, RandomState};
 use std::iter::zip;
 use std::time::{Duration, Instant};
 
-use super::entrant::{Memory, Reply};
+use super::entrant::{Mind, Reply};
 use super::{Entrant, Fault, Faults};
 use crate::board::{Direction, Mode, Snake};
 use crate::files::checksum;
 use crate::record::Notes;
-use crate::rules::{GameResult, Setup, SetupError, Simulation};
+use crate::rules::{GameResult, Ladder, Setup, SetupError, Simulation};
 use crate::wire::{Frame, GameInfo, Identity};
 
 /// How the id of every local game starts.
@@ -46,7 +46,7 @@ pub(crate) struct Seat {
     pub fault: Option<Fault>,
     /// Its server went away. It is called no more, and places last.
     pub forfeited: bool,
-    memory: Memory,
+    mind: Mind,
 }
 
 impl LocalGame {
@@ -75,9 +75,10 @@ impl LocalGame {
         };
         let snakes = entrants.iter().enumerate().map(identity).collect();
         let heading = |snake: &Snake| board.grid.direction(snake.body().nth(1)?, snake.head());
-        let seat = |(entrant, snake)| {
+        let seat = |(entrant, snake): (Entrant, _)| {
+            let mind = entrant.mind(Ladder::of(&board, board.snakes.len()));
             let (last_move, faults) = (heading(snake).unwrap_or(Direction::Up), Faults::default());
-            Seat { entrant, last_move, faults, fault: None, forfeited: false, memory: None }
+            Seat { entrant, last_move, faults, fault: None, forfeited: false, mind }
         };
         let seats = entrants.into_iter().zip(&board.snakes).map(seat).collect();
         let frame = Frame { game, board, snakes };
@@ -109,6 +110,8 @@ impl LocalGame {
         self.play_turn(before, notes, given.into_iter().flatten().map(Some));
         if self.is_over() {
             self.notify("/end");
+            let observers = self.seats.iter_mut().filter_map(|seat| seat.mind.observer.take());
+            observers.for_each(|observer| observer.end(&self.frame));
         }
         asked
     }
@@ -128,7 +131,7 @@ impl LocalGame {
         let frame = &self.frame;
         let ask = |(at, seat): (usize, &mut Seat)| {
             let start = Instant::now();
-            (at, seat.entrant.choose(frame, at, &mut seat.memory), start.elapsed())
+            (at, seat.entrant.choose(frame, at, &mut seat.mind), start.elapsed())
         };
         let seats = self.seats.iter_mut().enumerate();
         let (at_once, in_turn): (Vec<_>, Vec<_>) = seats
@@ -205,7 +208,9 @@ impl LocalGame {
 
 /// Two games share an id only if they are the same game, move for move.
 fn game_id(setup: &Setup, entrants: &[Entrant], seed: u64, opening: Opening) -> String {
-    let snakes = entrants.iter().map(|it| Some((&it.name, it.description(), it.nodes()?)));
+    let snakes = entrants
+        .iter()
+        .map(|it| Some((&it.name, it.description(), it.nodes().filter(|_| it.repeats())?)));
     let mark = match snakes.collect::<Option<Vec<_>>>() {
         Some(snakes) => checksum(&format!("{setup} {snakes:?} {opening:?}")),
         None => format!("{:016x}", RandomState::new().hash_one(seed)),

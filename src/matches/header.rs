@@ -107,7 +107,9 @@ impl Header {
 
     /// Whether every side has a budget in nodes, and so gives the same moves in the same positions.
     pub(super) fn sides_repeat(&self) -> bool {
-        self.sides().all(|(_, description)| description.contains("@nodes="))
+        self.sides().all(|(_, description)| {
+            description.contains("@nodes=") && !description.ends_with(" learning")
+        })
     }
 
     fn difference(&self, wanted: &Self) -> Option<String> {

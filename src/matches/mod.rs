@@ -19,7 +19,7 @@ mod tries;
 mod tune;
 mod version;
 
-pub(crate) use entrant::{Absence, Entrant, Fault, Profile, Remote};
+pub(crate) use entrant::{Absence, Entrant, Fault, Mind, Profile, Remote};
 pub(crate) use game::{LocalGame, Opening};
 pub(crate) use header::SideName;
 pub(crate) use ledger::Merged;

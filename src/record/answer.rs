@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::board::Direction;
-use crate::brain::Decision;
+use crate::brain::{Beliefs, Decision};
 use crate::wire::count;
 
 /// What the server answered to a `/move`.
@@ -23,20 +23,24 @@ pub(crate) struct Answer {
     /// From the request's arrival to the answer.
     #[serde(default, deserialize_with = "count")]
     pub ms: u64,
+    /// By the seats of the request.
+    #[serde(default, skip_serializing_if = "Beliefs::is_empty")]
+    pub beliefs: Beliefs,
 }
 
 impl Answer {
     /// A move, of which nothing else is known.
     pub fn bare(direction: Direction) -> Self {
-        Self { direction, scores: Value::Null, depth: 0, ms: 0 }
+        Self { direction, scores: Value::Null, depth: 0, ms: 0, beliefs: Beliefs::default() }
     }
 
-    pub fn of(decision: &Decision, took: Duration) -> Self {
+    pub fn of(decision: &Decision, beliefs: Beliefs, took: Duration) -> Self {
         Self {
             direction: decision.direction,
             scores: json!(decision.scores()),
             depth: decision.search.as_ref().map_or(0, |search| search.depth),
             ms: took.as_millis() as u64,
+            beliefs,
         }
     }
 }

@@ -5,6 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use super::Origin;
 use super::turn::Turn;
 use crate::board::{Board, Cause, Direction, Grid, Mode, letter};
+use crate::brain::Beliefs;
 use crate::rules::{Ladder, MAX_TURNS};
 use crate::wire::{Frame, GameInfo, Identity};
 
@@ -100,6 +101,15 @@ impl Game {
     pub(crate) fn lettered_board(&self, index: usize) -> Board {
         let players = Vec::from_iter(self.turns[index].poses.iter().map(|pose| pose.player));
         spread_out(&self.board(index), &players, self.roster.len())
+    }
+
+    /// What `player` knew at `index`, by the seats of the [`Self::lettered_board`].
+    pub(crate) fn beliefs(&self, index: usize, player: usize) -> Beliefs {
+        let (turn, is_own) = (&self.turns[index], self.owner == Some(player));
+        let players = Vec::from_iter(turn.poses.iter().map(|pose| pose.player));
+        let recorded =
+            turn.answer.as_ref().filter(|_| is_own).map(|it| it.beliefs.reseated(&players));
+        recorded.unwrap_or_default().in_game(&self.info.id)
     }
 
     pub(crate) fn ladder(&self) -> Option<Ladder> {

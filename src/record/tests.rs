@@ -222,7 +222,8 @@ fn record(recorder: &Recorder, id: &str, boards: &[Board]) {
         let mut json = json!(frame(board).request_json(0));
         json["game"]["id"] = json!(id);
         let request = Request::parse(json.to_string().as_bytes()).unwrap();
-        let answer = Answer { direction: Direction::Right, scores: json!({}), depth: 3, ms: 7 };
+        let answer =
+            Answer { scores: json!({}), depth: 3, ms: 7, ..Answer::bare(Direction::Right) };
         recorder.record_move(&request, answer, Origin::default());
     }
     recorder.flush(Duration::from_secs(60));

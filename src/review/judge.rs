@@ -6,7 +6,7 @@ use super::hunger;
 use super::judgement::{Chance, Fate, Hindsight, Judgement, LOST, MoveRating, Rating};
 use super::seat::Seat;
 use crate::board::{Board, Cause, Direction};
-use crate::brain::{Brain, Decision, Effort, Verdict, Weights, rounded_chance};
+use crate::brain::{Beliefs, Brain, Decision, Effort, Verdict, Weights, rounded_chance};
 use crate::eval::Payoff;
 use crate::files::Cache;
 use crate::record::fate::Outcome;
@@ -112,8 +112,14 @@ impl<'a> Judge<'a> {
     }
 
     /// As `explain` asks: with a fresh table, so that a turn gets the same answer alone as in a review.
-    pub fn decide(&self, brain: &Brain, board: &Board, nodes: u64) -> Decision {
-        brain.decide(board, self.seat.player, &mut watched_effort(nodes, self.watcher).explained())
+    pub fn decide(&self, brain: &Brain, index: usize, nodes: u64) -> Decision {
+        let Seat { game, player, .. } = *self.seat;
+        self.ask(brain, (&self.seat.board(index), game.beliefs(index, player)), nodes)
+    }
+
+    fn ask(&self, brain: &Brain, (board, beliefs): (&Board, Beliefs), nodes: u64) -> Decision {
+        let effort = watched_effort(nodes, self.watcher).believing(beliefs);
+        brain.decide(board, self.seat.player, &mut effort.explained())
     }
 
     fn search_the_game(&mut self) {
@@ -210,8 +216,8 @@ impl<'a> Judge<'a> {
         self.rate(index, self.budgets.into_iter().find(|&it| it > so_far).unwrap_or(so_far));
     }
 
-    fn search(&mut self, board: &Board, nodes: u64) -> Decision {
-        let decision = self.decide(&self.brain, board, nodes);
+    fn search(&mut self, board: &Board, beliefs: Beliefs, nodes: u64) -> Decision {
+        let decision = self.ask(&self.brain, (board, beliefs), nodes);
         // A proof ends a search early.
         let searched = decision.search.as_ref().map_or(0, |it| it.nodes);
         self.spent += searched * board.living().count() as u64;
@@ -224,7 +230,7 @@ impl<'a> Judge<'a> {
             return;
         }
         let (seat, board) = (self.seat, self.seat.board(index));
-        let (decision, banked) = (self.search(&board, nodes), seat.banked(index));
+        let decision = self.search(&board, seat.game.beliefs(index, seat.player), nodes);
         let is_cornered = decision.verdict(decision.direction()) == Verdict::RuledOut;
         let has_figures = (decision.search.is_some() || is_cornered) && board.living().count() > 1;
         // To die now is a tie with each rival that has no open move.
@@ -253,7 +259,7 @@ impl<'a> Judge<'a> {
             nodes,
             best: decision.direction(),
             played: seat.played(index),
-            stake: 1.0 - banked,
+            stake: 1.0 - seat.banked(index),
             moves: Direction::ALL.map(rate_move),
             depth: search.map_or(0, |it| it.depth),
             line: search.map_or(Vec::new(), |it| it.line().into()),
@@ -277,14 +283,16 @@ impl<'a> Judge<'a> {
         unfed.food -= seat.new_food(index);
         let by_food = unfed.food != made.food
             && !board.mode.constrictor
-            && self.worth(&unfed, enough).is_some();
+            && self.worth(index, &unfed, enough).is_some();
         let better = (!by_food).then(|| self.better_move(index, enough)).flatten();
         let by_reply =
             better.and(nearest_first(&board, seat.player).get(1)).is_some_and(|&rival| {
                 let mut replies = open_moves(&board, &board.snakes[rival]);
                 replies.any(|(reply, cell)| {
                     cell != made.snakes[rival].head()
-                        && self.worth(&seat.replayed(index, &[(rival, reply)]), enough).is_some()
+                        && self
+                            .worth(index, &seat.replayed(index, &[(rival, reply)]), enough)
+                            .is_some()
                 })
             });
         let hindsight = Some(Hindsight { by_food, better, by_reply });
@@ -295,19 +303,20 @@ impl<'a> Judge<'a> {
     fn better_move(&mut self, index: usize, enough: f64) -> Option<Direction> {
         let seat = self.seat;
         let worths = seat.other_moves(index).into_iter().filter_map(|way| {
-            Some((way, self.worth(&seat.replayed(index, &[(seat.player, way)]), enough)?))
+            Some((way, self.worth(index, &seat.replayed(index, &[(seat.player, way)]), enough)?))
         });
         worths.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(way, _)| way)
     }
 
-    /// The share on a board that could have come about, if it is `enough`.
-    fn worth(&mut self, board: &Board, enough: f64) -> Option<f64> {
+    /// The share on a board that could have followed the turn at `index`, if it is `enough`.
+    fn worth(&mut self, index: usize, board: &Board, enough: f64) -> Option<f64> {
         let [_, second_look, full] = self.budgets;
         let mut share = |nodes| match board.snakes[self.seat.player].is_alive() {
             false => None,
             true if is_over(board) => Some(1.0),
             true => {
-                let decision = self.search(board, nodes);
+                let beliefs = self.seat.game.beliefs(index, self.seat.player).lasting();
+                let decision = self.search(board, beliefs, nodes);
                 let banked = self.seat.payoff().alive(board.living().count(), 0.0);
                 Some(decision.share(decision.direction()).unwrap_or(banked.into()))
             }
@@ -327,7 +336,7 @@ fn most_suspect(judgement: &Judgement, least: f64) -> Option<&Rating> {
     let unsure =
         judgement.ratings.values().filter(|it| !judgement.is_sure(it) && judgement.could_help(it));
     let suspects = unsure.map(|it| (it, suspicion(judgement, it)));
-    let suspects = suspects.filter(|&(turn, cost)| cost > least && turn.is_clear(cost));
+    let suspects = suspects.filter(|&(turn, cost)| cost > least && turn.is_clear(cost / MAY_MATCH));
     suspects.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(turn, _)| turn)
 }
 

@@ -114,7 +114,7 @@ impl Reviewer<'_> {
             let is_asked =
                 self.remote.is_none() && (known.is_none() || self.with_reasons || self.every_turn);
             let decision =
-                is_asked.then(|| kept.unwrap_or_else(|| judge.decide(self.brain, &board, nodes)));
+                is_asked.then(|| kept.unwrap_or_else(|| judge.decide(self.brain, index, nodes)));
             let direction = known.map(|it| it.best).or(decision.as_ref().map(|it| it.direction()));
             let direction = direction.or(remote_moves.get(done).copied().flatten());
             let (played, asked) = (seat.played(index), decision.as_ref().zip(direction));

@@ -3,6 +3,7 @@
 
 use std::cmp::Reverse;
 
+use super::mixing::draw;
 use super::proofs::{Exact, Proof};
 use super::tree::{ByMove, Edge, RootBias};
 use super::{MoveAnalysis, Verdict};
@@ -14,12 +15,14 @@ use crate::eval::{Payoff, Score, UNITS_PER_POINT, score_of};
 /// move is nearer to a sure result than the chance of two errors.
 const ERROR_RATE: f32 = 0.01;
 
-/// Our moves at the `root`, with the choice first and no lines yet. `deaths` are by move.
+/// Our moves at the `root`, with the choice first and no lines yet. `deaths` are by move. With a
+/// `seed`, the choice is drawn from those that are as good.
 pub(super) fn ranked_moves<const WORDS: usize>(
     root: &Edge,
     board: &Board<WORDS>,
     bias: &RootBias,
     deaths: &[Option<Proof>; 4],
+    seed: Option<u32>,
 ) -> Vec<MoveAnalysis> {
     let node = root.child.as_deref().expect("the root is never lent or pruned");
     let even = ByMove::each(|way, seat| f32::from(node.strategy.0[way][seat] > 0.0)).normalised();
@@ -46,6 +49,10 @@ pub(super) fn ranked_moves<const WORDS: usize>(
     };
     let mut moves = Vec::from_iter(bias.moves().map(analysis));
     choose(&mut moves, |way| bias.score(way));
+    if let Some(drawn @ 1..) = seed.map(|seed| draw(&moves, node, board, bias, seed)) {
+        moves[..=drawn].rotate_right(1);
+        give_verdicts(&mut moves, |way| bias.score(way));
+    }
     moves
 }
 
@@ -63,7 +70,13 @@ pub(super) fn choose(moves: &mut [MoveAnalysis], bias: impl Fn(Direction) -> Sco
         |&at: &usize| at == 0 || !is_won && moves[at].dead_by.or(moves[at].lost_in).is_none();
     let choice = (0..moves.len()).filter(is_open).rev().max_by_key(|&at| total(&moves[at]));
     moves[..=choice.unwrap_or(0)].rotate_right(1);
-    // No verdict may outrank that of the choice, so a gamble that is chosen is no loss in name.
+    give_verdicts(moves, bias);
+}
+
+/// No verdict may outrank that of the choice, so a gamble that is chosen is no loss in name.
+fn give_verdicts(moves: &mut [MoveAnalysis], bias: impl Fn(Direction) -> Score) {
+    let total = |it: &MoveAnalysis| score_of(it.chance) + bias(it.direction);
+    let is_won = moves[0].bounds.won_in().is_some();
     let (best_chance, best_total) = (moves[0].chance, total(&moves[0]));
     let all_lose = moves.iter().all(|it| it.lost_in.is_some());
     let points = |score: Score| Verdict::Points(score as f32 / UNITS_PER_POINT);

@@ -48,13 +48,13 @@ fn search<const WORDS: usize>(query: &Query, limits: Limits) -> Option<Analysis>
     let mut board = query.board.reseated::<WORDS>(&seats);
     // Plies are counted by the turn.
     board.turn = board.turn.min(u32::MAX / 2);
-    let known = |seat: usize| query.rivals.get(*seats.get(seat).filter(|_| seat > 0)?).cloned();
+    let known = |seat: usize| query.rivals.get(*seats.get(seat).filter(|_| seat > 0)?).copied();
     let rivals = &std::array::from_fn(|seat| known(seat).unwrap_or(Rival::STRANGER));
     let bias = &RootBias::new(&board, query.bias, query.parameters, rivals)?;
     let cache = limits.cache;
     let new_worker = || Worker::new(board.clone(), query.model, query.parameters, rivals, cache);
     let mut worker = new_worker();
-    let tree = SharedTree::new(&mut worker, cache, bias);
+    let tree = SharedTree::new(&mut worker, cache, bias, limits.is_continued);
     // Wide boards have slow nodes, so they look at the limits more often.
     let mut counter = NodeCounter::new(limits.stop, if WORDS <= 2 { 128 } else { 8 });
     tree.widen(&mut worker, 1, &mut counter).ok()?;
@@ -118,7 +118,7 @@ impl<const WORDS: usize> Search<'_, '_, WORDS> {
         let Self { query, seats, worker, counter, prover, .. } = self;
         let nodes = counter.nodes + self.helpers_nodes.load(Relaxed);
         let (tree, board, snakes) = (self.tree.lock(), &worker.board, query.board.snakes.len());
-        let mut moves = ranked_moves(&tree.root, board, self.bias, &prover.deaths);
+        let mut moves = ranked_moves(&tree.root, board, self.bias, &prover.deaths, query.seed);
 
         for analysis in &mut moves {
             let line = expected_line(tree.node(), analysis, worker, prover);

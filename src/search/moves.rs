@@ -44,6 +44,10 @@ impl Joint {
         Direction::ALL[self.way(seat)]
     }
 
+    pub fn with_ours(self, direction: Direction) -> Self {
+        Self(self.0 & !3 | direction.index() as u16)
+    }
+
     pub fn side(self) -> usize {
         self.way(4)
     }

@@ -12,6 +12,8 @@ pub(crate) struct Query<'a> {
     pub model: Model<'a>,
     /// By seat. Any that are left out are strangers.
     pub rivals: &'a [Rival],
+    /// With one, the move is drawn from those that are as good.
+    pub seed: Option<u32>,
     /// By [`Direction::index`], what the priorities make of each move. The search adds their points
     /// to its own, and leaves out a move that has none.
     pub bias: [Verdict; 4],
@@ -25,7 +27,16 @@ impl<'a> Query<'a> {
         let open = options(board, &board.snakes[you], &solid(board));
         let bias = Direction::ALL
             .map(|way| if open.contains(&way) { Verdict::Points(0.0) } else { Verdict::RuledOut });
-        Self { board, you, parameters, model, rivals: &[], bias, side_line_visits: None }
+        Self {
+            board,
+            you,
+            parameters,
+            model,
+            rivals: &[],
+            seed: None,
+            bias,
+            side_line_visits: None,
+        }
     }
 }
 
@@ -36,11 +47,13 @@ pub(crate) struct Limits<'a> {
     pub spare: Option<SpareThreads<'a>>,
     /// Takes analyses from the middle of the search, which goes on as if it had made none.
     pub on_progress: Option<&'a dyn Fn(Analysis)>,
+    /// It goes on in the tree of this same turn, and not in that of an earlier one.
+    pub is_continued: bool,
 }
 
 impl<'a> Limits<'a> {
     /// On this thread alone.
     pub fn new(cache: &'a TreeCache, stop: &'a mut dyn FnMut(u64) -> bool) -> Self {
-        Self { cache, stop, spare: None, on_progress: None }
+        Self { cache, stop, spare: None, on_progress: None, is_continued: false }
     }
 }

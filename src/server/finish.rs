@@ -1,6 +1,7 @@
 //! What a seat remembers of its game, so that `/end` tells its ladder and its place.
 
 use crate::record::fate::Outcome;
+use crate::rivals::Observer;
 use crate::rules::{Fate, GameResult, Ladder, open_moves};
 use crate::wire::{Frame, Notice, Sighting};
 
@@ -9,6 +10,7 @@ pub(super) struct Finish {
     pub outcome: Outcome,
     pub ladder: Option<Ladder>,
     pub place: Option<usize>,
+    pub observer: Option<Observer>,
 }
 
 /// The rivals on the last board that a seat was asked about.

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::clock::Delivery;
@@ -10,6 +10,7 @@ use super::finish::{Finish, Rivals};
 use super::link::{Link, Memory};
 use crate::board::Direction;
 use crate::record::fate::{LastSeen, Outcome};
+use crate::rivals::Observer;
 use crate::rules::Ladder;
 use crate::wire::{Frame, GameInfo, Listed, Notice, Request, Sighting};
 
@@ -41,6 +42,8 @@ struct Seat {
     /// Known only where the game was seen from its start.
     ladder: Option<Ladder>,
     is_probe: bool,
+    /// It learns outside the lock of all the seats.
+    observer: Option<Arc<Mutex<Observer>>>,
 }
 
 impl Games {
@@ -70,6 +73,17 @@ impl Games {
         delivery
     }
 
+    /// That of a seat which has been [asked](Self::asked). `new` makes it, from the game's ladder.
+    pub fn observer(
+        &self,
+        request: &Request,
+        new: impl FnOnce(Option<Ladder>) -> Observer,
+    ) -> Option<Arc<Mutex<Observer>>> {
+        let mut state = self.lock();
+        let Seat { observer, ladder, .. } = state.seats.get_mut(&self.key_of(request))?;
+        Some(observer.get_or_insert_with(|| Arc::new(Mutex::new(new(*ladder)))).clone())
+    }
+
     pub fn answered(&self, request: &Request, direction: Direction, took: Duration) {
         if let Some(seat) = self.lock().seats.get_mut(&self.key_of(request)) {
             seat.link.answered(request.board().turn(), direction, took);
@@ -94,7 +108,9 @@ impl Games {
             }
             Outcome::Unfinished | Outcome::Ended => None,
         };
-        (end, Some(Finish { outcome, ladder: seat.and_then(|seat| seat.ladder), place }))
+        let (ladder, observer) = seat.map_or((None, None), |seat| (seat.ladder, seat.observer));
+        let observer = observer.and_then(Arc::into_inner).and_then(|it| it.into_inner().ok());
+        (end, Some(Finish { outcome, ladder, place, observer }))
     }
 
     /// The number of seats that have moved lately.
@@ -144,6 +160,7 @@ impl Seat {
             rivals: Rivals::default(),
             ladder,
             is_probe: frame.is_probe(you),
+            observer: None,
         }
     }
 }

@@ -8,13 +8,15 @@ use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use tokio::time::timeout_at;
 
 use super::difficulty::{Difficulty, Trend};
-use crate::brain::{Brain, Decision, Effort, Limit};
-use crate::search::{SpareThreads, TreeCache};
+use crate::board::Direction;
+use crate::brain::{Beliefs, Brain, Decision, Effort, Limit};
+use crate::search::{Limits, SpareThreads, TreeCache};
 use crate::wire::Request;
 
 pub(super) struct Job {
     brain: Brain,
     request: Arc<Request>,
+    beliefs: Beliefs,
     /// Counts only its own time on a thread.
     pub limit: Limit,
     /// The decisions are boxed, since a channel sets aside room for many.
@@ -25,9 +27,14 @@ pub(super) struct Job {
 pub(super) struct Decisions(UnboundedReceiver<Box<Decision>>);
 
 impl Job {
-    pub fn new(brain: Brain, request: Arc<Request>, limit: Limit) -> (Self, Decisions) {
+    pub fn new(
+        brain: Brain,
+        request: Arc<Request>,
+        beliefs: Beliefs,
+        limit: Limit,
+    ) -> (Self, Decisions) {
         let (sender, receiver) = unbounded_channel();
-        (Self { brain, request, limit, sender }, Decisions(receiver))
+        (Self { brain, request, beliefs, limit, sender }, Decisions(receiver))
     }
 
     pub fn is_abandoned(&self) -> bool {
@@ -36,13 +43,14 @@ impl Job {
 
     /// Searches until `stop`, which is told the nodes so far and how hard the move looks, says so.
     ///
-    /// A busy host may stop this thread at any moment, so the choice is published all along.
+    /// A busy host may stop this thread at any moment, so the choice is published all along. It returns the
+    /// last one, if that came of a search.
     pub fn decide(
         &self,
         cache: TreeCache,
         mut stop: impl FnMut(u64, Difficulty) -> bool + Send,
         spare: Option<SpareThreads>,
-    ) {
+    ) -> Option<Direction> {
         let Request { frame, you, wants_thoughts } = &*self.request;
         let trend = Mutex::new(Trend::default());
         let trend = || trend.lock().unwrap_or_else(PoisonError::into_inner);
@@ -54,11 +62,25 @@ impl Job {
             let difficulty = trend().difficulty;
             stop(nodes, difficulty)
         };
-        let effort = Effort::until(cache, stop).live(spare, &publish);
+        let effort =
+            Effort::until(cache, stop).live(spare, &publish).believing(self.beliefs.clone());
         let effort = &mut effort.with_thoughts(*wants_thoughts);
-        let _ = catch_unwind(AssertUnwindSafe(|| {
-            publish(self.brain.decide(&frame.board, *you, effort))
-        }));
+        let decide = AssertUnwindSafe(|| self.brain.decide(&frame.board, *you, effort));
+        let decision = catch_unwind(decide).ok()?;
+        let searched =
+            (decision.search.is_some() && !decision.forced).then_some(decision.direction);
+        publish(decision);
+        searched
+    }
+
+    /// Lets the reply go. What is left thinks on below the move that was `played`, if the brain keeps its trees.
+    pub fn into_ponder(self, played: Option<Direction>) -> Option<impl FnOnce(Limits)> {
+        let Self { brain, request, beliefs, .. } = self;
+        let played = played.filter(|_| brain.learns())?;
+        Some(move |limits: Limits| {
+            let ponder = || brain.ponder(request.board(), request.you, &beliefs, played, limits);
+            _ = catch_unwind(AssertUnwindSafe(ponder));
+        })
     }
 }
 
@@ -82,7 +104,12 @@ impl Job {
         let drawn = format!("A: length 3\nB: length 3\nA . . . . . . . B\n{rows}");
         let frame = crate::wire::Frame::unnamed(crate::testing::text(&drawn).board);
         let request = Request { frame, you: 0, wants_thoughts: false };
-        Self::new(brain, Arc::new(request), Limit::Time(std::time::Duration::MAX))
+        Self::new(
+            brain,
+            Arc::new(request),
+            Beliefs::default(),
+            Limit::Time(std::time::Duration::MAX),
+        )
     }
 }
 

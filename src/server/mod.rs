@@ -12,6 +12,7 @@ mod job;
 mod link;
 mod local_page;
 mod machine;
+mod memory_file;
 mod metrics;
 mod moves;
 mod pool;
@@ -36,6 +37,7 @@ use tokio::sync::Semaphore;
 
 pub(crate) use clock::Clock;
 pub(crate) use machine::Machine;
+pub(crate) use memory_file::MemoryFile;
 pub(crate) use refusal::Refusal;
 pub(crate) use secret::Secret;
 pub(crate) use traffic::Traffic;
@@ -43,6 +45,7 @@ pub(crate) use viewer::Viewer;
 
 use crate::brain::{Brain, Presets, Weights};
 use crate::record::recorder::Recorder;
+use crate::rivals::Memory;
 use crate::wire::Customization;
 
 /// How long a slow disk may hold up the exit.
@@ -71,6 +74,9 @@ pub(crate) struct Config {
     pub clock: Clock,
     pub machine: Machine,
     pub recorder: Option<Arc<Recorder>>,
+    /// With none, it does not learn its rivals.
+    pub memory: Option<Memory>,
+    pub memory_file: Option<Arc<MemoryFile>>,
     pub traffic: Traffic,
     /// Served beside the webhooks. With them, a page on this machine may also ask for moves.
     pub dev_routes: Option<axum::Router>,
@@ -91,6 +97,8 @@ struct App {
     metrics: metrics::Metrics,
     pool: pool::Pool,
     recorder: Option<Arc<Recorder>>,
+    memory: Option<Memory>,
+    memory_file: Option<Arc<MemoryFile>>,
     traffic: Traffic,
     welcomes_local_pages: bool,
     /// Moves for a brain that panics or stalls, as one with a user's own priority may.
@@ -108,6 +116,8 @@ impl App {
             metrics: metrics::Metrics::new(),
             pool: pool::Pool::start(&config.machine)?,
             recorder: config.recorder.clone(),
+            memory: config.memory.clone(),
+            memory_file: config.memory_file.clone(),
             traffic: config.traffic.clone(),
             welcomes_local_pages: config.dev_routes.is_some(),
             stand_in: Brain::classic(&Weights::default()),
@@ -125,6 +135,7 @@ pub(crate) struct Server {
     /// How long a move in flight can still take at shutdown.
     grace: Duration,
     recorder: Option<Arc<Recorder>>,
+    memory_file: Option<Arc<MemoryFile>>,
 }
 
 impl Server {
@@ -151,6 +162,7 @@ impl Server {
             shutdown,
             grace: config.clock.grace(),
             recorder: config.recorder,
+            memory_file: config.memory_file,
         })
     }
 
@@ -177,6 +189,7 @@ impl Server {
             self.grace,
         ));
         self.runtime.shutdown_background();
+        self.memory_file.inspect(|file| file.save());
         if let Some(recorder) = self.recorder {
             recorder.flush(FLUSH_PATIENCE);
         }

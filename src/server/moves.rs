@@ -2,7 +2,7 @@
 //!
 //! The brain runs only on other threads, and a timer ends each wait for one.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, Mutex};
 use std::time::{Duration, Instant};
 
 use axum::body::Body;
@@ -21,8 +21,9 @@ use super::link::timeout;
 use super::local_page::sent_by_local_page;
 use super::refusal::Refusal;
 use super::version::Version;
-use crate::brain::{Brain, Decision, Effort, Thoughts};
+use crate::brain::{Beliefs, Brain, Decision, Effort, Thoughts};
 use crate::record::{Answer, Origin};
+use crate::rivals::Observer;
 use crate::wire::{Listed, MoveReply, Request, Seating};
 
 /// An engine comes back to its connection for the next turn, so for this long it is not idle.
@@ -56,16 +57,27 @@ pub(super) async fn answer_move(
     let allowance = snake.app.clock.allowance(timeout(&request), delivery);
     let allowance = allowance.within(proxys_limit(&headers));
     connection.lasts_until(arrival + allowance.reply + NEXT_TURN);
-    let (decision, source) =
-        decide(&snake, &request, arrival, allowance).await.unwrap_or((classic, "fallback"));
+    let is_game = !from_board && !request.frame.is_probe(&request.frame.snakes[request.you].id);
+    let memory = snake
+        .app
+        .memory
+        .as_ref()
+        .filter(|_| is_game && snake.brain.learns() && !request.frame.game.id.is_empty());
+    let observer = memory.and_then(|memory| {
+        snake.app.games.observer(&request, |ladder| Observer::new(memory, snake.preset, ladder))
+    });
+    let decided = decide(&snake, &request, observer.clone(), arrival, allowance).await;
+    let (decision, beliefs, source) = decided.unwrap_or((classic, Beliefs::default(), "fallback"));
+    if let Some(Ok(mut observer)) = observer.as_ref().map(|it| it.try_lock()) {
+        observer.answered(decision.direction);
+    }
     let why = request.wants_thoughts.then(|| decision.thoughts(request.board(), None));
     observe(&snake, &request, &decision, source, arrival.elapsed());
-    let is_game = !from_board && !request.frame.is_probe(&request.frame.snakes[request.you].id);
     if let Some(recorder) = snake.app.recorder.as_ref().filter(|_| is_game) {
         let Version { text, brain } = snake.version.clone();
         let date = Timestamp::from_second(Timestamp::now().as_second()).ok();
         let origin = Origin { date, version: Some(text), brain: Some(brain), ladder: None };
-        recorder.record_move(&request, Answer::of(&decision, arrival.elapsed()), origin);
+        recorder.record_move(&request, Answer::of(&decision, beliefs, arrival.elapsed()), origin);
     }
     snake.app.games.answered(&request, decision.direction, arrival.elapsed());
     Ok(Json(MoveReply { direction: decision.direction, why }))
@@ -80,33 +92,41 @@ fn without_search(brain: &Brain, request: &Request) -> Decision {
     brain.decide(request.board(), request.you, effort)
 }
 
-/// The best decision by the time of the reply, and its source. There is none if the brain panics or
-/// stalls before it has any.
+/// The best decision by the time of the reply, with what it believed and its source. There is none if the
+/// brain panics or stalls before it has any.
 async fn decide(
     snake: &Endpoint,
     request: &Arc<Request>,
+    observer: Option<Arc<Mutex<Observer>>>,
     arrival: Instant,
     allowance: Allowance,
-) -> Option<(Decision, &'static str)> {
+) -> Option<(Decision, Beliefs, &'static str)> {
     let (brain, asked, reply) = (snake.brain.clone(), request.clone(), arrival + allowance.reply);
     let ready = async {
         let thread = snake.app.brain_threads.clone().acquire_owned().await;
-        spawn_blocking(move || (without_search(&brain, &asked), thread)).await
+        let prepare = move || {
+            let see = |it: Arc<Mutex<Observer>>| {
+                Some(it.lock().ok()?.see(&asked.frame, asked.you, &brain))
+            };
+            let beliefs = observer.and_then(see).unwrap_or_default().in_game(&asked.frame.game.id);
+            (without_search(&brain, &asked), beliefs, thread)
+        };
+        spawn_blocking(prepare).await
     };
-    let (ready, _) = timeout_at(reply.into(), ready).await.ok()?.ok()?;
+    let (ready, beliefs, _) = timeout_at(reply.into(), ready).await.ok()?.ok()?;
     if !snake.brain.looks_ahead() {
-        return Some((ready, "priorities"));
+        return Some((ready, beliefs, "priorities"));
     }
     if !ready.forced || request.wants_thoughts {
         let (job, decisions) =
-            Job::new(snake.brain.clone(), request.clone(), snake.app.clock.limit);
+            Job::new(snake.brain.clone(), request.clone(), beliefs.clone(), snake.app.clock.limit);
         snake.app.pool.submit(job, arrival + allowance.search);
         if let Some(searched) = decisions.best_by(reply).await {
-            return Some((searched, "search"));
+            return Some((searched, beliefs, "search"));
         }
     }
     let source = if ready.forced { "forced" } else { "fallback" };
-    Some((ready, source))
+    Some((ready, beliefs, source))
 }
 
 fn observe(

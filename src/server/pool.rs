@@ -1,5 +1,5 @@
 //! The search threads, which run jobs as the schedule and the CPU quota allow. Cores that no game
-//! needs help those that are thinking.
+//! needs help those that are thinking, and an idle pool thinks on in the tree of its last move.
 
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
@@ -13,8 +13,9 @@ use super::difficulty::Difficulty;
 use super::job::Job;
 use super::machine::cpu_time;
 use super::schedule::{Schedule, Slot, Step};
+use crate::board::Direction;
 use crate::brain::Limit;
-use crate::search::{SpareThreads, TreeCache};
+use crate::search::{Limits, SpareThreads, TreeCache};
 
 /// A host may stop a core for this long while all are busy, and the reply's timer may be on it.
 const LONGEST_STALL: Duration = Duration::from_millis(100);
@@ -33,6 +34,8 @@ struct Shared {
     /// Searches read these two without the lock. One that stalled with it would hold up new requests.
     wanted: AtomicUsize,
     changes: AtomicU64,
+    /// Held by the thread that thinks between turns, until its tree is back in the cache.
+    pondering: Mutex<()>,
 }
 
 struct State {
@@ -67,6 +70,7 @@ impl Pool {
             cache: TreeCache::within(machine.hash_bytes),
             wanted: AtomicUsize::new(0),
             changes: AtomicU64::new(0),
+            pondering: Mutex::default(),
         });
         for _ in 0..machine.threads {
             let shared = shared.clone();
@@ -98,10 +102,25 @@ impl Shared {
     fn work(&self) {
         loop {
             let (mut slot, job) = self.next_job();
-            self.run(&job, &mut slot);
+            // The tree that this job goes on from may still be with another thread, which is about to stop.
+            drop(self.pondering.lock());
+            let played = self.run(&job, &mut slot);
+            let (thought, may_ponder) = (slot.start.elapsed(), self.machine.cpu_quota.is_none());
+            let pondering = self.pondering.try_lock().ok().filter(|_| may_ponder);
             // The reply goes out as soon as the job is gone.
-            drop(job);
+            let ponder = job.into_ponder(played);
             self.change(Schedule::finish);
+            let is_idle = || self.wanted.load(Relaxed) == 0;
+            if let Some((ponder, _held)) = ponder.zip(pondering).filter(|_| is_idle()) {
+                // The game may be over, so it takes no longer than the move did.
+                let until = Instant::now() + thought;
+                let stop = &mut |_| {
+                    // The reply's thread may be waiting for this core.
+                    std::thread::yield_now();
+                    !is_idle() || Instant::now() >= until
+                };
+                ponder(Limits::new(&self.cache, stop));
+            }
         }
     }
 
@@ -115,7 +134,8 @@ impl Shared {
         }
     }
 
-    fn run(&self, job: &Job, slot: &mut Slot) {
+    /// Returns the move of a search whose tree is kept.
+    fn run(&self, job: &Job, slot: &mut Slot) -> Option<Direction> {
         let cpu_time = self.machine.cpu_burst.and_then(|_| cpu_time()).unwrap_or_default();
         let grant = {
             let State { schedule, bank } = &mut *self.lock();
@@ -124,11 +144,14 @@ impl Shared {
         };
         let planned = (slot.start, 0);
         let mut search = Search { pool: self, job, slot, grant, planned, is_out_of_time: false };
-        match job.limit {
-            _ if search.is_out_of_time(Difficulty::Usual) => {}
+        let played = match job.limit {
+            _ if search.is_out_of_time(Difficulty::Usual) => None,
             Limit::Time(_) => search.by_time(),
-            Limit::Nodes(nodes) => search.by_nodes(nodes),
-        }
+            Limit::Nodes(nodes) => {
+                search.by_nodes(nodes);
+                None
+            }
+        };
         if matches!(job.limit, Limit::Nodes(_)) && search.is_out_of_time {
             tracing::warn!("the deadline came before --nodes: this move may not repeat");
         }
@@ -136,6 +159,7 @@ impl Shared {
             let spent = search.thought(Instant::now());
             self.lock().bank.iter_mut().for_each(|bank| bank.settle(grant, spent));
         }
+        played
     }
 
     /// Each search's share of the threads that have none.
@@ -145,12 +169,12 @@ impl Shared {
 }
 
 impl Search<'_> {
-    fn by_time(&mut self) {
+    fn by_time(&mut self) -> Option<Direction> {
         let (pool, job) = (self.pool, self.job);
         let helped_until = helped_until(self.slot.start, self.slot.latest);
         let count = &|| if Instant::now() < helped_until { pool.spare_threads() } else { 0 };
         let spare = pool.helpers.as_ref().map(|pool| SpareThreads { pool, count });
-        job.decide(pool.cache.clone(), |_, difficulty| self.is_out_of_time(difficulty), spare);
+        job.decide(pool.cache.clone(), |_, difficulty| self.is_out_of_time(difficulty), spare)
     }
 
     fn by_nodes(&mut self, nodes: u64) {

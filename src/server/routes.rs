@@ -28,8 +28,8 @@ pub(super) fn router(app: &Arc<App>, config: &Config) -> Router {
     let endpoint = |preset, brain: Brain| {
         let (author, look, probed) = (config.author.clone(), config.look.clone(), brain.clone());
         let Config { clock, machine, .. } = *config;
-        let label = config.label.clone();
-        let version = move || version::of(&probed, label.as_deref(), clock, machine);
+        let (label, learns) = (config.label.clone(), config.memory.is_some());
+        let version = move || version::of(&probed, label.as_deref(), clock, machine, learns);
         let version = LazyLock::new(Box::new(version) as Box<_>);
         Arc::new(Endpoint { app: app.clone(), preset, brain, author, look, version })
     };
@@ -111,12 +111,17 @@ async fn start(State(snake): State<Arc<Endpoint>>, body: Body) -> Result<Json<Va
 async fn end(State(snake): State<Arc<Endpoint>>, body: Body) -> Result<Json<Value>, Refusal> {
     let app = &snake.app;
     let listed = app.intake.digest(body, |json| Ok(Listed::notice(json)?)).await?;
-    let (notice, Some(Finish { outcome, ladder, place })) = app.games.end(listed) else {
+    let (notice, Some(Finish { outcome, ladder, place, observer })) = app.games.end(listed) else {
         tracing::info!("health probe ended");
         return Ok(Json(json!({})));
     };
     if let Some(recorder) = &app.recorder {
         recorder.record_end(&notice);
+    }
+    if let Some(observer) = observer {
+        let frame = notice.frame.clone();
+        _ = spawn_blocking(move || observer.end(&frame)).await;
+        app.memory_file.iter().for_each(|file| file.save_soon());
     }
     let (game, board) = (&notice.frame.game.id, &notice.frame.board);
     let (mode, result) = (mode_label(board), outcome.name());

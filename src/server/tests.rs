@@ -25,6 +25,8 @@ fn config(host: &str, brain: Brain) -> Config {
         clock: Clock::USUAL,
         machine: Machine { threads: 1, cpu_quota: None, cpu_burst: None, hash_bytes: 1024 },
         recorder: None,
+        memory: None,
+        memory_file: None,
         traffic: Traffic::none(),
         dev_routes: None,
     }

@@ -14,7 +14,13 @@ pub(super) struct Version {
 }
 
 /// A checksum of the brain and, if it looks ahead, another of its budget. It plays some sample moves.
-pub(super) fn of(brain: &Brain, label: Option<&str>, clock: Clock, machine: Machine) -> Version {
+pub(super) fn of(
+    brain: &Brain,
+    label: Option<&str>,
+    clock: Clock,
+    machine: Machine,
+    learns: bool,
+) -> Version {
     let budget = match clock.limit {
         Limit::Nodes(nodes) => format!("{:?}", (nodes, machine.hash_bytes)),
         Limit::Time(think) => {
@@ -23,6 +29,7 @@ pub(super) fn of(brain: &Brain, label: Option<&str>, clock: Clock, machine: Mach
             format!("{:?}", (think, clock.margin, threads, quota, cpu_burst, hash_bytes))
         }
     };
+    let budget = if learns && brain.learns() { budget + " learning" } else { budget };
     let budget =
         if brain.looks_ahead() { format!(".{}", checksum(&budget)) } else { String::new() };
     // The samples are from every ladder, and a server may never play most of those.

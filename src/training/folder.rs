@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 use super::fit::States;
 use super::game::StoredGame;
 use super::games_file::GAMES;
-use super::sealed::Sealed;
+
 use crate::brain::Weights;
 use crate::eval::Networks;
-use crate::files::{self, Conditions, FileError, decode_text};
+use crate::files::{self, Conditions, FileError, Sealed, decode_text};
 
 const CONDITIONS: &str = "training.txt";
 

@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use walkdir::WalkDir;
 
 use super::game::StoredGame;
-use super::sealed::Sealed;
-use crate::files::FileError;
+
+use crate::files::{FileError, Sealed};
 
 pub(super) const GAMES: Sealed = Sealed {
     magic: b"KSGM",

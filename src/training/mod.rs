@@ -16,7 +16,7 @@ mod plan;
 mod recipe;
 mod row;
 mod run;
-mod sealed;
+
 mod self_play;
 mod windows;
 

@@ -45,17 +45,24 @@ pub(super) struct Met {
 impl Training {
     /// Each network that its games meet, once.
     pub(super) fn networks(&self) -> Result<Vec<Met>, SetupError> {
-        let mut games = self.setups.clone();
-        for start in &self.starts {
+        let of_start = |start: &Board| {
             let (grid, mode) = (start.grid.clone(), start.mode);
             let (ruleset, map) = mode.names(grid.is_wrapped());
-            games.push((
-                Setup { grid, mode, ruleset: ruleset.into(), map: map.into(), position: None },
-                start.snakes.len(),
-            ));
-        }
+            let setup =
+                Setup { grid, mode, ruleset: ruleset.into(), map: map.into(), position: None };
+            let [fresh, own] = [Simulation::start(&setup, start.snakes.len(), 0)?.board(), start]
+                .map(|it| eval::networks_for(it, self.weights.model()));
+            // A map's own hazards are on the position alone.
+            let setup = if fresh == own {
+                setup
+            } else {
+                Setup::from_position(start.clone(), ruleset, map)
+            };
+            Ok::<_, SetupError>((setup, start.snakes.len()))
+        };
         let mut met = Vec::<Met>::new();
-        for (setup, snakes) in games {
+        for game in self.setups.iter().cloned().map(Ok).chain(self.starts.iter().map(of_start)) {
+            let (setup, snakes) = game?;
             let names = eval::networks_for(
                 Simulation::start(&setup, snakes, 0)?.board(),
                 self.weights.model(),

@@ -191,8 +191,7 @@ fn a_label_holds_how_the_game_ended() {
     }
 }
 
-#[test]
-fn random_turns_open_a_game_in_many_ways_and_kill_no_snake() {
+fn training_on(ladder: Ladder) -> Training {
     let fit = Fit {
         only: Vec::new(),
         width: None,
@@ -202,8 +201,8 @@ fn random_turns_open_a_game_in_many_ways_and_kill_no_snake() {
         seed: 0,
         from_nothing: false,
     };
-    let (setups, [weights, usual]) = (vec![(Ladder::Constrictor.setup(), 4)], Default::default());
-    let training = Training {
+    let (setups, [weights, usual]) = (vec![(ladder.setup(), ladder.seats())], Default::default());
+    Training {
         setups,
         starts: Vec::new(),
         random_turns: 6,
@@ -212,7 +211,23 @@ fn random_turns_open_a_game_in_many_ways_and_kill_no_snake() {
         nodes: 16,
         games: 1,
         fit,
-    };
+    }
+}
+
+#[test]
+fn a_start_among_the_hazards_of_a_map_trains_the_network_that_judges_it() {
+    let mut start = Simulation::on_ladder(Ladder::Duels, 1).board().clone();
+    start.hazards.set(start.grid.cell(0, 0).unwrap(), 1);
+    let training = Training { starts: vec![start], ..training_on(Ladder::Duels) };
+    assert_eq!(
+        Vec::from_iter(training.networks().unwrap().iter().map(|it| it.name)),
+        ["duel", "other_duel"]
+    );
+}
+
+#[test]
+fn random_turns_open_a_game_in_many_ways_and_kill_no_snake() {
+    let training = training_on(Ladder::Constrictor);
     let boards = (0..268).map(|seed| training.opening(seed).unwrap().board().clone());
     let (usual, boards): (Vec<_>, Vec<_>) = boards.partition(|board| board.turn == 0);
     assert_eq!(usual.len(), 268 / 4);

@@ -10,6 +10,7 @@ use anyhow::{Result, anyhow, ensure};
 use clap::value_parser;
 
 use super::game_args::{FromArgs, GameArgs, Kind, Position, RULE_FLAGS};
+use super::learning::Learning;
 use super::output::warn;
 use super::seats::{LimitArgs, Seat, fill, greeted, use_threads_for};
 use crate::board::Direction;
@@ -18,7 +19,7 @@ use crate::matches::{Entrant, Match, Opening, Seating, Sprt, Tries};
 use crate::rules::{Ladder, Setup};
 
 /// With the flags for the rules, these are the ones that `--report` has no use for.
-const PLAYING_FLAGS: [&str; 20] = [
+const PLAYING_FLAGS: [&str; 21] = [
     "random_turns",
     "roster",
     "game",
@@ -38,6 +39,7 @@ const PLAYING_FLAGS: [&str; 20] = [
     "output",
     "jobs",
     "hash",
+    "learning",
     "tournament",
 ];
 
@@ -75,6 +77,9 @@ pub struct Args {
     tries: Vec<Direction>,
     #[command(flatten)]
     limit: LimitArgs,
+    /// Whether built-in snakes learn their rivals from game to game [default: on where they think by time, off with nodes]
+    #[arg(long, value_name = "on|off", hide_possible_values = true)]
+    learning: Option<Learning>,
     /// Stop once the first side is shown to be HIGH Elo stronger by place, or no more than LOW
     #[arg(long, value_name = "LOW,HIGH", allow_hyphen_values = true, value_parser = sprt)]
     sprt: Option<Sprt>,
@@ -98,6 +103,15 @@ pub fn run(args: Args, presets: &Presets) -> Result<()> {
     }
     let position = args.from.position(&args.game)?;
     let mut entrants = args.limit.entrants(presets, &args.seats(presets, position.is_some())?)?;
+    let learners =
+        entrants.iter_mut().filter(|it| Learning::is_on(args.learning, it.nodes().is_none()));
+    if learners.map(Entrant::learn).filter(|&can| can).count() == 0
+        && args.learning == Some(Learning::On)
+    {
+        warn(
+            "--learning changes nothing here: only built-in snakes that search, other than the levels, can learn",
+        );
+    }
     let is_night = position.is_none() && entrants.len() > 2;
     let matches = match position {
         Some(position) => {
@@ -140,9 +154,7 @@ pub fn run(args: Args, presets: &Presets) -> Result<()> {
 
 /// Whether every seed would give the same game.
 fn is_one_game(setup: &Setup, entrants: &[Entrant]) -> bool {
-    setup.position.is_some()
-        && !setup.has_chance()
-        && entrants.iter().all(|it| it.nodes().is_some())
+    setup.position.is_some() && !setup.has_chance() && entrants.iter().all(Entrant::repeats)
 }
 
 impl Args {

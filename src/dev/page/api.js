@@ -187,10 +187,16 @@ export function review(file, query, signal) {
  */
 export async function think(position, brain, signal) {
   const played = snakeOf(position.moment, position.player)?.played;
+  const beliefs = position.player === position.game.you && position.moment.answer?.beliefs;
   /** @type {Analysis} */
   const analysis = await post(
     "think",
-    { ...brain, seats: String(position.game.players.length), ...(played && { played }) },
+    {
+      ...brain,
+      seats: String(position.game.players.length),
+      ...(played && { played }),
+      ...(beliefs && { beliefs: JSON.stringify(beliefs) }),
+    },
     moveRequest(position),
     signal,
   );

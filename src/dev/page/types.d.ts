@@ -126,7 +126,7 @@ interface Moment {
   food: number[];
   hazards: [cell: number, stack: number][];
   snakes: Snake[];
-  answer?: { move: Direction; depth: number; ms: number } | null;
+  answer?: { move: Direction; depth: number; ms: number; beliefs?: object } | null;
   /** Those who died on the way here. */
   deaths?: Death[];
   over?: boolean;

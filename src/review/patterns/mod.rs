@@ -1,6 +1,5 @@
 //! What keeps going wrong in a folder, where that is more than chance.
 
-pub(super) mod habits;
 mod positions;
 mod results;
 mod traits;

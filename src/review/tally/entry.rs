@@ -12,10 +12,11 @@ use crate::record::selection::Seated;
 use crate::record::synopsis::Synopsis;
 use crate::review::judge::Judge;
 use crate::review::loss::{Loss, Mistake};
-use crate::review::patterns::habits::Habits;
+
 use crate::review::patterns::{Sample, Traits};
 use crate::review::reviewer::Reviewer;
 use crate::review::seat::Seat;
+use crate::rivals::Habits;
 
 /// What a tally takes from a game with no judgement: its own habits and each rival's, and its traits.
 pub(super) type Facts = Seated<(Vec<Habits>, Traits)>;
@@ -68,7 +69,7 @@ impl Reviewer<'_> {
             let loss = Loss::told(&seat, &judgement, |index| match self.remote {
                 Some(_) => Reviewer { watcher: &(), ..*self }.ask_remote(&seat, &[index]).pop()?,
                 None if is_judge => Some(judgement.ratings.get(&index)?.best),
-                None => Some(judge.decide(self.brain, &seat.board(index), self.nodes).direction()),
+                None => Some(judge.decide(self.brain, index, self.nodes).direction()),
             });
             let test = loss.as_ref().and_then(|it| it.lesson.as_ref()).and_then(|lesson| {
                 let board = seat.board(seat.game.index(seat.player, Some(lesson.turn)).ok()?);

@@ -8,7 +8,8 @@ use super::Entry;
 use crate::record::fate::Outcome;
 use crate::record::synopsis::Synopsis;
 use crate::review::kind::Kind;
-use crate::review::patterns::{habits::Habits, scores};
+use crate::review::patterns::scores;
+use crate::rivals::Habits;
 use crate::rules::Ladder;
 use crate::stats::{mean, pooled_interval};
 

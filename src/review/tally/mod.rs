@@ -13,13 +13,13 @@ use serde::Serialize;
 
 use super::kind::Kind;
 use super::loss::Mistake;
-use super::patterns::habits::Habits;
 use super::patterns::{self, Difference, Pattern};
 use super::reviewer::Reviewer;
 use crate::board::Cause;
 use crate::record::collection::{Collection, with_games};
 use crate::record::fate::Outcome;
 use crate::record::selection::Selection;
+use crate::rivals::Habits;
 
 use entry::Entry;
 

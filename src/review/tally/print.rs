@@ -8,9 +8,9 @@ use super::groups::{Group, RivalGroup};
 use super::{Entry, Tally};
 use crate::record::fate::Outcome;
 use crate::review::kind::Kind;
-use crate::review::patterns::habits::Habits;
 use crate::review::print::WHAT_A_CHANCE_IS;
 use crate::review::story::counted;
+use crate::rivals::Habits;
 use crate::table::Column::{Left, Right};
 use crate::table::table;
 

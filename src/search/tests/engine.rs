@@ -35,6 +35,22 @@ fn the_next_turn_goes_on_from_the_tree_unless_food_has_appeared() {
 }
 
 #[test]
+fn only_a_continued_search_goes_on_in_the_tree_of_its_own_turn() {
+    let growth = |is_continued| {
+        let (board, cache) = (&open_duel(), &TreeCache::new(1 << 22));
+        let first = in_cache(board, cache, 5000);
+        let stop = &mut |it| it >= 5000;
+        let second = analyse_with(
+            board,
+            &Parameters::default(),
+            Limits { is_continued, ..Limits::new(cache, stop) },
+        );
+        second.depth.cmp(&first.depth)
+    };
+    assert!(growth(false).is_eq() && growth(true).is_gt());
+}
+
+#[test]
 fn the_trees_of_many_games_stay_within_the_hash() {
     let cache = &TreeCache::within(1 << 18);
     for seed in 0..20 {

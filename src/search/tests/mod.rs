@@ -2,6 +2,7 @@ mod choice;
 mod engine;
 pub(super) mod oracle;
 mod proofs;
+mod rivals;
 
 use super::*;
 use crate::board::Direction::{self, Down, Left, Right, Up};

@@ -93,12 +93,12 @@ impl TreeCache {
 impl Growing<'_> {
     /// Takes out what an earlier turn's search knows of the position with `key`. The rest of that tree
     /// is of no more use, and neither is one that new food has outdated.
-    pub fn resume(&self, key: Key) -> Option<Edge> {
+    pub fn resume(&self, key: Key, is_same_turn: bool) -> Option<Edge> {
+        let ages = if is_same_turn { 0..=0 } else { 1..=MOST_TURNS_LATER };
         let mut kept = self.shared.kept();
         let mut alike = kept.iter_mut().enumerate().rev().filter(|(_, it)| it.salt == self.salt);
         let (index, mut part) = alike.find_map(|(index, it)| {
-            let turns =
-                self.turn.checked_sub(it.turn).filter(|it| (1..=MOST_TURNS_LATER).contains(it))?;
+            let turns = self.turn.checked_sub(it.turn).filter(|it| ages.contains(it))?;
             Some((index, it.root.take_below(turns, key.snakes)?))
         })?;
         self.shared.discard(kept.remove(index)?);

@@ -1,9 +1,9 @@
-//! What the root knows of our moves that the tree does not: the priorities' points, and that a
-//! stranger has made no pact to give way.
+//! What the root knows of our moves that the tree does not: the priorities' points, what each rival
+//! played here before, and that it has made no pact to give way.
 
 use arrayvec::ArrayVec;
 
-use super::by_move::ByMove;
+use super::by_move::{ByMove, BySeat, four};
 use super::node::Node;
 use crate::board::{Board, Direction};
 use crate::eval::{ODDS_SCALE, Payoff, SATURATED, Score, UNITS_PER_POINT};
@@ -19,6 +19,9 @@ pub(in crate::search) struct RootBias {
     factors: [f32; 4],
     /// By our move.
     meetings: [ArrayVec<Meeting, 3>; 4],
+    /// The part of each strategy that is a habit of this position, and by seat the part that is left.
+    repeats: ByMove,
+    fresh: BySeat,
 }
 
 /// A rival that is at least as long as we are may move onto the same cell as we do, and need not.
@@ -46,25 +49,29 @@ impl RootBias {
         let most = scores.into_iter().flatten().max()?;
         let scores = scores.map(|it| Some(it?.saturating_sub(most).max(-2 * SATURATED)));
         let (open, living) = (all_options(board), board.living().count());
+        let repeats = ByMove::each(|way, seat| {
+            let is_open = open[seat].contains(&Direction::ALL[way]);
+            f32::from(is_open) * f32::from(rivals[seat].repeats[way]) / 100.0
+        });
+        let fresh = four(|seat| (1.0 - repeats.0.iter().map(|it| it[seat]).sum::<f32>()).max(0.01));
         let mut deadly: [ArrayVec<Meeting, 3>; 4] = Default::default();
         meetings(board, &open, |[(us, ours), (seat, direction)]| {
             let [our_length, length] = [us, seat].map(|it| board.snakes[it].length());
             if us != 0 || length < our_length || open[seat].len() == 1 {
                 return;
             }
-            // A kill needs no boldness, and is taken to be as likely as any other move.
-            let (is_equal, rival) = (length == our_length, &rivals[seat]);
-            let dares = rival.dares_equal / (1.0 - rival.dares_equal);
-            let odds = if is_equal { parameters.boldness * dares } else { 1.0 };
-            let doubt = rival.recalled(board, seat).map_or(1.0, |(_, trust)| 1.0 - trust);
-            let floor = doubt * odds / (odds + open[seat].len() as f32 - 1.0);
+            // A kill needs no boldness.
+            let (is_equal, dares) =
+                (length == our_length, rivals[seat].dares(length.cmp(&our_length)));
+            let odds = dares / (1.0 - dares) * if is_equal { parameters.boldness } else { 1.0 };
+            let floor = fresh[seat] * odds / (odds + open[seat].len() as f32 - 1.0);
             let survivors = living - 1 - usize::from(is_equal);
             let result = Payoff::of(board).dead(living, survivors, parameters.tie());
             deadly[ours.index()].push(Meeting { seat, direction, floor, result });
         });
         let factors =
             scores.map(|it| it.map_or(0.0, |score| libm::expf(score as f32 / ODDS_SCALE)));
-        Some(Self { scores, factors, meetings: deadly })
+        Some(Self { scores, factors, meetings: deadly, repeats, fresh })
     }
 
     /// Ours that are not left out.
@@ -87,9 +94,16 @@ impl RootBias {
             node.prior.0[way][0] = allowed * (node.prior.0[way][0].sqrt() + 0.1);
             node.strategy.0[way][0] = allowed * (node.strategy.0[way][0] + 0.05);
         }
-        node.strategy = node.strategy.normalised();
+        node.strategy = self.with_repeats(node.strategy.normalised());
         node.widths[0] = allowed.into_iter().map(u8::from).sum();
         node.edges.retain(|edge| allowed[edge.joint.way(0)]);
+    }
+
+    /// What the seats play in place of `strategy`, since some repeat themselves.
+    #[inline(never)]
+    pub(super) fn with_repeats(&self, ByMove(strategy): ByMove) -> ByMove {
+        ByMove::each(|way, seat| self.fresh[seat] * strategy[way][seat] + self.repeats.0[way][seat])
+            .normalised()
     }
 
     /// The `result` of our move `way`, with the risk to its head. In the tree a rival may learn to

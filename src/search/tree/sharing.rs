@@ -41,9 +41,10 @@ impl<'a> SharedTree<'a> {
         worker: &mut Worker<'a, WORDS>,
         cache: &'a TreeCache,
         bias: &'a RootBias,
+        is_continued: bool,
     ) -> Self {
         let growing = cache.begin(worker.salt(), worker.board.turn);
-        let mut root = growing.resume(worker.key()).unwrap_or_else(|| worker.plant());
+        let mut root = growing.resume(worker.key(), is_continued).unwrap_or_else(|| worker.plant());
         // What was proven of it may have needed a move that is now left out.
         (root.bounds, root.is_closed) = (Bounds::NONE, false);
         if let Some(node) = &mut root.child {

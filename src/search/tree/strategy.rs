@@ -73,15 +73,15 @@ impl Node {
         // Near a certain result, a small difference is a large share of what is left.
         let tolerance: BySeat = four(|seat| {
             ((best[seat] * (1.0 - best[seat])).max(0.0).sqrt() + 0.05)
-                / (sharpness * context.rivals[seat].precision)
+                / (sharpness * context.rivals[seat].precision())
         });
         let response = ByMove::each(|way, seat| {
             let kept = tolerance[seat] / (tolerance[seat] + best[seat] - open.0[way][seat]);
             prior[way][seat] * ((kept * kept) * (kept * kept)).max(1e-6)
         })
         .normalised();
-        let ByMove(response) =
-            if is_even { response } else { self.temper.played(response, &self.prior) };
+        let response = if is_even { response } else { self.temper.played(response) };
+        let ByMove(response) = context.bias.map_or(response, |bias| bias.with_repeats(response));
         self.strategy = ByMove::each(|way, seat| {
             strategy[way][seat] + step * (response[way][seat] - strategy[way][seat])
         });

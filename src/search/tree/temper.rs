@@ -1,7 +1,7 @@
-//! How the seats of one node stray from their best responses.
+//! How the seats of one node stray from their best responses where two heads may meet.
 //!
 //! Left alone, the tree would settle on lines in which one of two heads knows that the other gives way.
-//! Real snakes have no such pact. Most give way regardless, some never do, and many repeat themselves.
+//! Real snakes have no such pact. Most give way regardless, and some never do.
 
 use std::cmp::Ordering;
 
@@ -18,48 +18,32 @@ const OUR_WARINESS: f32 = 0.4;
 const MOST_WARINESS: f32 = 0.9;
 const UNIT: f32 = 100.0;
 
+/// By move and seat, how likely the seat thinks it that a deadly head meets it there. Below 0, it is
+/// how often the seat goes there whatever comes of it.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(super) struct Temper {
-    /// By move and seat, how likely the seat thinks it that a deadly head meets it there. Below 0, it is
-    /// how often the seat goes there whatever comes of it.
-    wariness: [[i8; 4]; 4],
-    /// By seat, the part of its strategy that is its prior, whatever the search finds.
-    trust: [u8; 4],
-}
+pub(super) struct Temper([[i8; 4]; 4]);
 
 impl Temper {
-    /// For `board`, where the seats have these `open` moves. What a rival did there before goes into
-    /// the `prior`.
+    /// For `board`, where the seats have these `open` moves.
     #[inline(always)]
     pub fn of<const WORDS: usize>(
         board: &Board<WORDS>,
         open: &[Options; CHOOSERS],
         rivals: &[Rival; CHOOSERS],
-        prior: &mut ByMove,
     ) -> Self {
-        let (mut temper, is_crowd) = (Self::default(), board.living().count() > 2);
+        let (mut temper, is_crowd) = (Self::default(), f32::from(board.living().count() > 2));
         meetings(board, open, |[(seat, way), (other, _)]| {
-            let [length, others] = [seat, other].map(|it| board.snakes[it].length());
-            let dares = match (length.cmp(&others), seat) {
+            let length = board.snakes[seat].length().cmp(&board.snakes[other].length());
+            let wariness = match (length, seat) {
                 (Ordering::Greater, _) => return,
-                (Ordering::Equal, 0) => rivals[other].dares_equal,
-                (Ordering::Equal, _) => rivals[seat].dares_equal,
-                (Ordering::Less, _) => rivals[seat].dares_longer,
-            };
-            let wariness = match seat {
-                0 => f32::from(is_crowd) * OUR_WARINESS * dares,
-                _ => f32::from(is_crowd) * IN_A_CROWD + 1.0 - 2.0 * dares,
-            };
-            temper.wariness[way.index()][seat] = (wariness.min(MOST_WARINESS) * UNIT) as i8;
-        });
-        for seat in (1..CHOOSERS).filter(|&seat| open[seat].len() > 1) {
-            if let Some((shares, trust)) = rivals[seat].recalled(board, seat) {
-                for way in open[seat].iter().map(|way| way.index()) {
-                    prior.0[way][seat] += trust * (shares[way] - prior.0[way][seat]);
+                (_, 0) => is_crowd * OUR_WARINESS * rivals[other].dares(length.reverse()),
+                _ => {
+                    let daring = 2.0 * rivals[seat].dares(length) - 1.0;
+                    is_crowd * IN_A_CROWD * (1.0 - daring.max(0.0)) - daring
                 }
-                temper.trust[seat] = (trust * UNIT) as u8;
-            }
-        }
+            };
+            temper.0[way.index()][seat] = (wariness.min(MOST_WARINESS) * UNIT) as i8;
+        });
         temper
     }
 
@@ -74,22 +58,18 @@ impl Temper {
     pub fn feared(&self, results: ByMove, outlasted: f32, is_root: bool) -> ByMove {
         let scale = four(|seat| f32::from(seat > 0 || !is_root) / UNIT);
         ByMove::each(|way, seat| {
-            let (result, wariness) = (results.0[way][seat], self.wariness[way][seat].max(0));
+            let (result, wariness) = (results.0[way][seat], self.0[way][seat].max(0));
             result - f32::from(wariness) * scale[seat] * (result - outlasted).max(0.0)
         })
     }
 
     /// What the seats play in place of their best `response`.
     #[inline(always)]
-    pub fn played(&self, response: ByMove, prior: &ByMove) -> ByMove {
+    pub fn played(&self, response: ByMove) -> ByMove {
         let daring = ByMove::each(|way, seat| {
-            let least = (-f32::from(self.wariness[way][seat]) / UNIT).max(0.0);
+            let least = (-f32::from(self.0[way][seat]) / UNIT).max(0.0);
             response.0[way][seat] + least / (1.01 - least)
         });
-        let (ByMove(daring), ByMove(prior)) = (daring.normalised(), prior.normalised());
-        let trust = four(|seat| f32::from(self.trust[seat]) / UNIT);
-        ByMove::each(|way, seat| {
-            daring[way][seat] + trust[seat] * (prior[way][seat] - daring[way][seat])
-        })
+        daring.normalised()
     }
 }

@@ -35,7 +35,7 @@ fn grown<T>(
         &STRANGERS,
     )
     .unwrap();
-    let tree = SharedTree::new(&mut worker, &cache, &bias);
+    let tree = SharedTree::new(&mut worker, &cache, &bias, false);
     (0..batches).map_while(|_| tree.simulate(&mut worker)).for_each(drop);
     assert_eq!(worker.board, start, "a simulation is taken back, with its shrink");
     read(&tree, worker, &new_worker)
@@ -176,7 +176,7 @@ fn a_moves_chance_allows_for_a_rival_that_errs_and_for_a_certain_death() {
             fewest_rivals,
             is_sure,
         };
-        let moves = ranked_moves(&root, board, bias, &deaths.map(|it| it.map(proof)));
+        let moves = ranked_moves(&root, board, bias, &deaths.map(|it| it.map(proof)), None);
         Vec::from_iter(moves.iter().map(|it| ((it.chance * 1e4).round(), it.lost_in)))
     };
     assert_eq!(ranked([None, Some((1, false)), None, None])[2], (0.0, None));

@@ -25,6 +25,8 @@ const MAX_PLY: u32 = MAX_UNDO as u32 - 8;
 const PRIOR_POWER: f32 = 0.75;
 /// The odds that any open move gets on top of the policy's.
 const LEAST_PRIOR: f32 = 0.005;
+/// The same for a rival with no precision.
+const CARELESS_PRIOR: f32 = 0.2;
 const STEPS_PER_LOGIT: f32 = 8.0;
 
 /// What some simulations came to.
@@ -249,17 +251,19 @@ impl<'a, const WORDS: usize> Worker<'a, WORDS> {
                     f32::from(edge.logits[seat][way.index()]) * (PRIOR_POWER / STEPS_PER_LOGIT);
             }
             (prior.0[0][seat], widths[seat]) = (0.0, open.len() as u8);
+            let least =
+                LEAST_PRIOR + CARELESS_PRIOR * (1.0 - self.context.rivals[seat].precision());
             for (way, odds) in open.iter().zip(eval::softmax(&logits[..open.len()])) {
-                prior.0[way.index()][seat] = odds + LEAST_PRIOR;
+                prior.0[way.index()][seat] = odds + least;
             }
         }
-        let temper = Temper::of(board, &open, self.context.rivals, &mut prior);
+
         self.free.boxed(Node {
             key: self.key(),
             estimate: edge.value,
             prior,
             strategy: prior.normalised(),
-            temper,
+            temper: Temper::of(board, &open, self.context.rivals),
             edges: SmallVec::new(),
             visits: 0,
             outlasted: Exact::of(self.context.payoff.alive(board.living().count(), 0.0)),

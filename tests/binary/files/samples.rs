@@ -81,7 +81,7 @@ fn a_network_of_the_second_release_opens_whole_and_takes_effect() {
     let path = folder.path().join("network.toml");
     std::fs::write(&path, &file).unwrap();
     let listed = printed(kingsnake(&["networks"]).arg(&path));
-    assert_eq!(listed, "constrictor_duel: 128 units, checksum bccc6e27\n");
+    assert_eq!(listed, "constrictor_duel: 128 units, checksum c674bf31\n");
 
     let board = Simulation::on_ladder(Ladder::Duels, 1).board().clone();
     let chance = |weights: &Weights| {

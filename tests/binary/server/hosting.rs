@@ -168,18 +168,23 @@ fn the_image_runs_on_the_debian_that_built_it_and_fly_restarts_it() {
 }
 
 #[test]
-fn the_image_serves_the_weights_file_beside_the_dockerfile_with_its_networks() {
+fn the_image_serves_the_weights_networks_and_memory_beside_the_dockerfile() {
     let (dockerfile, ignored) =
         (include_str!("../../../Dockerfile"), include_str!("../../../.dockerignore"));
     for part in [
         "weights.tom[l] *.network /weights/\n",
         "--from=build /weights/ /\n",
         "WEIGHTS=/weights.toml\n",
+        "rivals.memor[y] /memory/\n",
+        "--chown=65532:65532 /memory/ /memory/\n",
+        "MEMORY=/memory/rivals.memory ",
     ] {
         assert!(dockerfile.contains(part), "{part}");
     }
     assert!(
-        ["!weights.toml", "!*.network"].iter().all(|it| ignored.lines().any(|line| line == *it))
+        ["!weights.toml", "!*.network", "!rivals.memory"]
+            .iter()
+            .all(|it| ignored.lines().any(|line| line == *it))
     );
 }
 

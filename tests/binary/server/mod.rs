@@ -2,6 +2,8 @@
 
 #[cfg(unix)]
 mod hosting;
+#[cfg(unix)]
+mod learning;
 mod nginx;
 #[cfg(unix)]
 mod nodes;

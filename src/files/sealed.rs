@@ -1,4 +1,4 @@
-//! A binary file of a training: four letters, a format, a checksum and the data. `docs/formats.md` has the
+//! A binary file: four letters, a format, a checksum and the data. `docs/formats.md` has the
 //! layouts.
 
 use std::fs;
@@ -7,12 +7,12 @@ use std::path::Path;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::files::FileError;
+use super::FileError;
 
 const FORMAT: u8 = 1;
 
 /// One kind of them.
-pub(super) struct Sealed {
+pub(crate) struct Sealed {
     pub magic: &'static [u8; 4],
     /// What to say of one that is not sound.
     pub damaged: &'static str,
@@ -27,11 +27,12 @@ impl Sealed {
     pub fn read<T: DeserializeOwned>(&self, path: &Path) -> Result<T, FileError> {
         let bytes = fs::read(path).map_err(|cause| FileError::new(path, cause))?;
         let data = match bytes.strip_prefix(self.magic).and_then(<[u8]>::split_first_chunk::<5>) {
-            Some(([FORMAT, checksum @ ..], body))
-                if *checksum == crc32fast::hash(body).to_le_bytes() =>
+            Some(([_, checksum @ ..], body))
+                if *checksum != crc32fast::hash(body).to_le_bytes() =>
             {
-                postcard::from_bytes(body).ok()
+                None
             }
+            Some(([FORMAT, ..], body)) => postcard::from_bytes(body).ok(),
             Some(([format, ..], _)) if *format > FORMAT => {
                 let cause =
                     format!("has format {format}, and this Kingsnake reads {FORMAT}; upgrade it");
