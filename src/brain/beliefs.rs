@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::Opinion;
 use crate::board::{Board, Direction, letter};
 use crate::eval::UNITS_PER_POINT;
-use crate::search::Rival;
+use crate::search::{Parameters, Rival};
 
 /// The default is a snake among strangers, which never draws its move. `docs/formats.md` describes the JSON.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -17,6 +17,8 @@ pub(crate) struct Beliefs {
     pub rivals: Vec<Rival>,
     /// By move, hundredths of a point for how it turned out in earlier games.
     pub openings: [i16; 4],
+    /// The percentage of its contempt for a draw that it drops, since the rival has proved as strong.
+    pub respect: u8,
 }
 
 impl Beliefs {
@@ -45,7 +47,17 @@ impl Beliefs {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.openings == [0; 4] && self.rivals.iter().all(|it| *it == Rival::STRANGER)
+        self.openings == [0; 4]
+            && self.respect == 0
+            && self.rivals.iter().all(|it| *it == Rival::STRANGER)
+    }
+
+    pub(super) fn applied_to(&self, parameters: &Parameters) -> Parameters {
+        let kept = 1.0 - f32::from(self.respect.min(100)) / 100.0;
+        Parameters {
+            contempt: parameters.contempt.min(kept * parameters.contempt),
+            ..parameters.clone()
+        }
     }
 
     /// Their row in the table of scores, if there are any.

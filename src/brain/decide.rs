@@ -7,7 +7,7 @@ use super::decision::LOOKAHEAD;
 use super::{Beliefs, Decision, Effort, Opinion, Priority, Situation, Weights};
 use crate::board::{Board, Direction};
 use crate::eval::Model;
-use crate::search::{self, Limits, Query, Verdict};
+use crate::search::{self, Limits, Parameters, Query, Verdict};
 
 /// A list of priorities with their weights, and perhaps a search after them. Cloning is cheap.
 #[derive(Clone)]
@@ -88,7 +88,8 @@ impl Brain {
         {
             return fallback;
         }
-        let query = self.query(board, you, &beliefs, fallback.verdicts);
+        let parameters = beliefs.applied_to(&self.weights.lookahead);
+        let query = self.query((board, you), &beliefs, &parameters, fallback.verdicts);
         let decide = |analysis| fallback.with_analysis(analysis, &query, &situation);
         effort.search(&query, start, self.own_nodes, fallback.forced, &decide).unwrap_or(fallback)
     }
@@ -104,27 +105,21 @@ impl Brain {
     ) {
         let only = Direction::ALL
             .map(|way| if way == played { Verdict::Points(0.0) } else { Verdict::RuledOut });
-        search::analyse(
-            &self.query(board, you, beliefs, only),
-            Limits { is_continued: true, ..limits },
-        );
+        let parameters = beliefs.applied_to(&self.weights.lookahead);
+        let query = self.query((board, you), beliefs, &parameters, only);
+        search::analyse(&query, Limits { is_continued: true, ..limits });
     }
 
     fn query<'a>(
         &'a self,
-        board: &'a Board,
-        you: usize,
+        (board, you): (&'a Board, usize),
         beliefs: &'a Beliefs,
+        parameters: &'a Parameters,
         bias: [Verdict; 4],
     ) -> Query<'a> {
         let (model, Beliefs { seed, rivals, .. }) = (self.weights.model(), beliefs);
         let model = Model { style: model.style.starting_from(board, you), ..model };
-        Query {
-            rivals,
-            seed: *seed,
-            bias,
-            ..Query::new(board, you, &self.weights.lookahead, model)
-        }
+        Query { rivals, seed: *seed, bias, ..Query::new(board, you, parameters, model) }
     }
 
     /// The names of its rows in the table of scores, which `off` may list.

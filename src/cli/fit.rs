@@ -45,7 +45,7 @@ pub struct FitArgs {
     /// The size of a fit's first steps [default: as for each shipped network]
     #[arg(long, value_name = "X", value_parser = learning_rate)]
     learning_rate: Option<f32>,
-    /// How much of a turn's label comes from the next turn's. 1 leaves only how the game ended [default: 0.995 for `duel`, else 0.9]
+    /// How much of a turn's label comes from the next turn's. 1 leaves only how the game ended [default: as for each shipped network, 0.95 to 0.99]
     #[arg(long, value_name = "X", value_parser = lambda)]
     lambda: Option<f32>,
     /// The first seed

@@ -48,7 +48,7 @@ pub struct Args {
     /// Rounds of playing and fitting
     #[arg(long, value_name = "N", default_value_t = 5, value_parser = value_parser!(u32).range(1..))]
     generations: u32,
-    /// Games in each generation, on each ladder [default: as for the shipped network, such as 8000 for duels]
+    /// Games in each generation, on each ladder [default: as for the shipped network, such as 4000 for duels]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     games: Option<u32>,
     /// The games that a new network plays against the old one. With 0 it is written untried [default: --games, within 100 and 1000]
@@ -57,10 +57,10 @@ pub struct Args {
     /// The snakes in a game; games take these numbers in turn
     #[arg(long, value_name = "N,...", value_delimiter = ',', default_value = "2,4", conflicts_with = "ladder", value_parser = value_parser!(u8).range(2..=4))]
     snakes: Vec<u8>,
-    /// The nodes searched for each label [default: as for the shipped network, 100 to 300]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(16..))]
-    nodes: Option<u32>,
-    /// Open three games in four, or two with --from, with up to this many turns of random moves [default: as for the shipped network, 0 to 8]
+    /// The nodes that most turns of self-play search. One turn in ten has ten times as many
+    #[arg(long, value_name = "N", default_value_t = 110, value_parser = value_parser!(u32).range(16..))]
+    nodes: u32,
+    /// Open three games in four, or two with --from, with up to this many turns of random moves [default: as for the shipped network, 6 or 8]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(..=100))]
     random_turns: Option<u32>,
     /// Start a quarter of the games at the turning points of the losses in this folder or file
@@ -142,17 +142,17 @@ impl Args {
                 networks_for(Simulation::start(setup, *snakes, 0)?.board(), weights.model());
             recipes.push(Recipe::of(names[usize::from(*snakes > 2)]));
         }
-        let most = |of: fn(&Recipe) -> u32| recipes.iter().map(of).max().unwrap_or(0);
+        let random_turns = recipes.iter().map(|it| it.random_turns).max();
         let games = self
             .games
             .unwrap_or(recipes.iter().map(|it| it.games).sum::<u32>() / recipes.len() as u32);
         Ok(Training {
             setups,
             starts: starts.unwrap_or_default(),
-            random_turns: self.random_turns.unwrap_or(most(|it| it.random_turns)),
+            random_turns: self.random_turns.or(random_turns).unwrap_or(0),
             weights,
             usual: presets.brain.weights().clone(),
-            nodes: self.nodes.unwrap_or(most(|it| it.nodes)).into(),
+            nodes: self.nodes.into(),
             games: u64::from(games) * kinds.len() as u64,
             fit,
         })

@@ -13,6 +13,8 @@ const KEPT: f32 = 0.99;
 const STRANGERS_WEIGHT: f32 = 4.0;
 /// How often a strong snake makes a move that the network hardly expects, and the weight of that.
 const USUAL_SURPRISES: (f32, f32) = (0.04, 20.0);
+/// By how much we take a stranger to be outplayed in a duel, and the weight of that.
+const STRANGERS_DEFICIT: (f32, f32) = (0.2, 12.0);
 /// Before each meeting of heads, the chance that a rival has been replaced by one that dares this often.
 const REDEPLOYMENT: (f32, f32) = (0.005, 0.8);
 /// Once that is this likely, all that was known of it is forgotten.
@@ -33,6 +35,8 @@ pub(super) struct Neighbour {
     pub repeats: Rate,
     /// The part of what we lack at the start of a game against it that we gain in the opening.
     edge: Rate,
+    /// What our duels with it bring beyond what the position after the opening promises.
+    outplayed: Rate,
     /// The chance that it has changed, and now dares.
     changed: f32,
     pub openings: Book,
@@ -65,8 +69,13 @@ pub(super) struct OwnMove {
 }
 
 impl Rate {
+    fn fade(&mut self) {
+        *self = Self { count: KEPT * self.count, total: KEPT * self.total };
+    }
+
     fn add(&mut self, value: f32) {
-        *self = Self { count: KEPT * self.count + value, total: KEPT * self.total + 1.0 };
+        self.fade();
+        *self = Self { count: self.count + value, total: self.total + 1.0 };
     }
 
     fn mean(self, (prior, weight): (f32, f32)) -> f32 {
@@ -125,9 +134,24 @@ impl Neighbour {
         }
     }
 
+    /// Takes in what a duel has brought beyond its opening. One that ended there only lets the others fade,
+    /// so that a rival which is always drawn with is tried again now and then.
+    pub fn see_duel(&mut self, surplus: Option<f32>) {
+        match surplus {
+            Some(surplus) => self.outplayed.add(surplus),
+            None => self.outplayed.fade(),
+        }
+    }
+
+    /// A draw is worth its half only against a rival that we do not outplay.
+    pub fn respect(&self) -> u8 {
+        percent(
+            1.0 - (self.outplayed.mean(STRANGERS_DEFICIT) / STRANGERS_DEFICIT.0).clamp(0.0, 1.0),
+        )
+    }
+
     /// In the opening, `position` is the board as it has it.
     pub fn rival(&self, position: Option<Canonical>) -> Rival {
-        let percent = |share: f32| (100.0 * share).round() as u8;
         let (dares, repeats) = (self.equal_heads.share(), self.repeats.share());
         let repeated = position.map(|position| {
             let entries = self.openings.get(position.key);
@@ -155,4 +179,8 @@ impl Neighbour {
             f32::from(entry.gains) / 100.0 / (f32::from(entry.games) + doubt)
         })
     }
+}
+
+fn percent(share: f32) -> u8 {
+    (100.0 * share).round() as u8
 }

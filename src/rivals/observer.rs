@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::habits::{Habits, moves_seen};
 use super::memory::{Key, Memory};
-use super::neighbour::{Observation, OwnMove};
+use super::neighbour::{Neighbour, Observation, OwnMove};
 use crate::board::{Board, Canonical, Direction};
 use crate::brain::{Beliefs, Brain};
 use crate::eval::{self, ODDS_SCALE, Payoff};
@@ -36,6 +36,8 @@ pub(crate) struct Observer {
     players: Vec<Player>,
     last: Option<Sight>,
     opening: Vec<OwnMove>,
+    /// The share that the opening came to, if the game went on.
+    promise: Option<f32>,
     is_counted: bool,
 }
 
@@ -57,7 +59,16 @@ struct Sight {
 impl Observer {
     pub fn new(memory: &Memory, preset: &str, ladder: Option<Ladder>) -> Self {
         let (memory, (players, last, opening, is_counted)) = (memory.clone(), Default::default());
-        Self { memory, preset: preset.into(), ladder, players, last, opening, is_counted }
+        Self {
+            memory,
+            preset: preset.into(),
+            ladder,
+            players,
+            last,
+            opening,
+            promise: None,
+            is_counted,
+        }
     }
 
     /// Learns from a whole game, as if `brain` had been asked on each turn of `player`.
@@ -84,6 +95,7 @@ impl Observer {
         let prospects = eval::prospects(board, brain.weights().model());
         let share = self.payoff(frame).alive(turn.poses.len(), prospects.chances[seat]);
         if turn.number >= JUDGED_AT {
+            self.promise.get_or_insert(share);
             self.conclude(share);
         }
         let own = opening(board, seat).map(|position| (position, share));
@@ -95,6 +107,10 @@ impl Observer {
         let beliefs = Beliefs {
             rivals: rivals.map(|it| it.unwrap_or(Rival::STRANGER)).collect(),
             openings: own.map_or([0; 4], |(position, _)| self.gains(position)),
+            respect: self
+                .duel_rival()
+                .and_then(|key| self.memory.recall(&key, Neighbour::respect))
+                .unwrap_or(0),
             seed: None,
         };
         self.last = Some(Sight { turn, policies: prospects.policies, own });
@@ -114,12 +130,16 @@ impl Observer {
         let deaths = self.learn_up_to(frame, &turn);
         let died = |death: &&Elimination| death.turn - 1 == number && death.cause.is_some();
         let survivors = before.saturating_sub(deaths.iter().flatten().filter(died).count());
-        match deaths.first() {
-            Some(Some(death)) if died(&death) => {
-                self.conclude(self.payoff(frame).dead(before, survivors, 0.5))
-            }
-            _ if turn.poses.len() == 1 && turn.seat(0).is_some() => self.conclude(1.0),
-            _ => {}
+        let result = match deaths.first() {
+            Some(Some(death)) if died(&death) => self.payoff(frame).dead(before, survivors, 0.5),
+            _ if turn.poses.len() == 1 && turn.seat(0).is_some() => 1.0,
+            _ => return,
+        };
+        self.conclude(result);
+        if let Some(key) = self.duel_rival() {
+            self.memory.update(&key, false, |it| {
+                it.see_duel(self.promise.map(|promise| result - promise))
+            });
         }
     }
 
@@ -212,9 +232,13 @@ impl Observer {
 
     /// `None` for our own snake, and for one with no name.
     fn key(&self, player: usize) -> Option<Key> {
-        let name =
-            Some(&self.players[player].name).filter(|name| player > 0 && !name.is_empty())?;
+        let Player { name, .. } =
+            self.players.get(player).filter(|it| player > 0 && !it.name.is_empty())?;
         Some(Key { preset: self.preset.to_string(), ladder: self.ladder, name: name.to_string() })
+    }
+
+    fn duel_rival(&self) -> Option<Key> {
+        self.key(1).filter(|_| self.players.len() == 2)
     }
 
     fn keys(&self) -> BTreeSet<Key> {

@@ -118,6 +118,18 @@ fn one_dare_in_ten_is_no_change() {
 }
 
 #[test]
+fn a_draw_is_respected_only_with_a_rival_that_holds_its_own_and_not_for_ever() {
+    let after = |surpluses: &[Option<f32>]| {
+        let mut neighbour = Neighbour::default();
+        surpluses.iter().for_each(|&surplus| neighbour.see_duel(surplus));
+        neighbour.respect()
+    };
+    let [even, weak] = [[Some(0.5), Some(-0.5)], [Some(0.5), Some(0.5)]].map(|it| it.repeat(20));
+    let long_ago = [even.clone(), vec![None; 300]].concat();
+    assert_eq!([&[][..], &even, &weak, &long_ago].map(after), [0, 74, 0, 12]);
+}
+
+#[test]
 fn it_comes_to_take_the_middle_food_from_a_rival_that_gives_way() {
     let memory = &Memory::default();
     let eats = |seed| is_in_the_middle(&opening(memory, (Ladder::Duels, 8000), seed, true), 0);

@@ -1,11 +1,8 @@
 //! The settings that made each shipped network, which are the defaults for training it further.
 
-use super::labels::LEAST_LAMBDA;
-
 pub(crate) struct Recipe {
     /// In each generation.
     pub games: u32,
-    pub nodes: u32,
     pub random_turns: u32,
     pub learning_rate: f32,
     pub lambda: f32,
@@ -13,15 +10,16 @@ pub(crate) struct Recipe {
 
 impl Recipe {
     pub fn of(network: &str) -> Self {
-        let (games, nodes, random_turns, learning_rate, lambda) = match network {
-            "duel" => (8000, 200, 6, 0.0005, 0.995),
-            "standard" => (4000, 200, 6, 0.001, LEAST_LAMBDA),
-            "royale" | "royale_duel" => (6000, 150, 6, 0.0012, LEAST_LAMBDA),
-            "constrictor" | "constrictor_duel" => (20_000, 200, 8, 0.001, LEAST_LAMBDA),
-            "wrapped_duel" => (400, 150, 0, 0.001, LEAST_LAMBDA),
-            "large_duel" => (200, 100, 0, 0.001, LEAST_LAMBDA),
-            _ => (540, 300, 0, 0.001, LEAST_LAMBDA),
+        let (games, random_turns, learning_rate, lambda) = match network {
+            "duel" => (4000, 6, 0.0006, 0.99),
+            "standard" => (5000, 6, 0.001, 0.97),
+            "royale" => (4000, 6, 0.001, 0.97),
+            "royale_duel" => (4000, 6, 0.0005, 0.99),
+            "constrictor" | "constrictor_duel" => (16_000, 8, 0.001, 0.95),
+            "wrapped_duel" => (800, 6, 0.001, 0.97),
+            "large_duel" => (150, 6, 0.001, 0.97),
+            _ => (1620, 6, 0.0015, 0.97),
         };
-        Self { games, nodes, random_turns, learning_rate, lambda }
+        Self { games, random_turns, learning_rate, lambda }
     }
 }

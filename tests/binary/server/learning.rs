@@ -98,5 +98,5 @@ fn a_match_learns_where_its_snakes_think_by_time_unless_it_is_told_not_to() {
 fn a_memory_of_release_0_4_opens_whole() {
     let table = shown(Path::new("tests/samples/rivals-0.4.memory"));
     let row = Vec::from_iter(table.lines().nth(1).unwrap().split_whitespace()).join(" ");
-    assert_eq!(row, "12 54 of 58 0 of 0 20 of 83 65 of 75 372 constrictor kingsnake Otter");
+    assert_eq!(row, "12 40 of 41 0 of 0 25 of 86 82 of 89 282 constrictor kingsnake Otter");
 }
