@@ -43,7 +43,7 @@ impl<'a, const WORDS: usize> Evaluator<'a, WORDS> {
     pub fn new(board: &Board<WORDS>, model: Model<'a>) -> Self {
         Self {
             level: Level::new(),
-            measurer: Measurer::new(board, model.horizon),
+            measurer: Measurer::new(board, model.horizon, model.gives_way),
             model,
             formulas: Formula::pair(board, &model),
             measures: Measures::default(),
@@ -53,9 +53,9 @@ impl<'a, const WORDS: usize> Evaluator<'a, WORDS> {
 
     /// A hash of all that a value depends on, but for the board.
     pub fn fingerprint(&self) -> u64 {
-        let (mut hasher, Model { horizon, learned, style, .. }) =
+        let (mut hasher, Model { horizon, learned, style, gives_way, .. }) =
             (DefaultHasher::new(), self.model);
-        horizon.hash(&mut hasher);
+        (horizon, gives_way).hash(&mut hasher);
         [learned, style.aggression, style.appetite, style.centre, style.lead_so_far]
             .map(f32::to_bits)
             .hash(&mut hasher);

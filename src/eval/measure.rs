@@ -36,6 +36,7 @@ impl Measures {
 pub(super) struct Measurer<const WORDS: usize> {
     pub spread: Spread<WORDS>,
     pub horizon: u32,
+    gives_way: [bool; 4],
     /// Only in constrictor.
     pub chambers: Option<Chambers<WORDS>>,
     black: CellSet<WORDS>,
@@ -45,21 +46,21 @@ pub(super) struct Measurer<const WORDS: usize> {
     shrunk_at: u32,
     /// By cell.
     places: Vec<Place>,
-    /// The cell in the middle of those with no hazard.
-    safety: Cell,
     /// One cell, as a share of the board.
     cell_share: f32,
 }
 
 #[derive(Clone, Copy)]
 struct Place {
+    /// The middle of the cells with no hazard, rounded towards this one so that a turned board has the same.
+    safety: Cell,
     /// The health that it takes to get from here to a cell with no hazard.
     escape: f32,
     off_centre: f32,
 }
 
 impl<const WORDS: usize> Measurer<WORDS> {
-    pub fn new(board: &Board<WORDS>, horizon: u32) -> Self {
+    pub fn new(board: &Board<WORDS>, horizon: u32, gives_way: [bool; 4]) -> Self {
         let (grid, spread) = (&board.grid, Spread::new(board));
         let safe = spread.passable - harmful(board);
         let on_rim = |&cell: &Cell| {
@@ -78,17 +79,22 @@ impl<const WORDS: usize> Measurer<WORDS> {
         let place = |(cell, escape): (Cell, i32)| {
             let (x, y) = grid.xy(cell);
             let off_centre = ((x as f32 - middle[0]).abs() + (y as f32 - middle[1]).abs()) / corner;
-            Place { escape: escape as f32, off_centre }
+            let towards = |own: i64, middle: f32| own + (middle - own as f32) as i64;
+            let safety = grid
+                .cell(towards(x, middle[0]), towards(y, middle[1]))
+                .filter(|_| !safe.is_empty());
+            Place { safety: safety.unwrap_or(cell), escape: escape as f32, off_centre }
         };
         let black = grid.black_cells();
         Self {
             horizon,
+            gives_way,
             chambers: board.mode.constrictor.then(|| Chambers::new(grid, black)),
             black,
             shrunk_at: board.turn - board.turn.checked_rem(board.mode.shrink_every).unwrap_or(0),
             rim: safe.only_if(board.mode.royale).iter().filter(on_rim).collect(),
             places: grid.cells().zip(escape_costs(board, safe)).map(place).collect(),
-            safety: grid.cell(middle[0] as i64, middle[1] as i64).expect("a mean of cells is one"),
+
             cell_share: 1.0 / grid.area() as f32,
             spread,
         }
@@ -123,7 +129,7 @@ impl<const WORDS: usize> Measurer<WORDS> {
         let snakes: ArrayVec<_, 4> = board.living().map(|(_, snake)| snake).take(4).collect();
         let mut facts = self.facts(board, &snakes);
         measures.snakes = snakes.len();
-        let claims = claims(simd, board, &self.spread, self.horizon);
+        let claims = claims(simd, board, &self.spread, self.horizon, self.gives_way);
 
         let spare = f32x4::simd_from(simd, facts.health) - float(claims.food_moves);
         if (spare.simd_ge(0.0) & spare.simd_lt(AMPLE_HEALTH)).any_true() {
@@ -169,7 +175,7 @@ impl<const WORDS: usize> Measurer<WORDS> {
                 food_moves: claims.food_moves[lane],
                 tail_moves: claims.tail_moves[lane],
                 health: facts.health[lane] as usize,
-                safety: self.safety,
+                safety: self.places[snakes[lane].head().index()].safety,
             };
             inputs.categories = Categories::of(board, &snakes, (lane, rival), view, reach);
             inputs.moves = view.moves();

@@ -44,6 +44,8 @@ pub(crate) struct Model<'a> {
     /// For how many moves bodies clear in the territory fill.
     pub horizon: u32,
     pub style: Style,
+    /// By seat, whether the snake leaves to an equal any cell that both would reach at once.
+    pub gives_way: [bool; 4],
 }
 
 /// The names of the networks that judge a game on `board`: with two snakes left, and with more.

@@ -3,7 +3,7 @@
 use super::Game;
 use super::turn::Turn;
 use crate::board::{ANY_SIZE, Board, Cause, Cell, Checkpoint, Direction, Snake};
-use crate::rules::play_turn;
+use crate::rules::{open_moves, play_turn};
 
 /// A way in which the board that our rules reach is not the one in the log.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -75,7 +75,7 @@ pub(crate) fn likeliest_moves(game: &Game, index: usize) -> Vec<Direction> {
 
 /// By move, whether `seat` may have died of it at `index`: it fits what follows as well as the
 /// `likeliest` moves do, perhaps with another move of one rival that the file lacks too. A turn into the
-/// snake's own neck always fits, so it counts only where it is the likeliest.
+/// snake's own neck always fits, so it counts only where it is the likeliest or no move was open.
 pub(super) fn fatal_moves(
     game: &Game,
     index: usize,
@@ -86,9 +86,11 @@ pub(super) fn fatal_moves(
     let (least, ..) = trial.cost(likeliest);
     let is_unseen = |&other: &usize| game.move_seen(index, turn.poses[other].player).is_none();
     let unseen = Vec::from_iter((0..likeliest.len()).filter(is_unseen));
+    let board = game.board(index);
+    let had_a_move = open_moves(&board, &board.snakes[seat]).next().is_some();
     Direction::ALL.map(|way| {
         let mut changes = unseen.iter().flat_map(|&other| Direction::ALL.map(|it| (other, it)));
-        let is_neck = trial.headings[seat] == Some(way.opposite());
+        let is_neck = had_a_move && trial.headings[seat] == Some(way.opposite());
         way == likeliest[seat]
             || !is_neck
                 && changes.any(|(other, reply)| {

@@ -120,12 +120,12 @@ impl Rating {
             && !(is_gamble(self.best) && self.played.is_some_and(is_gamble))
     }
 
-    /// Whether `way` still had a chance, and no less of one than the move played.
+    /// Whether `way` still had a chance, and clearly more of one than the move played.
     pub fn bears_out(&self, way: Direction) -> bool {
         let has_chance = self.after(way).is_none_or(|it| it.of_living >= CLEARLY);
         has_chance
             && self.fate(way) >= Fate::Open
-            && self.played.is_none_or(|it| self.lead(way, it) >= 0.0)
+            && self.after(way).and(self.played).is_none_or(|it| self.is_clear(self.lead(way, it)))
     }
 
     /// Whether the move played is known, or made no difference.

@@ -11,6 +11,7 @@ use super::proofs::Prover;
 use super::tree::{RootBias, SharedTree, Worker};
 use super::{Analysis, Limits, Query, Rival};
 use crate::board::at_narrowest;
+use crate::eval::Model;
 use crate::terrain;
 
 /// The fewest nodes in one slice.
@@ -52,7 +53,10 @@ fn search<const WORDS: usize>(query: &Query, limits: Limits) -> Option<Analysis>
     let rivals = &std::array::from_fn(|seat| known(seat).unwrap_or(Rival::STRANGER));
     let bias = &RootBias::new(&board, query.bias, query.parameters, rivals)?;
     let cache = limits.cache;
-    let new_worker = || Worker::new(board.clone(), query.model, query.parameters, rivals, cache);
+    // Elsewhere snakes are seldom equal for long.
+    let gives_way = rivals.map(|rival| board.mode.constrictor && rival.gives_way());
+    let model = Model { gives_way, ..query.model };
+    let new_worker = || Worker::new(board.clone(), model, query.parameters, rivals, cache);
     let mut worker = new_worker();
     let tree = SharedTree::new(&mut worker, cache, bias, limits.is_continued);
     // Wide boards have slow nodes, so they look at the limits more often.

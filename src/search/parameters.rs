@@ -63,7 +63,14 @@ impl Parameters {
     pub fn model<'a>(&'a self, networks: &'a Networks, style: Style) -> Model<'a> {
         let Self { duel, standard, royale, constrictor, other, .. } = self;
         let terms = TermsByMode { duel, standard, royale, constrictor, other };
-        Model { terms, networks, learned: self.learned, horizon: self.horizon, style }
+        Model {
+            terms,
+            networks,
+            learned: self.learned,
+            horizon: self.horizon,
+            style,
+            gives_way: [false; 4],
+        }
     }
 
     /// What a rival counts for us that dies on the same turn.

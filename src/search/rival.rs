@@ -35,6 +35,11 @@ impl Rival {
         f32::from(percent.clamp(1, 99)) / 100.0
     }
 
+    /// Whether it can be counted on to stay off a cell that an equal head could take.
+    pub(super) fn gives_way(&self) -> bool {
+        self.dares_equal <= 12
+    }
+
     /// Above 0, and at most 1.
     #[inline(always)]
     pub(super) fn precision(&self) -> f32 {

@@ -46,7 +46,7 @@ fn a_contested_cell_goes_to_the_longer_snake() {
     let sizes = |drawn: &str| {
         let board: Board<2> = text(drawn).board.reseated(&[0, 1]);
         let [ours, theirs] = vectorized!(Level::new(), true, simd => {
-        let cells = claims(simd, &board, &Spread::new(&board), 0).cells;
+        let cells = claims(simd, &board, &Spread::new(&board), 0, [false; 4]).cells;
         [cells.lane(0), cells.lane(1)]
         });
         ((ours - theirs).len(), (theirs - ours).len())
@@ -77,7 +77,17 @@ proptest! {
         prop_assume!(board.grid.distance(heads[0], heads[1]) > 2);
         board.snakes.extend(heads.map(|head| Snake::new(&board.grid, &[head], 1, 100)));
         let is_ours = |&cell: &Cell| board.grid.distance(heads[0], cell) <= board.grid.distance(heads[1], cell);
-        let ours = vectorized!(Level::new(), true, simd => claims(simd, &board, &Spread::new(&board), 0).cells.lane(0));
+        let ours = vectorized!(Level::new(), true, simd => claims(simd, &board, &Spread::new(&board), 0, [false; 4]).cells.lane(0));
         prop_assert_eq!(ours, CellSet::from_iter(board.grid.cells().filter(is_ours)));
     }
+}
+
+#[test]
+fn a_snake_that_gives_way_loses_the_cells_that_an_equal_reaches_with_it() {
+    let board = &text("A . . . B").board;
+    let cells = |gives_way| crate::simd::portable!(simd => { let cells = claims(simd, board, &Spread::new(board), 0, gives_way).cells; [0, 1].map(|lane| cells.lane(lane).len()) });
+    assert_eq!(
+        [[false; 4], [false, true, false, false], [true; 4]].map(cells),
+        [[3, 3], [3, 2], [3, 3]]
+    );
 }

@@ -75,7 +75,8 @@ fn a_seed_draws_among_the_moves_that_are_as_good_and_always_the_same() {
 fn no_draw_costs_more_than_two_points() {
     let mut differing = 0;
     for seed in 0..150 {
-        let analysis = against(&random_board(11, 11, 2, seed), Rival::STRANGER, Some(seed as u32));
+        let board = Board { turn: 0, ..random_board(11, 11, 2, seed) };
+        let analysis = against(&board, Rival::STRANGER, Some(seed as u32));
         let most = analysis.moves.iter().map(|it| it.chance).fold(0.0, f32::max);
         assert!(most - analysis.best().chance < 0.021, "seed {seed}");
         differing += usize::from(most > analysis.best().chance);

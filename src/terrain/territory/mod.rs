@@ -42,22 +42,25 @@ pub(crate) struct Claims<S: Simd, const WORDS: usize> {
 /// Races from all heads at once (a Voronoi partition).
 ///
 /// Bodies clear for `horizon` moves. A snake can wait for that one move for each cell that it holds.
+/// A seat that `gives_way` loses a tie to an equal snake that does not.
 #[inline(always)]
 pub(crate) fn claims<S: Simd, const WORDS: usize>(
     simd: S,
     board: &Board<WORDS>,
     spread: &Spread<WORDS>,
     horizon: u32,
+    gives_way: [bool; 4],
 ) -> Claims<S, WORDS> {
     let horizon = if board.mode.constrictor { 0 } else { MAX_HORIZON.min(horizon as usize) };
     let mut clearing = [CellSet::<WORDS>::EMPTY; MAX_HORIZON];
     let zero = u64x4::splat(simd, 0);
-    let (mut heads, mut tails, mut lengths, mut snakes) = (!zero, !zero, zero, 0);
-    for (_, snake) in board.living() {
+    let (mut heads, mut tails, mut ranks, mut snakes) = (!zero, !zero, zero, 0);
+    for (seat, snake) in board.living() {
+        let rank = 2 * snake.length() + usize::from(gives_way.get(seat) != Some(&true));
         let lane = u64x4::simd_from(simd, [0, 1, 2, 3]).simd_eq(snakes);
         heads = lane.select(u64x4::splat(simd, snake.head().index() as u64), heads);
         tails = lane.select(u64x4::splat(simd, snake.tail().index() as u64), tails);
-        lengths = lane.select(u64x4::splat(simd, snake.length() as u64), lengths);
+        ranks = lane.select(u64x4::splat(simd, rank as u64), ranks);
         snakes += 1;
         for (turn, cleared) in
             clearing[..horizon.min(snake.length())].iter_mut().enumerate().skip(snake.stacked())
@@ -66,7 +69,7 @@ pub(crate) fn claims<S: Simd, const WORDS: usize>(
         }
     }
     let (food, tails) = (Lanes::splat(simd, &board.food), Lanes::singles(tails));
-    let mut race = Race::new(simd, spread, &(spread.passable - board.occupied()), lengths, snakes);
+    let mut race = Race::new(simd, spread, &(spread.passable - board.occupied()), ranks, snakes);
     let mut claims = Claims {
         cells: Lanes::singles(heads),
         near: zero,

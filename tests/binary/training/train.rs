@@ -184,7 +184,7 @@ fn the_defaults_are_those_that_made_the_shipped_network() {
     // The conditions are written before a share is found to be empty.
     complaint(&mut kingsnake(&["train", "--ladder=duels", "--data", &data, "--share=41/41"]));
     let conditions = fs::read_to_string(format!("{data}/training.txt")).unwrap();
-    for setting in ["8000 games", "200 nodes", "6 random turns", "their own lambdas"] {
+    for setting in ["4000 games", "110 nodes", "6 random turns", "their own lambdas"] {
         assert!(conditions.contains(setting), "{conditions}");
     }
 }
@@ -213,11 +213,11 @@ fn another_lambda_fits_another_network_and_resumes_no_folder() {
     let [data, trained] = ["data", "trained.toml"].map(|name| scratch.path(name));
     tiny_training(&scratch, &["--generations=1", "-o", &trained]).assert().success();
     let fit = |flag: &str| kingsnake(&["fit", &data, flag, "-o", &scratch.path(flag)]);
-    let [usual, least, most] = ["--passes=1", "--lambda=0.9", "--lambda=1"].map(|flag| {
+    let [usual, own, most] = ["--passes=1", "--lambda=0.95", "--lambda=1"].map(|flag| {
         fit(flag).assert().success();
         fs::read(scratch.path(flag)).unwrap()
     });
-    assert!(usual == least && usual != most);
+    assert!(usual == own && usual != most);
     let too_small = fit("--lambda=0.5").assert().code(2).get_output().stderr.clone();
     assert!(String::from_utf8_lossy(&too_small).contains("expected 0.9 to 1"));
     let resumed = &mut tiny_training(&scratch, &["--lambda=1", "-o", &trained]);
