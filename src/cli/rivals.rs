@@ -53,7 +53,7 @@ pub fn run(args: Args, presets: &Presets) -> Result<()> {
             warn("some of the games do not say which snake is yours. Name it with --you");
         }
         // The latest games count most.
-        games.sort_by_key(|it| it.value.synopsis.origin.date.or_else(|| it.source.modified()));
+        games.sort_by_key(|it| it.date());
         for found in &games {
             let game = found.game().map_err(anyhow::Error::msg).with_context(|| found.name())?;
             Observer::new(&memory, preset, game.ladder()).replay(&game, found.value.player, &brain);

@@ -20,7 +20,6 @@ use crate::terrain::{Chambers, Claims, Lanes, Spread, claims};
 #[repr(align(64))]
 pub(crate) struct Measures {
     pub snakes: usize,
-
     /// By term, then by lane.
     pub(super) terms: [[f32; 4]; TERMS],
     pub inputs: [Inputs; 4],
@@ -94,7 +93,6 @@ impl<const WORDS: usize> Measurer<WORDS> {
             shrunk_at: board.turn - board.turn.checked_rem(board.mode.shrink_every).unwrap_or(0),
             rim: safe.only_if(board.mode.royale).iter().filter(on_rim).collect(),
             places: grid.cells().zip(escape_costs(board, safe)).map(place).collect(),
-
             cell_share: 1.0 / grid.area() as f32,
             spread,
         }

@@ -26,7 +26,6 @@ impl Units {
 
 pub(crate) struct Network {
     pub layers: Layers<i16>,
-
     tables: OnceLock<Tables>,
 }
 

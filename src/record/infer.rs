@@ -83,11 +83,10 @@ pub(super) fn fatal_moves(
     likeliest: &[Direction],
 ) -> [bool; 4] {
     let (turn, mut trial) = (&game.turns[index], Trial::new(game, index));
+    let had_a_move = open_moves(&trial.board, &trial.board.snakes[seat]).next().is_some();
     let (least, ..) = trial.cost(likeliest);
     let is_unseen = |&other: &usize| game.move_seen(index, turn.poses[other].player).is_none();
     let unseen = Vec::from_iter((0..likeliest.len()).filter(is_unseen));
-    let board = game.board(index);
-    let had_a_move = open_moves(&board, &board.snakes[seat]).next().is_some();
     Direction::ALL.map(|way| {
         let mut changes = unseen.iter().flat_map(|&other| Direction::ALL.map(|it| (other, it)));
         let is_neck = had_a_move && trial.headings[seat] == Some(way.opposite());

@@ -92,20 +92,23 @@ impl Selection<'_> {
         }
         let mut originals = originals.into_iter();
         games.retain(|it| {
-            let Synopsis { origin, ladder, rivals, .. } = &it.value.synopsis;
+            let Synopsis { ladder, rivals, .. } = &it.value.synopsis;
             let is_met = |name: &String| {
                 rivals.iter().any(|it| it.who.name.to_lowercase() == printable(name).to_lowercase())
             };
             let is_chosen = originals.next() == Some(None)
                 && (self.ladders.is_empty() || ladder.is_some_and(|it| self.ladders.contains(&it)))
                 && (self.rivals.is_empty() || self.rivals.iter().any(is_met));
-            // The official CLI logs no date, so the file's stands in.
-            is_chosen
-                && self
-                    .since
-                    .is_none_or(|since| origin.date.or_else(|| it.source.modified()) >= Some(since))
+            is_chosen && self.since.is_none_or(|since| it.date() >= Some(since))
         });
         (games, skipped)
+    }
+}
+
+impl<T> Found<Seated<T>> {
+    /// The official CLI logs no date, so the file's stands in.
+    pub fn date(&self) -> Option<Timestamp> {
+        self.value.synopsis.origin.date.or_else(|| self.source.modified())
     }
 }
 

@@ -58,16 +58,15 @@ struct Sight {
 
 impl Observer {
     pub fn new(memory: &Memory, preset: &str, ladder: Option<Ladder>) -> Self {
-        let (memory, (players, last, opening, is_counted)) = (memory.clone(), Default::default());
         Self {
-            memory,
+            memory: memory.clone(),
             preset: preset.into(),
             ladder,
-            players,
-            last,
-            opening,
+            players: Vec::new(),
+            last: None,
+            opening: Vec::new(),
             promise: None,
-            is_counted,
+            is_counted: false,
         }
     }
 
@@ -84,7 +83,8 @@ impl Observer {
 
     /// Learns from the moves that led to `frame`, and says what the snake in seat `you` is to believe there.
     pub fn see(&mut self, frame: &Frame, you: usize, brain: &Brain) -> Beliefs {
-        let Some(turn) = self.enrol(frame, you).and_then(|()| self.pack(frame)) else {
+        self.enrol(frame, you);
+        let Some(turn) = self.pack(frame) else {
             return Beliefs::default();
         };
         self.learn_up_to(frame, &turn);
@@ -100,8 +100,8 @@ impl Observer {
         }
         let own = opening(board, seat).map(|position| (position, share));
         let rival = |(seat, player): (usize, usize)| {
-            let position = opening(board, seat);
-            self.key(player).and_then(|key| self.memory.recall(&key, |it| it.rival(position)))
+            let (key, position) = (self.key(player)?, opening(board, seat));
+            self.memory.recall(&key, |it| it.rival(position))
         };
         let rivals = turn.poses.iter().map(|pose| pose.player).enumerate().map(rival);
         let beliefs = Beliefs {
@@ -144,7 +144,7 @@ impl Observer {
     }
 
     /// Takes the players from the first frame that is small enough.
-    fn enrol(&mut self, frame: &Frame, you: usize) -> Option<()> {
+    fn enrol(&mut self, frame: &Frame, you: usize) {
         let board = &frame.board;
         if self.players.is_empty()
             && board.living().count() <= MOST_SNAKES
@@ -158,7 +158,6 @@ impl Observer {
             self.players =
                 [you].into_iter().chain(rivals).map(|seat| player(&frame.snakes[seat])).collect();
         }
-        self.players.first().map(drop)
     }
 
     /// `None` unless each of its living snakes is a player of its own.
@@ -207,8 +206,11 @@ impl Observer {
 
     /// Our opening has come to this share of the rivals.
     fn conclude(&mut self, result: f32) {
+        if self.opening.is_empty() {
+            return;
+        }
         let moves = std::mem::take(&mut self.opening);
-        for key in self.keys().iter().filter(|_| !moves.is_empty()) {
+        for key in &self.keys() {
             self.memory.update(key, false, |it| it.see_result(&moves, result));
         }
     }

@@ -3,6 +3,7 @@
 use super::Verdict;
 use super::proofs::Bounds;
 use crate::board::Direction;
+use crate::eval::{Score, score_of};
 
 /// Some turns, each with a move for each seat that lives to make one.
 pub(crate) type Line = Vec<Vec<Option<Direction>>>;
@@ -59,6 +60,13 @@ pub(crate) struct MoveAnalysis {
     pub lost_in: Option<u32>,
     /// The chance holds the price of heads that may meet, where the line has them miss.
     pub risks_heads: bool,
+}
+
+impl MoveAnalysis {
+    /// What the choice goes by: the score of its chance, and the priorities' `bias`.
+    pub(super) fn total(&self, bias: impl Fn(Direction) -> Score) -> Score {
+        score_of(self.chance) + bias(self.direction)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -64,20 +64,18 @@ pub(super) fn choose(moves: &mut [MoveAnalysis], bias: impl Fn(Direction) -> Sco
         // The bits of a positive float have its order.
         Reverse((it.chance.to_bits(), it.bounds.won_in().map(Reverse), lasts))
     });
-    let total = |it: &MoveAnalysis| score_of(it.chance) + bias(it.direction);
     let is_won = moves[0].bounds.won_in().is_some();
     let is_open =
         |&at: &usize| at == 0 || !is_won && moves[at].dead_by.or(moves[at].lost_in).is_none();
-    let choice = (0..moves.len()).filter(is_open).rev().max_by_key(|&at| total(&moves[at]));
+    let choice = (0..moves.len()).filter(is_open).rev().max_by_key(|&at| moves[at].total(&bias));
     moves[..=choice.unwrap_or(0)].rotate_right(1);
     give_verdicts(moves, bias);
 }
 
 /// No verdict may outrank that of the choice, so a gamble that is chosen is no loss in name.
 fn give_verdicts(moves: &mut [MoveAnalysis], bias: impl Fn(Direction) -> Score) {
-    let total = |it: &MoveAnalysis| score_of(it.chance) + bias(it.direction);
     let is_won = moves[0].bounds.won_in().is_some();
-    let (best_chance, best_total) = (moves[0].chance, total(&moves[0]));
+    let (best_chance, best_total) = (moves[0].chance, moves[0].total(&bias));
     let all_lose = moves.iter().all(|it| it.lost_in.is_some());
     let points = |score: Score| Verdict::Points(score as f32 / UNITS_PER_POINT);
     for (at, it) in moves.iter_mut().enumerate() {
@@ -88,7 +86,7 @@ fn give_verdicts(moves: &mut [MoveAnalysis], bias: impl Fn(Direction) -> Score) 
                 punished: 1.0 - it.chance.min(best_chance),
             },
             _ if is_won => points(score_of(it.chance)),
-            _ => points(total(it).min(best_total) - bias(it.direction)),
+            _ => points(it.total(&bias).min(best_total) - bias(it.direction)),
         };
     }
 }

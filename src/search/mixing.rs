@@ -7,7 +7,7 @@ use rand_chacha::ChaCha8Rng;
 use super::MoveAnalysis;
 use super::tree::{Node, RootBias};
 use crate::board::{Board, Direction};
-use crate::eval::{ODDS_SCALE, Score, score_of};
+use crate::eval::{ODDS_SCALE, Score};
 
 /// Positions recur often enough to be worth varying, and remembering, up to this turn.
 pub(crate) const OPENING_TURNS: u32 = 20;
@@ -27,14 +27,13 @@ pub(super) fn draw<const WORDS: usize>(
     bias: &RootBias,
     seed: u32,
 ) -> usize {
-    let (best, total) =
-        (&moves[0], |it: &MoveAnalysis| score_of(it.chance) + bias.score(it.direction));
+    let (best, bias) = (&moves[0], |way| bias.score(way));
     let is_as_good = |it: &MoveAnalysis| {
         let stake = stake(root, it.direction, best.direction) / (best.chance * (1.0 - best.chance));
         let guess = ((STAKE_SPENT * stake * ODDS_SCALE) as Score).min(IN_A_GUESS);
         let margin = guess.max(if board.turn < OPENING_TURNS { IN_THE_OPENING } else { LATER });
         let is_as_safe = it.dead_by.is_none() && (it.lost_in.is_none() || best.lost_in.is_some());
-        is_as_safe && total(best) - total(it) <= margin
+        is_as_safe && best.total(bias) - it.total(bias) <= margin
     };
     // Near the end of a game, the order of equals is that of the quickest win or the slowest loss.
     let is_open = (0.01..0.99).contains(&best.chance);

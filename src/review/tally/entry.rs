@@ -12,7 +12,6 @@ use crate::record::selection::Seated;
 use crate::record::synopsis::Synopsis;
 use crate::review::judge::Judge;
 use crate::review::loss::{Loss, Mistake};
-
 use crate::review::patterns::{Sample, Traits};
 use crate::review::reviewer::Reviewer;
 use crate::review::seat::Seat;
