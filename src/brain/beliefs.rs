@@ -7,6 +7,9 @@ use crate::board::{Board, Direction, letter};
 use crate::eval::UNITS_PER_POINT;
 use crate::search::{Parameters, Rival};
 
+/// Their row in the table of scores.
+pub(super) const MEMORY: &str = "memory";
+
 /// The default is a snake among strangers, which never draws its move. `docs/formats.md` describes the JSON.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -62,7 +65,7 @@ impl Beliefs {
 
     /// Their row in the table of scores, if there are any.
     pub(super) fn opinion(&self, board: &Board, explained: bool) -> Option<Opinion> {
-        let mut opinion = (!self.is_empty()).then(|| Opinion::new("memory", 1.0, explained))?;
+        let mut opinion = (!self.is_empty()).then(|| Opinion::new(MEMORY, 1.0, explained))?;
         for way in Direction::ALL {
             opinion.add(way, f32::from(self.openings[way.index()]) / UNITS_PER_POINT);
         }

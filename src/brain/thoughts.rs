@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::ser::{Serialize, Serializer};
 
+use super::beliefs::MEMORY;
 use super::decision::{LOOKAHEAD, rounded_chance};
 use super::sentence::percent;
 use super::{Decision, Opinion, Verdict};
@@ -163,7 +164,9 @@ impl Thoughts {
         let least = if self.search.is_some() { NEGLIGIBLE } else { 0.0 };
         let counts =
             |score: &Shown| !matches!(score, Shown::Points(points) if points.abs() <= least);
-        (priority == LOOKAHEAD && self.search.is_some()) || self.scores_of(priority).any(counts)
+        // Beliefs act inside the search, so they count even where their row has no points.
+        ([LOOKAHEAD, MEMORY].contains(&priority) && self.search.is_some())
+            || self.scores_of(priority).any(counts)
     }
 
     fn scores_of(&self, priority: &str) -> impl Iterator<Item = &Shown> {
