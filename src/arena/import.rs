@@ -7,7 +7,7 @@ use crate::record::fate::Outcome;
 use crate::record::{ABORTED, Game, Notes, ReadError};
 use crate::wire::{EngineGame, Frame, MAX_GAME_BYTES, WireError};
 
-pub(super) const NO_SEAT: &str = "the names do not show whose seat is whose; review it with --you";
+pub(super) const NO_SEAT: &str = "the names do not show which snake is yours; review it with --you";
 
 /// The most frames that the arena sends at a time.
 const PAGE: usize = 100;

@@ -13,7 +13,7 @@ use crate::table::table;
 /// Shown above a snake, and as many below.
 const NEIGHBOURS: usize = 2;
 
-/// `docs/arena.md` describes the JSON. Its texts are safe to print.
+/// `docs/reference/json.md` describes the JSON. Its texts are safe to print.
 #[derive(Debug, Serialize)]
 pub(crate) struct Standings {
     #[serde(flatten)]

@@ -10,7 +10,7 @@ use crate::search::{Parameters, Rival};
 /// Their row in the table of scores.
 pub(super) const MEMORY: &str = "memory";
 
-/// The default is a snake among strangers, which never draws its move. `docs/formats.md` describes the JSON.
+/// The default is a snake among strangers, which never draws its move. `docs/reference/formats.md` describes the JSON.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Beliefs {

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use super::explanation::Explanation;
 use super::{Opinion, Situation, Verdict};
 use crate::board::{CellSet, Direction};
-use crate::eval::Payoff;
+use crate::eval::{Payoff, Reason};
 use crate::search::{Analysis, MoveAnalysis, Query};
 use crate::{eval, rules};
 
@@ -97,6 +97,14 @@ impl Decision {
 
     fn share_of(&self, analysis: &MoveAnalysis) -> f64 {
         rounded_chance(self.outlasted + (1.0 - self.outlasted) * analysis.chance)
+    }
+
+    /// What the choice has most over `other`, where the search was explained and neither is proven.
+    pub(crate) fn main_reason_against(&self, other: Direction) -> Option<Reason> {
+        let reasons = |way| self.explanations.iter().find(|it| it.way == way)?.reasons;
+        let (ours, theirs) = (reasons(self.direction)?, reasons(other)?);
+        let lead = |&reason: &Reason| ours[reason as usize] - theirs[reason as usize];
+        Reason::ALL.into_iter().max_by(|a, b| lead(a).total_cmp(&lead(b)))
     }
 
     pub(crate) fn analysis_of(&self, direction: Direction) -> Option<&MoveAnalysis> {

@@ -26,7 +26,7 @@ impl fmt::Display for Limit {
     }
 }
 
-/// The budget for looking ahead, with what earlier searches on it have learned.
+/// The nodes to search, with what earlier searches on it have learned.
 ///
 /// Use one `Effort` for all the turns of a game: the budget is for each decision.
 pub struct Effort<'a> {

@@ -10,7 +10,7 @@ pub(crate) const LEVELS: [&str; 10] = [
 
 impl Brain {
     /// From 1. The weak ones lack what a beginner's snake lacks, and the strong ones look less far.
-    /// `docs/figures.md` has the matches that the noise and the nodes are set by.
+    /// `docs/reference/figures.md` has the matches that the noise and the nodes are set by.
     pub(crate) fn level(level: usize, weights: &Weights) -> Self {
         let alive = || Self::empty(weights).then(Wall).then(Body);
         match level {

@@ -15,7 +15,7 @@ use crate::search::Line;
 /// Beside the look-ahead, a row whose points all lie within this of 0 is not printed.
 const NEGLIGIBLE: f64 = 0.05;
 
-/// Why a decision came out as it did. `docs/brain.md` describes the JSON.
+/// Why a decision came out as it did. `docs/reference/json.md` describes the JSON.
 #[derive(Debug, serde::Serialize)]
 pub(crate) struct Thoughts {
     pub sentence: String,

@@ -21,7 +21,7 @@ pub struct AdviserArgs {
     /// Which game, by id, where a file or a folder holds several
     #[arg(long, value_name = "ID")]
     pub game: Option<String>,
-    /// Whose seat to take, by id, name or letter [default: the file's own, a Kingsnake, or the first]
+    /// Which snake is yours, by id, name or letter [default: the one that the file names, a Kingsnake, or the first]
     #[arg(long, value_name = "NAME")]
     pub you: Option<String>,
     #[command(flatten)]
@@ -30,10 +30,10 @@ pub struct AdviserArgs {
 
 #[derive(clap::Args)]
 pub struct SnakeArgs {
-    /// The snake to ask: a URL, or PRESET[:weights.toml][@nodes=N|@ms=N] [default: the one that `serve` plays]
+    /// The snake to ask [default: the one that `serve` plays]
     #[arg(long, value_name = "SNAKE")]
     snake: Option<String>,
-    /// A TOML file that overrides the preset's weights
+    /// A file of weights for that snake, if it is a built-in one
     #[arg(long, value_name = "FILE")]
     weights: Option<PathBuf>,
     /// Milliseconds for a reply from a snake at a URL [default: the game's own, or 500]
@@ -88,7 +88,10 @@ impl SnakeArgs {
     /// `nodes` is the command's `--nodes`.
     pub fn adviser(&self, presets: &Presets, nodes: Option<u64>) -> Result<Adviser> {
         let (snake, (brain, running)) = (self.parsed(presets)?, self.snake(presets)?);
-        ensure!(snake.budget().and(nodes).is_none(), "--snake has a budget, and so does --nodes");
+        ensure!(
+            snake.budget().and(nodes).is_none(),
+            "--snake has a limit after its @, and --nodes gives another"
+        );
         let running = running.filter(|_| snake.url().is_some());
         if nodes.is_some() && (running.is_some() || !brain.looks_ahead()) {
             warn("--nodes has no effect on a snake that is at a URL or does not look ahead");

@@ -20,7 +20,7 @@ pub struct Args {
     /// The turn of a log [default: that snake's last]
     #[arg(long, value_name = "N")]
     turn: Option<u32>,
-    /// The budget for looking ahead [default: 100000]
+    /// The nodes to search [default: 100000]
     #[arg(long, value_name = "N")]
     nodes: Option<u64>,
     /// Play for first place alone, as where the game's source is `tournament`

@@ -33,25 +33,25 @@ pub struct FitArgs {
     /// Use no shipped network. One that --weights lacks starts from its `duel` or `standard`, or at random
     #[arg(long)]
     from_nothing: bool,
-    /// Fit only these networks, such as `standard`
+    /// Train only these networks, such as `standard`
     #[arg(long, value_name = "NAME,...", value_delimiter = ',', value_parser = Networks::names())]
     only: Vec<String>,
     /// The units of the first layer: 128, 256, 384 or 512 [default: as many as each network has]
     #[arg(long, value_name = "N", value_parser = width)]
     units: Option<usize>,
-    /// The times that a fit goes through its positions
+    /// The times that training goes through its positions
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(1..=10_000))]
     passes: u32,
-    /// The size of a fit's first steps [default: as for each shipped network]
+    /// The size of the first steps of gradient descent [default: as for each shipped network]
     #[arg(long, value_name = "X", value_parser = learning_rate)]
     learning_rate: Option<f32>,
-    /// How much of a turn's label comes from the next turn's. 1 leaves only how the game ended [default: as for each shipped network, 0.95 to 0.99]
+    /// How much of a turn's training target comes from later turns. With 1, only the game's result counts [default: as for each shipped network, 0.95 to 0.99]
     #[arg(long, value_name = "X", value_parser = lambda)]
     lambda: Option<f32>,
     /// The first seed
     #[arg(short = 'r', long, default_value_t = 2_000_000)]
     seed: u64,
-    /// Games or fits at once [default: one for each core]
+    /// Threads to use [default: one for each core]
     #[arg(short, long, value_name = "N", value_parser = value_parser!(u16).range(1..=256))]
     jobs: Option<u16>,
 }

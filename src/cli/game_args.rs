@@ -26,7 +26,7 @@ const ALL_LADDERS: &str = "all";
 
 #[derive(clap::Args)]
 pub struct GameArgs {
-    /// Play with the public arena's exact seats and settings
+    /// Play as this ladder of the public arena does, with its settings and number of snakes
     #[arg(long, ignore_case = true, conflicts_with_all = RULE_FLAGS, value_parser = ladder_names())]
     ladder: Option<String>,
     /// The board's width
@@ -101,7 +101,7 @@ pub struct FromArgs {
     /// The turn of that game [default: its first]
     #[arg(long, value_name = "N", requires = "from")]
     turn: Option<u32>,
-    /// The snake that the first seat plays, by name, id or letter [default: the file's own]
+    /// The snake in that file that the first player takes over, by name, id or letter [default: the file's own]
     #[arg(long, value_name = "NAME", requires = "from")]
     you: Option<String>,
 }

@@ -39,9 +39,23 @@ const GROUPS: [(&str, &[&str]); 6] = [
             "train --ladder royale --data royale-data -o royale.toml",
             "fit royale-data --units 256 -o wide.toml",
             "networks royale.toml",
+            "label games --nodes 2000 > labels.jsonl",
         ],
     ),
     ("Set up and check", &["completions bash", "check-rules game.jsonl", "bench"]),
+];
+
+/// What the help of a command adds, where one of its arguments has the word.
+const WORDS: [(&str, &str); 2] = [
+    (
+        "SNAKE",
+        "A SNAKE is a URL, or a built-in one: kingsnake, classic, tour, or level1 to level10.\n\
+         A built-in one may have a weights file and a limit: kingsnake:mine.toml@nodes=500, or @ms=5.",
+    ),
+    (
+        "nodes",
+        "A node is one turn that the search plays out. A core searches about a million a second.",
+    ),
 ];
 
 /// `command` with its help. clap itself has one heading for all subcommands.
@@ -55,7 +69,19 @@ pub fn grouped(mut command: Command) -> Command {
             command = command.mut_subcommand(name, |it| {
                 let about = it.get_about().cloned().unwrap_or_default();
                 _ = writeln!(list, "  {name:<12} {about}\n{:17}kingsnake {example}", "");
-                it.after_help(format!("{bold}Example:{bold:#}\n  kingsnake {example}"))
+                let has = |word: &str| {
+                    it.get_arguments().any(|arg| {
+                        arg.get_id() == word
+                            || arg.get_value_names().is_some_and(|names| names[0] == word)
+                    })
+                };
+                let words = String::from_iter(
+                    WORDS
+                        .iter()
+                        .filter(|(word, _)| has(word))
+                        .map(|(_, meaning)| format!("{meaning}\n\n")),
+                );
+                it.after_help(format!("{words}{bold}Example:{bold:#}\n  kingsnake {example}"))
             });
         }
         list.push('\n');

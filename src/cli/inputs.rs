@@ -1,4 +1,4 @@
-//! Arguments that several commands share: games on file, and threads.
+//! Arguments that several commands share: games on file, ladders and threads.
 
 use std::path::Path;
 
@@ -7,6 +7,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use super::output::warn;
 use crate::record::collection::Collection;
 use crate::record::{Game, ReadError, printable};
+use crate::rules::Ladder;
 
 /// The games in a file or a folder, or on standard input for `-`.
 pub fn read_games(path: &Path) -> Result<Collection> {
@@ -58,4 +59,8 @@ pub fn read_game(path: &Path, id: Option<&str>, you: Option<&str>) -> Result<Gam
 pub fn use_threads(jobs: Option<u16>) -> Result<()> {
     // Rayon reads 0 as its default.
     Ok(rayon::ThreadPoolBuilder::new().num_threads(jobs.map_or(0, usize::from)).build_global()?)
+}
+
+pub fn ladder_named(name: &str) -> Result<Ladder, &'static str> {
+    Ladder::named(name).ok_or("expected duels, standard, royale or constrictor")
 }

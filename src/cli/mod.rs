@@ -15,6 +15,7 @@ mod help;
 mod import;
 mod inputs;
 mod interrupt;
+mod label;
 mod ladder;
 mod learning;
 mod logging;
@@ -58,9 +59,9 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Answer a game engine's webhooks
+    /// Run the snake as a web server, for the arena or the official CLI to call
     Serve(serve::Args),
-    /// Show what the snake makes of a position
+    /// Show which move the snake chooses in a position, and why
     Explain(explain::Args),
     /// Review a game, or sum up how a folder of games was lost
     Replay(replay::Args),
@@ -70,25 +71,27 @@ enum Command {
     Rate(rate::Args),
     /// Ask a snake about the built-in puzzles, or about your own positions
     Test(test::Args),
-    /// Mine new puzzles from games, and print them
+    /// Find new puzzles by playing games, and print them
     Puzzles(puzzles::Args),
     /// Show where a snake stands on the public arena's ladders
     Ladder(ladder::Args),
     /// Save games from the public arena
     Import(import::Args),
-    /// Replay logs through our rules, and report any difference
+    /// Check that Kingsnake's rules agree with logs of the official CLI
     CheckRules(check_rules::Args),
-    /// Play one game on our own rules
+    /// Play one game on this machine
     Play(play::Args),
     /// Play many games between snakes, or report on earlier ones
     Match(matches::Args),
-    /// Tune weights by play
+    /// Search for better weights by playing games
     Tune(tune::Args),
     /// Print every weight with its default, range and meaning, as a file for --weights
     Weights,
-    /// Train the evaluation's networks by self-play
+    /// Print the snake's judgement of every turn of some games, as JSON lines
+    Label(label::Args),
+    /// Train the snake's neural networks on games against itself
     Train(train::Args),
-    /// Fit the networks to games that `train` has stored
+    /// Train the networks on games that `train` has stored, and play no new ones
     Fit(fit::Args),
     /// List the networks in use, or save them as files
     Networks(networks::Args),
@@ -134,6 +137,7 @@ fn run_on(presets: &Presets) -> ExitCode {
         Command::Match(args) => matches::run(args, presets),
         Command::Tune(args) => tune::run(args, presets),
         Command::Weights => weights::run(presets),
+        Command::Label(args) => label::run(args, presets),
         Command::Train(args) => train::run(args, presets),
         Command::Fit(args) => fit::run(args, presets),
         Command::Networks(args) => networks::run(args, presets),

@@ -24,7 +24,7 @@ pub fn load_brain(presets: &Presets, name: Option<&str>, file: Option<&Path>) ->
         let name = name.unwrap_or_default();
         let end = name.find([':', '/', '?']).filter(|_| name.contains([':', '.', '?']));
         let (name, known) = (&name[..end.unwrap_or(name.len())], presets.names().join(", "));
-        anyhow!("no preset {name:?}; the presets are {known}, and a URL starts with http")
+        anyhow!("no preset {name:?}; the built-in snakes are {known}, and a URL starts with http")
     })?;
     let brain = preset.with_weights(&read_weights(usual, file)?);
     brain.advice().into_iter().for_each(warn);

@@ -9,6 +9,7 @@ use anyhow::{Context, Result, ensure};
 use clap::value_parser;
 use serde::Serialize;
 
+use super::inputs::ladder_named;
 use super::interrupt::{self, Interrupted};
 use super::output::{progress_bar, show, show_json, warn};
 use super::seats::{LimitArgs, Seat, greeted, use_threads_for};
@@ -17,20 +18,23 @@ use crate::files;
 use crate::matches::{Entrant, Faults, Placement, Rated};
 use crate::record::collection::Collection;
 use crate::record::printable;
-use crate::review::CommonestLoss;
+use crate::review::{CommonestLoss, Technique};
 use crate::rules::Ladder;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A snake's URL, a weights file, or PRESET[:weights.toml][@nodes=N|@ms=N]
+    /// The snake to rate
     #[arg(value_name = "SNAKE")]
     snake: String,
     /// duels, standard, royale or constrictor
-    #[arg(long, default_value = "duels", value_parser = ladder)]
+    #[arg(long, default_value = "duels", value_parser = ladder_named)]
     ladder: Ladder,
     /// Stop after this many games, even if the interval is still wide
     #[arg(long, value_name = "N", default_value_t = 100, value_parser = value_parser!(u32).range(1..))]
     games: u32,
+    /// Exit with 1 if the estimate is below this level
+    #[arg(long, value_name = "LEVEL", value_parser = level_number)]
+    at_least: Option<f64>,
     /// The first seed
     #[arg(short = 'r', long, default_value_t = 1)]
     seed: u32,
@@ -58,6 +62,8 @@ struct Report {
     commonest_loss: Option<CommonestLoss>,
     /// Opens one such game.
     command: Option<String>,
+    /// What to build next. `None` at the top level.
+    next: Option<Technique>,
 }
 
 pub fn run(args: Args, presets: &Presets) -> Result<()> {
@@ -110,7 +116,14 @@ pub fn run(args: Args, presets: &Presets) -> Result<()> {
         warn(format_args!("the snake's first error: {error}"));
     }
     let folder = folder.map(|it| it.to_string_lossy().into());
+    let (level, Faults { late, errors, .. }) = (rated.level, &rated.faults);
+    let next = Technique::next(
+        level,
+        commonest_loss.as_ref(),
+        [*late, *errors].map(|it| it >= rated.games),
+    );
     let report = Report {
+        next,
         snake: placement.snake.name,
         ladder: args.ladder,
         rated,
@@ -118,7 +131,11 @@ pub fn run(args: Args, presets: &Presets) -> Result<()> {
         commonest_loss,
         command,
     };
-    if args.json { show_json(&report) } else { show(report) }
+    // A reader that has gone does not turn a failure into a pass.
+    let shown = if args.json { show_json(&report) } else { show(report) };
+    let least = args.at_least.unwrap_or_default();
+    ensure!(level >= least, "its level is {level:.1}, and --at-least asks for {least}");
+    shown
 }
 
 /// Returns the folder.
@@ -135,8 +152,11 @@ fn keep(rated: &Rated, asked: Option<&Path>) -> Result<PathBuf> {
     Ok(folder)
 }
 
-fn ladder(name: &str) -> Result<Ladder, &'static str> {
-    Ladder::named(name).ok_or("expected duels, standard, royale or constrictor")
+fn level_number(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|it| (0.0..=LEVELS.len() as f64).contains(it))
+        .ok_or("expected a level from 0 to 10")
 }
 
 impl fmt::Display for Report {
@@ -159,9 +179,9 @@ impl fmt::Display for Report {
         if late + errors > 0 {
             writeln!(f, "{late} of its replies were late, and {errors} were errors.")?;
         }
-        let Some((loss, command)) = self.commonest_loss.as_ref().zip(self.command.as_ref()) else {
-            return Ok(());
-        };
-        writeln!(f, "{loss} To see one:\n  {}", printable(command))
+        if let Some((loss, command)) = self.commonest_loss.as_ref().zip(self.command.as_ref()) {
+            writeln!(f, "{loss} To see one:\n  {}", printable(command))?;
+        }
+        self.next.iter().try_for_each(|next| writeln!(f, "{next}"))
     }
 }

@@ -10,7 +10,7 @@ use jiff::Timestamp;
 use super::adviser::AdviserArgs;
 use super::browser::BrowserArgs;
 use super::import::since;
-use super::inputs::{one_game, read_games};
+use super::inputs::{ladder_named, one_game, read_games};
 use super::output::{progress_bar, remark, show, warn};
 use crate::brain::DEFAULT_NODES;
 use crate::brain::Presets;
@@ -35,17 +35,17 @@ pub struct Args {
     /// Show this turn alone, with its board and scores
     #[arg(long, value_name = "N")]
     turn: Option<u32>,
-    /// Give every turn the full budget, and list those on which the snake would play differently
+    /// Search every turn with all of --nodes, and list those on which the snake would play differently
     #[arg(long, conflicts_with = "turn")]
     all: bool,
-    /// The budget for the turns that matter; the others get a quick scan [default: 100000]
+    /// The nodes to search on the turns that matter; the others get a quick scan [default: 100000]
     #[arg(long, value_name = "N")]
     nodes: Option<u64>,
     /// Sum up only the games since a date in UTC, or of the last 24h or 7d
     #[arg(long, value_name = "WHEN", value_parser = since, conflicts_with_all = ONE_GAME)]
     since: Option<Timestamp>,
     /// Sum up only the games of duels, standard, royale or constrictor. Repeat it for several
-    #[arg(long, value_parser = ladder, conflicts_with_all = ONE_GAME)]
+    #[arg(long, value_parser = ladder_named, conflicts_with_all = ONE_GAME)]
     ladder: Vec<Ladder>,
     /// Sum up only the games against the snake of this name. Repeat it for several
     #[arg(long, value_name = "NAME", conflicts_with_all = ONE_GAME)]
@@ -58,10 +58,6 @@ pub struct Args {
     json: bool,
     #[command(flatten)]
     browser: BrowserArgs,
-}
-
-fn ladder(name: &str) -> Result<Ladder, &'static str> {
-    Ladder::named(name).ok_or("expected duels, standard, royale or constrictor")
 }
 
 impl Watcher for ProgressBar {

@@ -22,7 +22,7 @@ pub struct Args {
     /// Your own snake in those games, by name or id [default: as `replay` has it]
     #[arg(long, value_name = "NAME", requires = "games")]
     you: Option<String>,
-    /// The preset that is to know them [default: the one that `serve` plays at /]
+    /// The built-in snake that is to know them [default: the one that `serve` plays at /]
     #[arg(long, value_name = "PRESET", requires = "games")]
     snake: Option<String>,
     /// Write the memory to this new file
@@ -42,11 +42,11 @@ pub fn run(args: Args, presets: &Presets) -> Result<()> {
     if let Some(path) = &args.games {
         let preset = args.snake.as_deref().unwrap_or(presets.first);
         let brain = presets.named(Some(preset), presets.brain.weights()).filter(|it| it.learns());
-        let brain =
-            brain.with_context(|| format!("--snake: {preset:?} is no preset that learns"))?;
+        let brain = brain
+            .with_context(|| format!("--snake: {preset:?} is not a built-in snake that learns"))?;
         let selection = Selection { you: args.you.as_deref(), ..Selection::default() };
         let (mut games, skipped) =
-            selection.games(&read_games(path)?, &Cache::default(), |_, _| (), |_, _, _| ());
+            selection.games(&read_games(path)?, &Cache::default(), |_, _| true, |_, _, _| ());
         skipped.iter().for_each(|(file, reason)| warn(format_args!("skipped {file}: {reason}")));
         ensure!(!games.is_empty(), "{path:?}: no game to learn from");
         if games.iter().any(|it| it.value.seat_is_guess) {

@@ -42,7 +42,7 @@ pub struct Args {
     /// Serve under this secret path, so that strangers cannot spend the CPU
     #[arg(long, env = "KINGSNAKE_PATH_PREFIX", hide_env_values = true, value_name = "PATH")]
     path_prefix: Option<String>,
-    /// A TOML file that overrides weights
+    /// A file of weights to play with; `kingsnake weights` prints one
     #[arg(long, env = "KINGSNAKE_WEIGHTS", value_name = "FILE")]
     weights: Option<PathBuf>,
     /// Whether to learn how each rival plays [default: on, but off with --nodes]
@@ -51,7 +51,7 @@ pub struct Args {
     /// Keep what it learns of its rivals in this file, and start from what is there
     #[arg(long, env = "KINGSNAKE_MEMORY", value_name = "FILE")]
     memory: Option<PathBuf>,
-    /// Kept back from the timeout for the network, up to half of it; a slow link widens it
+    /// The part of each timeout to leave for the network, up to half of it. It grows by itself on a slow connection
     #[arg(long, env = "KINGSNAKE_MARGIN_MS", value_name = "MS", default_value_t = 120)]
     margin_ms: u32,
     /// The longest that a move thinks, whatever the timeout
@@ -63,13 +63,13 @@ pub struct Args {
     /// The cores that search [default: all that the container has]
     #[arg(long, env = "KINGSNAKE_THREADS", value_name = "N", value_parser = value_parser!(u16).range(1..=256))]
     threads: Option<u16>,
-    /// The memory for the trees of all games together [default: 64, or a quarter of the container's]
+    /// The memory for searching, shared by all games [default: 64, or a quarter of the container's]
     #[arg(long, env = "KINGSNAKE_HASH", value_name = "MB", value_parser = super::hash::bytes)]
     hash: Option<usize>,
-    /// The cores' worth of time that a throttled host gives, such as 0.0625 [default: the container's]
+    /// The share of a core that a shared host lets it use, such as 0.0625 [default: the container's]
     #[arg(long, env = "KINGSNAKE_CPU_QUOTA", value_name = "CORES", value_parser = cpu_quota)]
     cpu_quota: Option<f64>,
-    /// The most unused quota that the host banks for later, such as 500 on a shared Fly.io machine
+    /// The most unused CPU time that the host saves up for later, such as 500 on a shared Fly.io machine
     #[arg(long, env = "KINGSNAKE_CPU_BURST", value_name = "SECONDS", requires = "cpu_quota", value_parser = value_parser!(u32).range(1..))]
     cpu_burst: Option<u32>,
     /// Record each game in this folder

@@ -9,15 +9,22 @@ use super::output::{progress_bar, remark, show, show_json, warn};
 use super::seats::Snake;
 use crate::brain::Presets;
 use crate::review::Exam;
+use crate::review::puzzles::{Theme, UPPER_LEVELS};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Text boards with `accept:`, or folders of them [default: the built-in puzzles]
+    /// Text boards or /move requests that list accepted or forbidden moves, or folders of them [default: the built-in puzzles]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
+    /// Pose the puzzles of this level, from 6 to 9, in place of the basic ones
+    #[arg(long, value_name = "N", conflicts_with = "paths", value_parser = level)]
+    level: Option<usize>,
+    /// Pose only the puzzles of this theme, such as pockets
+    #[arg(long, value_name = "NAME", conflicts_with = "paths", value_parser = Theme::named)]
+    theme: Option<Theme>,
     #[command(flatten)]
     asked: SnakeArgs,
-    /// The budget for looking ahead [default: 100000]
+    /// The nodes to search [default: 100000]
     #[arg(long, value_name = "N")]
     nodes: Option<u64>,
     /// Print JSON
@@ -35,10 +42,18 @@ pub fn run(args: Args, presets: &Presets) -> Result<()> {
         }
     }
     let adviser = args.asked.adviser(presets, args.nodes)?;
-    let exam = if args.paths.is_empty() { Exam::of_puzzles() } else { Exam::of_paths(&args.paths) };
+    let exam = if args.paths.is_empty() {
+        Exam::of_puzzles(args.level, args.theme)
+    } else {
+        Exam::of_paths(&args.paths)
+    };
     exam.skipped.iter().for_each(|file| warn(format_args!("skipped {file}")));
     exam.broken.iter().for_each(|file| remark(format_args!("error: {file}")));
-    ensure!(exam.len() > 0, "no text board with an `accept:` line to ask about");
+    ensure!(exam.len() > 0 || !args.paths.is_empty(), "that level has no puzzle of that theme");
+    ensure!(
+        exam.len() > 0,
+        "no text board with an `accept:` line to ask about, and no request with \"accept\" or \"forbid\""
+    );
     let bar = progress_bar(exam.len() as u64, "positions");
     let marks = exam.sit(|position, (frame, seat)| {
         bar.inc(1);
@@ -55,4 +70,9 @@ pub fn run(args: Args, presets: &Presets) -> Result<()> {
     ensure!(marks.failed == 0, "{} of {} positions failed", marks.failed, exam.len());
     ensure!(exam.broken.is_empty(), "{} of the files could not be read", exam.broken.len());
     shown
+}
+
+fn level(text: &str) -> Result<usize, &'static str> {
+    let level = text.parse().ok().filter(|it| UPPER_LEVELS.contains(it));
+    level.ok_or("expected 6, 7, 8 or 9. For a lower level, leave --level out")
 }

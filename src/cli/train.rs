@@ -42,10 +42,10 @@ pub struct Args {
     /// Keep the games and a checkpoint of each generation in this folder; a run resumes from it
     #[arg(long, value_name = "FOLDER")]
     data: Option<PathBuf>,
-    /// Only play the Kth of N shares of the next generation's games, for another machine to fit
+    /// Only play part K of N of the next generation's games, for another machine to train on
     #[arg(long, value_name = "K/N", requires = "data", conflicts_with = "output", value_parser = share)]
     share: Option<Shard>,
-    /// Rounds of playing and fitting
+    /// Rounds of playing games and then training on them
     #[arg(long, value_name = "N", default_value_t = 5, value_parser = value_parser!(u32).range(1..))]
     generations: u32,
     /// Games in each generation, on each ladder [default: as for the shipped network, such as 4000 for duels]

@@ -28,9 +28,8 @@ pub struct Args {
     /// Start from these weights, and not the defaults
     #[arg(long, value_name = "FILE")]
     weights: Option<PathBuf>,
-    /// A rival to play: `self`, a snake's URL, or PRESET[:weights.toml][@nodes=N|@ms=N]. Repeat it
-    /// for a field
-    #[arg(long, value_name = "SEAT", default_value = ITSELF)]
+    /// A rival to play, or `self` for the snake that is being tuned. Repeat it for several
+    #[arg(long, value_name = "SNAKE", default_value = ITSELF)]
     against: Vec<String>,
     /// Rounds in all, of eight games on each ladder
     #[arg(long, value_name = "N", default_value_t = 500, value_parser = value_parser!(u32).range(1..))]
@@ -38,7 +37,7 @@ pub struct Args {
     /// The first seed
     #[arg(short = 'r', long, default_value_t = 1_000_000)]
     seed: u64,
-    /// The seats that each side has in a game
+    /// The snakes that each version plays in a game
     #[arg(long, value_name = "N", default_value_t = 1, conflicts_with = "ladder", value_parser = value_parser!(u8).range(1..=16))]
     seats: u8,
     #[command(flatten)]

@@ -1,6 +1,6 @@
 //! Listing and fetching the games in the server's folders.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fs::{self, File};
 use std::path::{Path as FilePath, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -13,16 +13,18 @@ use axum::response::IntoResponse;
 use serde_json::{Value, json};
 
 use super::Dev;
-use super::summary::{MAX_LISTED, Summary};
+use super::summary::Summary;
 use crate::record::collection::joined;
 use crate::record::fate::Outcome;
-use crate::record::folder::{GameFile, games_in, holds_copies};
+use crate::record::folder::{GameFile, games_in};
 use crate::record::{Game, ReadError, printable, read_bounded};
 use crate::review::Watcher;
 use crate::server::Refusal;
 
 /// `match` keeps its losses one folder down, or two where it plays several ladders.
 const MAX_DEPTH: usize = 2;
+/// One listing reads no more files that are new to it, so that the newest games show at once.
+const MAX_NEWLY_READ: usize = 500;
 /// A larger file is listed by its name alone.
 const MAX_SUMMED_UP_BYTES: u64 = 16 << 20;
 /// Only a file this small is taken for one request of a game that many files hold.
@@ -38,7 +40,8 @@ type Version = (u64, SystemTime);
 /// What a file was found to hold.
 #[derive(Clone)]
 enum Content {
-    Games(Vec<Summary>),
+    /// Each from its own seat and, in a match's folder, from that of each snake.
+    Games(Vec<(Summary, Vec<Summary>)>),
     /// One request of the game with this id, whose others may be in the files beside it.
     Request(String),
     /// Why it does not open.
@@ -99,12 +102,9 @@ impl Library {
         Self { folders: own.into_iter().chain(others).collect(), contents: Mutex::default() }
     }
 
-    /// Those that may hold a match's results, each with its name.
-    pub fn match_folders(&self) -> Vec<(String, PathBuf)> {
-        let name = |folder: &FilePath| {
-            printable(&folder.file_name().unwrap_or_default().to_string_lossy())
-        };
-        self.folders.iter().map(|(folder, _)| (name(folder), folder.clone())).collect()
+    /// Each with what the names of its games start with.
+    pub fn folders(&self) -> &[(PathBuf, String)] {
+        &self.folders
     }
 
     /// Each with its name, newest first.
@@ -125,11 +125,17 @@ impl Library {
         let files = self.files()?;
         let names = HashSet::<_>::from_iter(files.iter().map(|(name, _)| name.as_str()));
         self.contents().retain(|name, _| names.contains(name.trim_end_matches(GATHERED)));
-        let (mut games, mut gathered, mut unread) = (Vec::new(), HashSet::new(), files.iter());
-        while games.len() < MAX_LISTED && watcher.carry_on() {
-            let Some((name, file)) = unread.find(|(name, _)| !gathered.contains(name)) else {
-                break;
-            };
+        let (mut games, mut gathered, mut read, mut unread) = (Vec::new(), HashSet::new(), 0, 0);
+        for (name, file) in files.iter().take_while(|_| watcher.carry_on()) {
+            if gathered.contains(name) || file.is_copy() {
+                continue;
+            }
+            let is_new = !self.contents().contains_key(name);
+            if is_new && read == MAX_NEWLY_READ {
+                unread += 1;
+                continue;
+            }
+            read += usize::from(is_new);
             let mut content = self.content(name, file, watcher);
             if let Content::Request(_) = content {
                 let parts = self.parts_of(name, file, &files, watcher);
@@ -137,15 +143,16 @@ impl Library {
                 let version = (parts.iter().map(|it| it.1.bytes).sum(), file.modified);
                 content = self.cached(&format!("{name}{GATHERED}"), version, || {
                     let text = joined(parts.iter().map(|it| &*it.1.path));
-                    Content::of(text.and_then(|text| Game::read_all(text.as_bytes())), watcher)
+                    Content::of(
+                        text.and_then(|text| Game::read_all(text.as_bytes())),
+                        file,
+                        watcher,
+                    )
                 });
             }
             games.extend(rows(name, file, content));
         }
-        let left_out = unread.filter(|(name, _)| !gathered.contains(name)).count();
-        let total = games.len() + left_out;
-        games.truncate(MAX_LISTED);
-        Ok(json!({"games": games, "total": total}))
+        Ok(json!({"total": games.len() + unread, "games": games}))
     }
 
     /// The files beside `file` that hold a request of the same game, and itself.
@@ -181,7 +188,7 @@ impl Library {
                 {
                     Content::Request(games[0].info.id.clone())
                 }
-                games => Content::of(games, watcher),
+                games => Content::of(games, file, watcher),
             }
         })
     }
@@ -201,11 +208,17 @@ impl Library {
 }
 
 impl Content {
-    fn of(games: Result<Vec<Game>, ReadError>, watcher: &dyn Watcher) -> Self {
+    fn of(games: Result<Vec<Game>, ReadError>, file: &GameFile, watcher: &dyn Watcher) -> Self {
         match games {
             Ok(games) => {
-                let summary = |game| Summary::of(game, games.len() > 1, &Steady(watcher));
-                Self::Games(games.iter().take(MAX_LISTED + 1).filter_map(summary).collect())
+                let summaries = |game: &Game| {
+                    let of = |you| Summary::of(game, you, games.len() > 1, &Steady(watcher));
+                    let names = BTreeSet::from_iter(game.roster.iter().map(|it| Some(&*it.name)));
+                    let seats =
+                        file.is_of_match().then(|| names.into_iter().filter_map(of).collect());
+                    Some((of(None)?, seats.unwrap_or_default()))
+                };
+                Self::Games(games.iter().filter_map(summaries).collect())
             }
             Err(error) => Self::Broken(printable(&error.to_string())),
         }
@@ -224,7 +237,7 @@ impl Watcher for Steady<'_> {
 
 fn rows(name: &str, file: &GameFile, content: Content) -> Vec<Value> {
     let modified = file.modified.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
-    let row = |summary: Option<&Summary>, error: Option<&String>| {
+    let row = |summary: Option<&Summary>, seats: &[Summary], error: Option<&String>| {
         let outcome = summary.map(|it| it.outcome).filter(|&it| it != Outcome::Unfinished);
         json!({
             "name": name,
@@ -233,15 +246,18 @@ fn rows(name: &str, file: &GameFile, content: Content) -> Vec<Value> {
             "outcome": outcome.or_else(|| file.outcome()),
             "playing": is_playing(file),
             "summary": summary,
+            "seats": seats,
             "error": error,
         })
     };
     match &content {
-        Content::Games(games) => {
-            games.iter().filter(|it| !it.is_probe).map(|it| row(Some(it), None)).collect()
-        }
-        Content::Broken(error) => vec![row(None, Some(error))],
-        Content::Request(_) | Content::TooLarge => vec![row(None, None)],
+        Content::Games(games) => games
+            .iter()
+            .filter(|it| !it.0.is_probe)
+            .map(|(own, seats)| row(Some(own), seats, None))
+            .collect(),
+        Content::Broken(error) => vec![row(None, &[], Some(error))],
+        Content::Request(_) | Content::TooLarge => vec![row(None, &[], None)],
     }
 }
 
@@ -255,8 +271,7 @@ fn collect(
     let games = games_in(folder)?.into_iter();
     files.extend(games.map(|file| (format!("{prefix}{}", file.name), file)));
     for entry in fs::read_dir(folder)?.flatten().filter(|_| depth > 0) {
-        let is_folder =
-            entry.file_type().is_ok_and(|kind| kind.is_dir()) && !holds_copies(&entry.path());
+        let is_folder = entry.file_type().is_ok_and(|kind| kind.is_dir());
         if let Some(name) = entry.file_name().to_str().filter(|_| is_folder) {
             // One that cannot be read, such as lost+found, holds none of our games.
             let _ = collect(&entry.path(), &format!("{prefix}{name}/"), depth - 1, files);

@@ -5,6 +5,7 @@ mod input;
 mod jobs;
 mod library;
 mod page;
+mod patterns;
 mod play;
 mod position;
 mod puzzles;
@@ -18,15 +19,17 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use axum::extract::State;
+use axum::http::{Uri, header};
+use axum::response::IntoResponse;
 use axum::routing::{get, post};
 use axum::{Json, Router, middleware};
 use serde_json::{Value, json};
 
-use crate::brain::{Brain, DEFAULT_NODES, LEVELS, Presets};
+use crate::brain::{Brain, DEFAULT_NODES, LEVELS, Presets, Weights};
 use crate::files::Cache;
 use crate::rules::Ladder;
 use crate::server::{Config, Refusal, Secret};
-use input::invalid;
+use input::{BrainChoice, invalid, query};
 use jobs::JobQueue;
 use library::Library;
 
@@ -71,6 +74,8 @@ pub(crate) fn router(config: &Config, token: &Secret, folders: &[PathBuf]) -> Ro
         .route(&at("/games"), get(library::list))
         .route(&at("/games/{*name}"), get(library::fetch))
         .route(&at("/matches"), get(standings::list))
+        .route(&at("/patterns"), get(patterns::list))
+        .route(&at("/weights"), get(weights_file))
         .route(&at("/puzzles"), get(puzzles::list))
         .route(&at("/timeline"), post(replay::timeline))
         .route(&at("/replay"), post(replay::review))
@@ -89,9 +94,19 @@ async fn settings(State(dev): State<Arc<Dev>>) -> Json<Value> {
     Json(json!({
         "idle": BTreeMap::from_iter(dev.presets.names().into_iter().filter_map(idle)),
         "tunables": weights.tunables(),
+        "has_own_weights": !weights.changes_from(&Weights::default()).is_empty(),
         "snakes": dev.presets.names(),
         "levels": LEVELS,
         "ladders": Value::from_iter(ladders),
         "nodes": DEFAULT_NODES,
     }))
+}
+
+/// The server's own weights with the page's changes, as a file for `--weights`.
+async fn weights_file(State(dev): State<Arc<Dev>>, uri: Uri) -> Result<impl IntoResponse, Refusal> {
+    let choice: BrainChoice = query(&uri)?;
+    let file = dev.short_jobs.slot().await?.run(move |_| {
+        Ok(dev.brain(None, &choice.weights)?.weights().changes_from(&Weights::default()))
+    });
+    Ok(([(header::X_CONTENT_TYPE_OPTIONS, "nosniff")], file.await?))
 }

@@ -45,6 +45,9 @@ struct Analysis {
 struct WhatIf {
     #[serde(rename = "move")]
     direction: Direction,
+    /// Another seat whose move is given, and that move.
+    other: Option<usize>,
+    keeps: Option<Direction>,
 }
 
 /// All the seats of the game, of which a chance is a share. By default, those up to the last living.
@@ -74,13 +77,17 @@ pub(super) async fn step(
     uri: Uri,
     body: Body,
 ) -> Result<Response, Refusal> {
-    let WhatIf { direction } = query(&uri)?;
+    let WhatIf { direction, other, keeps } = query(&uri)?;
     with_position(
         dev,
         &uri,
         body,
         move |Question { mut board, you, brain, nodes, watcher, .. }| {
-            let answer = |seat| choice(&brain, &board, seat, nodes, watcher);
+            let answer = |seat| {
+                keeps
+                    .filter(|_| other == Some(seat))
+                    .unwrap_or_else(|| choice(&brain, &board, seat, nodes, watcher))
+            };
             let moves = moves_on(&board, |seat| if seat == you { direction } else { answer(seat) });
             json(&Step::play(&mut board, moves))
         },

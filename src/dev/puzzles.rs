@@ -1,6 +1,5 @@
 //! The shipped puzzles, for a person to solve.
 
-use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 use axum::Json;
@@ -8,7 +7,7 @@ use axum::extract::State;
 use serde_json::{Value, json};
 
 use super::Dev;
-use crate::board::Direction;
+
 use crate::review::puzzles::Puzzle;
 use crate::server::Refusal;
 
@@ -19,12 +18,13 @@ pub(super) async fn list(State(dev): State<Arc<Dev>>) -> Result<Json<Value>, Ref
 }
 
 fn described(puzzle: &Puzzle) -> Value {
-    let wrong = Direction::ALL.into_iter().filter(|way| !puzzle.position.accept.contains(way));
     json!({
         "theme": puzzle.theme(),
         "advice": puzzle.theme().advice(),
         "point": puzzle.point(),
         "board": puzzle.position.to_string(),
-        "wrong": BTreeMap::from_iter(wrong.map(|way| (way.name(), puzzle.against(way)))),
+        "accept": puzzle.position.accept,
+        "level": puzzle.level,
+        "food_comes": puzzle.position.board.mode.food_chance > 0,
     })
 }

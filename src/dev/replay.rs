@@ -11,7 +11,7 @@ use serde_json::json;
 
 use super::Dev;
 use super::input::{BrainChoice, invalid, json, query, with_upload};
-use super::summary::{MAX_LISTED, Summary, kind_of_game};
+use super::summary::{Summary, kind_of_game};
 use crate::board::Direction;
 use crate::matches::brain_checksum;
 use crate::record::synopsis::Synopsis;
@@ -63,8 +63,10 @@ pub(super) async fn timeline(
     with_upload(&dev.short_jobs, body, GAME, move |upload, watcher| {
         let games = Game::read_all(upload).map_err(unreadable)?;
         if list || (games.len() > 1 && id.is_none()) {
-            let listed =
-                games.iter().take(MAX_LISTED).filter_map(|game| Summary::of(game, !list, watcher));
+            let listed = games
+                .iter()
+                .take_while(|_| watcher.carry_on())
+                .filter_map(|game| Summary::of(game, None, !list, watcher));
             return Ok(json(&json!({"games": Vec::from_iter(listed), "total": games.len()})));
         }
         let game = Game::pick(games, id.as_deref()).map_err(unreadable)?;

@@ -8,24 +8,30 @@ use crate::record::Game;
 use crate::record::fate::Outcome;
 use crate::review::{Glance, Watcher};
 
-pub(super) const MAX_LISTED: usize = 500;
-
-/// From the seat that a review would take. `docs/board.md` describes the JSON.
+/// From one snake's seat. `docs/reference/json.md` describes the JSON.
 #[derive(Clone, Serialize)]
 pub(super) struct Summary {
     /// Its id, where its file has other games too.
     game: Option<String>,
     pub outcome: Outcome,
     you: String,
+    letter: char,
+    seat_is_guess: bool,
     rivals: Vec<String>,
+    /// The rivals that finished ahead of it.
+    ahead: Vec<String>,
     ladder: String,
     date: Option<Timestamp>,
     version: Option<String>,
     place: Option<usize>,
+    outlasted: Option<f64>,
     cause: Option<Cause>,
+    /// The rival that it ran into.
+    by: Option<String>,
     inferred: bool,
     #[serde(flatten)]
     loss: Glance,
+    /// Up to its own death.
     turns: u32,
     warnings: Vec<String>,
     #[serde(skip)]
@@ -33,12 +39,22 @@ pub(super) struct Summary {
 }
 
 impl Summary {
-    /// `None` for a game with no snake.
-    pub fn of(game: &Game, needs_id: bool, watcher: &dyn Watcher) -> Option<Self> {
-        let player = game.player(None).ok()?;
-        let synopsis = game.synopsis(player);
+    /// For the snake called `you`, or the one that a review would take. `None` if there is none.
+    pub fn of(
+        game: &Game,
+        you: Option<&str>,
+        needs_id: bool,
+        watcher: &dyn Watcher,
+    ) -> Option<Self> {
+        let (player, synopsis, _) = game.side(you).ok()?;
+        let (death, ahead) = (synopsis.elimination, synopsis.rivals.iter().filter(|it| it.ahead));
         Some(Self {
             game: needs_id.then(|| game.info.id.clone()),
+            letter: synopsis.you.letter,
+            seat_is_guess: you.is_none() && game.seat_is_guess(),
+            ahead: ahead.map(|rival| rival.who.name.clone()).collect(),
+            outlasted: synopsis.outlasted,
+            by: death.and_then(|it| it.by).filter(|&by| by != player).map(|by| game.who(by).name),
             outcome: synopsis.outcome,
             you: synopsis.you.name,
             rivals: synopsis.rivals.into_iter().map(|rival| rival.who.name).collect(),
@@ -46,10 +62,10 @@ impl Summary {
             date: synopsis.origin.date,
             version: synopsis.origin.version,
             place: synopsis.place,
-            cause: synopsis.elimination.and_then(|death| death.cause),
-            inferred: synopsis.elimination.is_some_and(|death| death.inferred),
+            cause: death.and_then(|death| death.cause),
+            inferred: death.is_some_and(|death| death.inferred),
             loss: Glance::of(game, player, watcher),
-            turns: game.turns.last()?.number,
+            turns: death.map_or(game.turns.last()?.number, |it| it.turn),
             warnings: game.warnings.clone(),
             is_probe: game.is_probe(player),
         })

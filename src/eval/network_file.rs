@@ -1,4 +1,4 @@
-//! A network as bytes. `docs/formats.md` has the layout.
+//! A network as bytes. `docs/reference/formats.md` has the layout.
 
 use super::inputs::{CATEGORIES, NUMBERS, PLANES};
 use super::layout::{BLOCK, Layers, MAX_BLOCKS, SECOND, Shape};

@@ -25,7 +25,7 @@ documented! {
     }
 }
 
-// What a style of 1 adds to a value. docs/brain.md has the effects that these give.
+// What a style of 1 adds to a value. docs/reference/figures.md has the effects that these give.
 const PER_MOVE_NEARER_A_RIVAL: f32 = 20.0;
 const PER_SEGMENT_OF_LEAD: f32 = 300.0;
 const PER_FOOD_IN_REACH: f32 = 150.0;

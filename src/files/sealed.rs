@@ -1,4 +1,4 @@
-//! A binary file: four letters, a format, a checksum and the data. `docs/formats.md` has the
+//! A binary file: four letters, a format, a checksum and the data. `docs/reference/formats.md` has the
 //! layouts.
 
 use std::fs;

@@ -21,6 +21,9 @@ pub(crate) struct Header {
     #[serde(default)]
     pub snakes: Vec<SideName>,
     pub ladder: Option<Ladder>,
+    /// Those that were down when a club night began. Some may have joined `snakes` since.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) awaited: Vec<SideName>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -50,7 +53,9 @@ impl Header {
             facts.push(format!("{} random turns", opening.random_turns));
         }
         let (conditions, ladder) = (facts.into_iter().collect(), setup.ladder(seating.seats()));
-        let mut header = Self { format: FORMAT, conditions, snakes: Vec::new(), ladder };
+        let awaited =
+            entrants.iter().filter(|it| it.profile().is_none()).map(Entrant::side_name).collect();
+        let mut header = Self { format: FORMAT, conditions, snakes: Vec::new(), ladder, awaited };
         entrants.iter().filter(|it| it.profile().is_some()).for_each(|it| header.add(it));
         header
     }
@@ -83,9 +88,17 @@ impl Header {
         } else if let Some(difference) = stored.difference(self).as_deref().map(printable) {
             return Err(format!("holds another match: {difference}. Choose another folder"));
         } else if self.is_night() {
-            *self = stored;
+            let more = std::mem::replace(self, stored).awaited;
+            let new = Vec::from_iter(more.into_iter().filter(|it| !self.awaited.contains(it)));
+            self.awaited.extend(new);
         }
         Ok(())
+    }
+
+    /// The sides, and after them those who never came.
+    pub(super) fn everyone(&self) -> Vec<SideName> {
+        let absent = self.awaited.iter().filter(|it| !self.snakes.contains(it));
+        self.snakes.iter().chain(absent).cloned().collect()
     }
 
     /// Each side's name and description.
@@ -97,7 +110,7 @@ impl Header {
         self.conditions.facts().skip(self.snakes.len()).map(String::from).collect()
     }
 
-    pub(super) fn is_night(&self) -> bool {
+    pub fn is_night(&self) -> bool {
         self.game_conditions().as_str().starts_with(TABLES)
     }
 

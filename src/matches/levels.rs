@@ -1,4 +1,4 @@
-//! How the levels fare against each other on each ladder. `docs/figures.md` has the method.
+//! How the levels fare against each other on each ladder. `docs/reference/figures.md` has the method.
 //!
 //! One scale cannot hold this. Among four snakes, three that all make for the food kill each other,
 //! so a snake that wanders outlasts them, though each of them outlasts three wanderers.

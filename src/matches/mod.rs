@@ -45,7 +45,7 @@ pub(crate) enum MatchError {
     Weights(#[from] WeightsError),
     #[error(transparent)]
     File(#[from] FileError),
-    #[error("no fractional weight at {0:?}")]
+    #[error("{0:?} names no weight that can be tuned")]
     NoWeight(String),
     #[error("this game never reads {0:?}; its terms are in {1}")]
     UnreadWeight(String, String),

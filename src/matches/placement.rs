@@ -26,7 +26,7 @@ pub(crate) struct Placement {
     pub seeds: Range<u64>,
 }
 
-/// `docs/coach.md` describes the JSON.
+/// `docs/reference/json.md` describes the JSON.
 #[derive(Default, Serialize)]
 pub(crate) struct Rated {
     pub level: f64,

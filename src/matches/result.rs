@@ -72,7 +72,7 @@ impl Faults {
     }
 }
 
-/// A line of `results.jsonl`, which `docs/matches.md` describes. Each list has a value for each of `sides`.
+/// A line of `results.jsonl`, which `docs/reference/formats.md` describes. Each list has a value for each of `sides`.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(super) struct GameLine {

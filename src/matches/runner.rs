@@ -27,6 +27,8 @@ pub(crate) struct Match {
     pub timeout_ms: u64,
     pub opening: Opening,
     pub sprt: Option<Sprt>,
+    /// Whether its folder keeps every game, as that of a club night always does.
+    pub keeps_all: bool,
 }
 
 /// A match that is being played.
@@ -57,7 +59,16 @@ type OnEvent<'a> = dyn Fn(Event) + Sync + 'a;
 impl Match {
     pub fn new(setup: Setup, seating: Seating, first_seed: u64, games: u64) -> Self {
         let (timeout_ms, opening) = (u64::MAX, Opening::default());
-        Self { setup, seating, first_seed, games, timeout_ms, opening, sprt: None }
+        Self {
+            setup,
+            seating,
+            first_seed,
+            games,
+            timeout_ms,
+            opening,
+            sprt: None,
+            keeps_all: false,
+        }
     }
 
     /// Plays it all with no folder, on the current thread pool.
@@ -75,7 +86,9 @@ impl Match {
         let mut results = Results::new(Header::of(self, entrants));
         let rotations = self.seating.games_per_seed();
         let is_planned = |(seed, rotation)| seeds.contains(&seed) && rotation < rotations;
-        let ledger = folder.map(|it| Ledger::open(it, &mut results, is_planned)).transpose()?;
+        let ledger = folder
+            .map(|it| Ledger::open(it, &mut results, self.keeps_all, is_planned))
+            .transpose()?;
         let (asked, mut sides) = (first..first + self.games, entrants.len());
         if sides < results.header.snakes.len() && results.count(&asked) == self.games {
             // The night is over, and its games are not shared out anew among fewer.
@@ -109,13 +122,7 @@ impl<'a> Run<'a> {
             let played = fixture?.play(0, stop, &|side, why| lock().miss(side, &why, tell))?;
             played.map_or(Ok(()), |played| lock().record(played, tell))
         });
-        let Run { mut results, attendees, .. } = run.into_inner().expect("no game has panicked");
-        // One who never came is listed too, with no games.
-        let names = &mut results.header.snakes;
-        for name in attendees.iter().map(|attendee| attendee.entrant.side_name()) {
-            names.extend((!names.contains(&name)).then_some(name));
-        }
-        (results, ended)
+        (run.into_inner().expect("no game has panicked").results, ended)
     }
 
     fn deal(&mut self, tell: &OnEvent) -> Result<Option<Fixture<'a>>, MatchError> {

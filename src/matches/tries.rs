@@ -8,7 +8,7 @@ use super::Summary;
 use crate::board::Direction;
 use crate::table::{Column::Left, table};
 
-/// `docs/matches.md` describes the JSON.
+/// `docs/reference/json.md` describes the JSON.
 #[derive(Serialize)]
 pub(crate) struct Tries<'a> {
     tries: Vec<Try<'a>>,

@@ -13,7 +13,7 @@ use jiff::Timestamp;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::folder::{RESULTS_FILE, match_folders, may_be_game};
+use super::folder::{LOCK_FILE, RESULTS_FILE, match_folders, may_be_game};
 use super::{Game, ReadError, printable, read_text};
 use crate::wire::MAX_GAME_BYTES;
 
@@ -279,8 +279,8 @@ fn list(folder: &Path, prefix: &str, entries: &mut Vec<Entry>) -> io::Result<()>
             Ok(facts) if facts.is_dir() && is_of_match && prefix.matches('/').count() < 2 => {
                 list(&path, &format!("{name}/"), entries)?
             }
-            // A club night keeps a second one out of its folder with `.lock`.
-            Ok(_) if own_name == RESULTS_FILE || (is_match && own_name == ".lock") => {}
+
+            Ok(_) if own_name == RESULTS_FILE || (is_match && own_name == LOCK_FILE) => {}
             Ok(facts) if facts.is_dir() => {
                 entries.push((name, Err("a folder; replay it by itself".into())))
             }

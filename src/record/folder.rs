@@ -41,21 +41,11 @@ pub(crate) fn games_in(folder: &Path) -> io::Result<Vec<GameFile>> {
 
 /// What `match` writes beside its games.
 pub(crate) const RESULTS_FILE: &str = "results.jsonl";
+pub(crate) const LOCK_FILE: &str = ".lock";
 
 /// Those in which `match` keeps each of several ladders, or of several first moves.
 pub(crate) fn match_folders() -> impl Iterator<Item = &'static str> {
     Ladder::ALL.iter().map(|ladder| ladder.name()).chain(Direction::ALL.map(Direction::name))
-}
-
-/// Whether it is the `lost/` of a match that keeps every game in `games/` too.
-pub(crate) fn holds_copies(folder: &Path) -> bool {
-    let beside = |name| folder.with_file_name(name);
-    let has_all = |entry: io::Result<fs::DirEntry>| {
-        entry.is_ok_and(|it| beside("games").join(it.file_name()).is_file())
-    };
-    folder.ends_with("lost")
-        && beside(RESULTS_FILE).is_file()
-        && fs::read_dir(folder).is_ok_and(|mut all| all.all(has_all))
 }
 
 /// Why a file of this name is no game. The case of a name does not matter.
@@ -70,6 +60,21 @@ pub(super) fn may_be_game(name: &str) -> Result<(), &'static str> {
 }
 
 impl GameFile {
+    /// Whether it lies in the `games/` or the `lost/` of a match.
+    pub fn is_of_match(&self) -> bool {
+        let is_kept = |it: &Path| it.ends_with("games") || it.ends_with("lost");
+        self.path
+            .parent()
+            .is_some_and(|it| is_kept(it) && it.with_file_name(RESULTS_FILE).is_file())
+    }
+
+    /// Whether it is a loss of a match that keeps the same game in `games/`.
+    pub fn is_copy(&self) -> bool {
+        let has_twin = |it: &Path| it.with_file_name("games").join(&self.name).is_file();
+        self.path.parent().is_some_and(|it| it.ends_with("lost") && has_twin(it))
+            && self.is_of_match()
+    }
+
     /// How a recording ended, from its last line alone.
     pub fn outcome(&self) -> Option<Outcome> {
         let (mut file, mut tail) = (File::open(&self.path).ok()?, Vec::new());

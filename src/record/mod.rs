@@ -1,6 +1,6 @@
 //! Games on file: reading them in every form, and recording them.
 //!
-//! `docs/formats.md` describes the files and `docs/replay.md` their use.
+//! `docs/reference/formats.md` describes the files and `docs/reference/reviews.md` their use.
 
 mod answer;
 pub(crate) mod check;

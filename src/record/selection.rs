@@ -15,6 +15,8 @@ use super::{Game, printable};
 use crate::files::Cache;
 use crate::rules::Ladder;
 
+pub(crate) const CALLED_OFF: &str = "the review was called off";
+
 #[derive(Default)]
 pub(crate) struct Selection<'a> {
     pub you: Option<&'a str>,
@@ -48,17 +50,19 @@ impl Selection<'_> {
     }
 
     /// Each game once, and the reason for everything that is no game of the snake. What `observe`
-    /// makes of a game is cached too, so a cache serves one kind of `T`.
+    /// makes of a game is cached too, so a cache serves one kind of `T`. `progress` says whether to go on.
     pub fn games<T: Send + Serialize + DeserializeOwned>(
         &self,
         collection: &Collection,
         cache: &Cache,
-        progress: impl Fn(usize, usize) + Sync,
+        progress: impl Fn(usize, usize) -> bool + Sync,
         observe: fn(&Game, usize, &Synopsis) -> T,
     ) -> (Vec<Found<Seated<T>>>, BTreeMap<String, String>) {
         let (done, you) = (AtomicUsize::new(0), self.you);
         let (found, mut skipped) = collection.map(|source: &Source| {
-            progress(done.fetch_add(1, Relaxed), collection.len());
+            if !progress(done.fetch_add(1, Relaxed), collection.len()) {
+                return Err(CALLED_OFF.into());
+            }
             let read = || {
                 source.read(|game| {
                     (you.is_some_and(|it| game.has_name(it)), Seated::of(game, you, observe))

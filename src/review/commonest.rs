@@ -12,7 +12,7 @@ use crate::record::collection::Collection;
 
 #[derive(Serialize)]
 pub(crate) struct CommonestLoss {
-    why: Kind,
+    pub(super) why: Kind,
     count: usize,
     losses: usize,
     /// The shortest such game.

@@ -1,5 +1,5 @@
 //! A judgement as its readers get it: how a snake lost, and the turns on which it could have done
-//! better. `docs/replay.md` describes the JSON, in which `share` is of all rivals and `chance` of the living.
+//! better. `docs/reference/json.md` describes the JSON, in which `share` is of all rivals and `chance` of the living.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -18,7 +18,7 @@ use crate::record::synopsis::Who;
 /// The replies that went missing this many turns before a death are counted with it.
 pub(super) const LAST_TURNS: u32 = 10;
 /// For a list of hundreds of games.
-const GLANCE_NODES: u64 = 3000;
+pub(crate) const GLANCE_NODES: u64 = 3000;
 const MAX_LINE: usize = 12;
 const LEAST_CELLS: i64 = 8;
 const LOW_HEALTH: i64 = 30;

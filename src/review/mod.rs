@@ -15,14 +15,18 @@ mod reviewer;
 mod seat;
 mod story;
 mod tally;
+mod technique;
+mod turn_labels;
 mod turning_positions;
 
 pub(crate) use commonest::CommonestLoss;
 pub(crate) use exam::Exam;
 pub(crate) use judge::{Watcher, watched_effort};
-pub(crate) use loss::Glance;
+pub(crate) use loss::{GLANCE_NODES, Glance};
 pub(crate) use reviewer::{RemoteSnake, Reviewer, TurnReview};
 
+pub(crate) use technique::Technique;
+pub(crate) use turn_labels::TurnLabel;
 pub(crate) use turning_positions::turning_positions;
 
 #[cfg(test)]

@@ -63,10 +63,13 @@ impl Review {
         }
         writeln!(f, ". Asked {snake} at up to {nodes} nodes a turn.")?;
         if self.seat_is_guess {
-            writeln!(f, "The file names no seat, so this one is a guess: --you takes another.")?;
+            writeln!(
+                f,
+                "The file does not say which snake is yours, so this one is a guess. Name yours with --you."
+            )?;
         }
         if let (Some(false), Some(version)) = (self.same_brain, &synopsis.origin.version) {
-            writeln!(f, "That is another brain than the one that played, version {version}.")?;
+            writeln!(f, "The game was played by another version than the one asked: {version}.")?;
         }
         writeln!(f)?;
         let turns = [&synopsis.late_turns, &synopsis.failed_turns];

@@ -38,7 +38,7 @@ pub(crate) struct Reviewer<'a> {
     pub cache: &'a Cache,
 }
 
-/// `docs/replay.md` describes the JSON.
+/// `docs/reference/json.md` describes the JSON.
 #[derive(Debug, Serialize)]
 pub(crate) struct Review {
     pub game: String,

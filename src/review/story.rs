@@ -11,7 +11,7 @@ use crate::record::fate::Outcome;
 
 const MAX_LISTED_TURNS: usize = 20;
 const REMEDY: &str = "The engine then moves a snake straight on. Look at the host and the network \
-                      before the brain: see docs/deploy.md.";
+                      before the strategy: see docs/reference/hosting.md.";
 
 pub(super) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })

@@ -17,8 +17,12 @@ const LEAD_IN: usize = 2;
 /// Each has only its living snakes, two to four of them. A game that lacks `you` joins those skipped.
 pub(crate) fn turning_positions(collection: &mut Collection, you: Option<&str>) -> Vec<Board> {
     let cache = &Cache::default();
-    let (mut games, skipped) =
-        Selection { you, ..Selection::default() }.games(collection, cache, |_, _| (), |_, _, _| ());
+    let (mut games, skipped) = Selection { you, ..Selection::default() }.games(
+        collection,
+        cache,
+        |_, _| true,
+        |_, _, _| (),
+    );
     collection.skipped = skipped;
     games.retain(|it| it.value.has_story());
     let starts = with_games(&games, |found, game| {

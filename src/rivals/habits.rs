@@ -14,7 +14,7 @@ use crate::table::{Column, table};
 /// Food that is further away is no race yet.
 const RACE: usize = 4;
 
-/// `docs/replay.md` says when each counts.
+/// `docs/reference/reviews.md` says when each counts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Habits {
     pub equal_heads: Count,

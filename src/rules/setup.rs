@@ -60,7 +60,7 @@ pub enum SetupError {
     #[error("no room for {0} snakes on this board (the most on any is {MAX_SNAKES})")]
     Crowded(usize),
     /// A saved position has another number of snakes.
-    #[error("{seats} seats for a position with {snakes} snakes")]
+    #[error("{seats} players for a position with {snakes} snakes")]
     Seats {
         /// Those that were asked for.
         seats: usize,

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use serde::{Deserialize, Serialize};
 
-/// All are percentages. `docs/formats.md` describes the JSON.
+/// All are percentages. `docs/reference/formats.md` describes the JSON.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Rival {

@@ -15,7 +15,7 @@ pub(crate) struct Machine {
     pub threads: usize,
     /// The cores' worth of time that we get, where that leaves nothing beyond the threads' use.
     pub cpu_quota: Option<f64>,
-    /// The most unused quota that the host banks for later.
+    /// The most unused CPU time that the host saves up for later.
     pub cpu_burst: Option<Duration>,
     /// For the trees of all the searches together.
     pub hash_bytes: usize,

@@ -1,4 +1,4 @@
-//! Players that cannot trap themselves, and meal timing for solo games. See `docs/tour.md`.
+//! Players that cannot trap themselves, and meal timing for solo games. See `docs/how-it-works/tour.md`.
 
 mod coil;
 mod cycle;

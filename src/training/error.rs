@@ -19,7 +19,7 @@ pub(crate) enum TrainingError {
     #[error("--only {0}: these games never need that network")]
     NotMet(String),
     #[error(
-        "the fit of {0} is not finite or has diverged, so nothing was written. Lower --learning-rate"
+        "the training of {0} is not finite or has diverged, so nothing was written. Lower --learning-rate"
     )]
     Diverged(&'static str),
     #[error(

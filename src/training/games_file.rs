@@ -1,4 +1,4 @@
-//! A `.games` file. `docs/formats.md` has the layout.
+//! A `.games` file. `docs/reference/formats.md` has the layout.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;

@@ -1,4 +1,4 @@
-//! How much a sender may send. `docs/formats.md` lists the limits.
+//! How much a sender may send. `docs/reference/formats.md` lists the limits.
 
 use std::fmt;
 use std::ops::Deref;

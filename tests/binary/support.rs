@@ -168,7 +168,7 @@ impl Drop for Running {
     }
 }
 
-fn first_url(output: impl Read) -> String {
+pub fn first_url(output: impl Read) -> String {
     let line = BufReader::new(output).lines().next().unwrap().unwrap();
     line[line.find("http://127").expect(&line)..].split('&').next().unwrap().into()
 }

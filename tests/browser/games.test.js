@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
@@ -39,7 +39,13 @@ test("the list has names, ladder, place and cause, also for a match's folder, an
   assert.doesNotMatch(await t.page.innerHTML("#games"), /results\.jsonl/);
 
   await t.page.fill("#search", "otter");
-  const cells = ["lost", "classic against Otter", "duels", "2nd of 2", "probably trapped"];
+  const cells = [
+    "lost",
+    "classic against Otter",
+    "duels",
+    "2nd of 2 behind Otter",
+    "probably trapped; killed by Otter",
+  ];
   assert.deepEqual((await t.texts("#games td")).slice(0, -2), [...cells, "76 turns"]);
   await t.page.fill("#search", "");
   await t.page.selectOption("#filter-ladder", "standard 7×7");
@@ -61,7 +67,7 @@ test("a late reply is the cause where it cost the game, and else a remark; a rel
   assert.deepEqual(await t.texts("#games .names"), ["classic against Heron"]);
   await t.page.selectOption("#filter-cause", "trapped");
   await t.page.reload();
-  await t.shows("#games .cause", "probably trapped; 1 late");
+  await t.shows("#games .cause", "probably trapped; killed by Heronry; 1 late");
   assert.deepEqual(await t.texts("#games .names"), ["classic against Heronry"]);
 });
 
@@ -142,14 +148,17 @@ test("the list has .json games, dates and versions, and marks broken and cut fil
   }
 });
 
-test("a file of several games lists them, and says where the list is cut", async () => {
+test("a file of several games lists them all, 500 at a time", async () => {
   const [first] = t.lostTurns();
   const games = Array.from({ length: 502 }, (_, id) =>
     JSON.stringify({ ...first, game: { ...first.game, id: `g${id}` } }),
   );
   await t.visit();
   await t.drop(games.join("\n"), "server.log");
-  await t.shows("#cut", "leaves out 2 more");
+  await t.shows("#count", "502");
+  assert.equal(await t.count("#games tr"), 500);
+  await t.page.click("#more");
+  assert.equal(await t.count("#games tr"), 502);
   await t.page.click("#games a");
   await t.analysed(0);
 });
@@ -174,4 +183,21 @@ test("a recording that skips from our death to the end shows the death, and says
   await t.page.keyboard.press("ArrowLeft");
   await t.onTurn(76);
   assert.equal(await t.count(".seat.dead[data-player='0']"), 1);
+});
+
+test("filters cover games beyond the newest 500, and a search matches only what a row shows", async () => {
+  const folder = join(t.otherGames, "many");
+  const request = (id) => JSON.stringify({ ...first, game: { ...first.game, id } });
+  const [first] = t.lostTurns();
+  mkdirSync(folder);
+  writeFileSync(join(folder, "hidden.jsonl"), t.lostGame.replaceAll("kingsnake", "Marten"));
+  utimesSync(join(folder, "hidden.jsonl"), 1000, 1000);
+  for (let id = 0; id < 510; id++) writeFileSync(join(folder, `${id}.jsonl`), request(`m${id}`));
+  await t.visit();
+  await t.page.selectOption("#filter-rival", "Marten");
+  assert.deepEqual(await t.texts("#games .names"), ["classic against Marten"]);
+  for (const hidden of ["hidden", "snake-collision"]) {
+    await t.page.fill("#search", hidden);
+    assert.equal(await t.count("#games tr"), 0);
+  }
 });

@@ -100,3 +100,32 @@ test("a reload keeps a game in progress, and a played game is in the list", asyn
   await t.page.getByRole("link", { name: "Games" }).click();
   await t.shows("#games", "You against level2");
 });
+
+test("a game in progress is listed and goes on after another has begun, also once you have died", async () => {
+  await t.visit("play=standard&seats=you,level5,level5,level5&seed=3");
+  for (let turn = 1; !(await t.count(".seat.dead")); turn++) {
+    await t.page.keyboard.press("ArrowDown");
+    await t.shows("#turn", new RegExp(`^Turn (?!${turn - 1}$)`));
+  }
+  await t.page.click("header .new-game");
+  await t.page.click("#start");
+  await t.shows("#prompt", "You are A");
+  await t.page.keyboard.press("ArrowUp");
+  await t.onTurn(1);
+  await t.page.getByRole("link", { name: "Games" }).click();
+  await t.page.locator("#games tr", { hasText: /^playingYou against level5/ }).click();
+  await t.shows("#prompt", "You hit the wall. The others play on.");
+});
+
+test("opening many files deletes no played game", async () => {
+  await t.visit("play=duels&seats=you,level1&seed=3");
+  await t.page.getByRole("button", { name: "Stop and review" }).click();
+  await t.page.waitForURL(/file=/);
+  for (let turn = 1; turn <= 21; turn++) {
+    await t.drop(`turn: ${turn}\n. . .\n> A .`);
+    await t.onTurn(turn);
+  }
+  await t.page.getByRole("link", { name: "Games" }).click();
+  await t.page.locator("#games tr", { hasText: "You against level1" }).click();
+  await t.analysed(0);
+});

@@ -26,10 +26,10 @@ export const otherGames = join(scratch, "others");
 export let url, page, context;
 let server, browser, mishaps;
 
-export async function startServer(port = 0) {
+export async function startServer(port = 0, more = []) {
   const flags = [`--port=${port}`, "--path-prefix=secret", "--dev", `--dev-token=${TOKEN}`];
   const folders = ["--record", recordings, "--games", otherGames];
-  server = spawn(KINGSNAKE, ["serve", ...flags, ...folders, "--log-level=error"], {
+  server = spawn(KINGSNAKE, ["serve", ...flags, ...folders, ...more, "--log-level=error"], {
     stdio: ["ignore", "pipe", "inherit"],
     env: { ...process.env, KINGSNAKE_CACHE: join(scratch, "cache") },
   });
@@ -75,6 +75,19 @@ afterEach(async () => {
   await Promise.all(context.pages().map((tab) => tab.close()));
   assert.deepEqual(mishaps, []);
 });
+
+/** Starts the server again on its port, with `more` flags. */
+export async function restartServer(...more) {
+  await stopServer();
+  await startServer(new URL(url).port, more);
+}
+
+/** Whether all of the first such element is on the screen. */
+export async function isInView(selector) {
+  const { x, y, width, height } = await page.locator(selector).first().boundingBox();
+  const screen = page.viewportSize();
+  return x >= 0 && y >= 0 && x + width <= screen.width && y + height <= screen.height;
+}
 
 /** Loads the page at `place`, which is the part of an address after the #. */
 export async function visit(place = "", tab = page) {

@@ -45,9 +45,9 @@ test("in a crowd the graph, a turning point and the tiles show one figure", asyn
     await t.analysed(turn);
     assert.ok((await t.page.textContent(".move.best")).includes(chance), `${turn}: ${chance}`);
   }
-  assert.doesNotMatch(await t.page.textContent("#game"), /chance to win|not by the brain on show/);
+  assert.doesNotMatch(await t.page.textContent("#game"), /chance to win|not by the snake on show/);
   await t.page.selectOption("#preset", "classic");
-  await t.shows("#loss", "not by the brain on show");
+  await t.shows("#loss", "not by the snake on show");
 });
 
 test("snakes of one colour are told apart, and each tints its own territory", async () => {

@@ -1,4 +1,4 @@
-//! Boards drawn as text. `docs/formats.md` has the notation.
+//! Boards drawn as text. `docs/reference/formats.md` has the notation.
 
 mod parse;
 mod print;

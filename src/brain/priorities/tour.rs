@@ -1,4 +1,4 @@
-//! Follows one of the players of `docs/tour.md`.
+//! Follows one of the players of `docs/how-it-works/tour.md`.
 
 use crate::board::Cell;
 use crate::brain::{Opinion, Priority, Situation};

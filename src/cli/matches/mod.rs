@@ -19,7 +19,8 @@ use crate::matches::{Entrant, Match, Opening, Seating, Sprt, Tries};
 use crate::rules::{Ladder, Setup};
 
 /// With the flags for the rules, these are the ones that `--report` has no use for.
-const PLAYING_FLAGS: [&str; 21] = [
+const PLAYING_FLAGS: [&str; 22] = [
+    "keep_all",
     "random_turns",
     "roster",
     "game",
@@ -45,24 +46,23 @@ const PLAYING_FLAGS: [&str; 21] = [
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The side that is measured, then its rivals: each a snake's URL, or
-    /// PRESET[:weights.toml][@nodes=N|@ms=N], perhaps after NAME= [default: kingsnake and classic]
-    #[arg(value_name = "SEAT")]
+    /// The snake to measure, then its rivals. NAME=SNAKE gives one a name [default: kingsnake and classic]
+    #[arg(value_name = "SNAKE")]
     sides: Vec<String>,
-    /// A file with more seats, one a line
+    /// A file with more snakes, one on each line, such as ana=http://127.0.0.1:8001
     #[arg(long, value_name = "FILE")]
     roster: Option<PathBuf>,
-    /// How many games on each ladder, rounded up so that all sides have as many
+    /// How many games on each ladder, rounded up so that all entrants play equally often
     #[arg(long, value_name = "N", default_value_t = 100, value_parser = value_parser!(u32).range(1..))]
     games: u32,
     /// The first seed
     #[arg(short = 'r', long, default_value_t = 1)]
     seed: u32,
-    /// The seats that each of two sides has in a game
+    /// The snakes that each of two entrants plays in a game
     #[arg(long, value_name = "N", default_value_t = 1, conflicts_with_all = ["ladder", "from"], value_parser = value_parser!(u8).range(1..=16))]
     seats: u8,
-    /// Give the first of two sides one seat and the second the other three, as in the arena. A
-    /// ladder of duels keeps its two
+    /// In games of four, let the first entrant play one snake against three of the second, as it would
+    /// in the arena
     #[arg(long, conflicts_with_all = ["seats", "from"])]
     one_seat: bool,
     /// Open each game with this many turns of random moves, and not from the arena's own starts
@@ -80,12 +80,15 @@ pub struct Args {
     /// Whether built-in snakes learn their rivals from game to game [default: on where they think by time, off with nodes]
     #[arg(long, value_name = "on|off", hide_possible_values = true)]
     learning: Option<Learning>,
-    /// Stop once the first side is shown to be HIGH Elo stronger by place, or no more than LOW
+    /// Stop once the first entrant is shown to be HIGH Elo stronger, or no more than LOW, each with 5% error
     #[arg(long, value_name = "LOW,HIGH", allow_hyphen_values = true, value_parser = sprt)]
     sprt: Option<Sprt>,
-    /// Keep results and lost games in this folder, or with more than two sides all games, and add to those that are there
+    /// Keep the results and the first entrant's losses in this folder, and carry on from what is there. With more than two entrants, every game is kept
     #[arg(short, long, value_name = "DIR")]
     output: Option<PathBuf>,
+    /// Keep every game in DIR/games, and not only the first entrant's losses
+    #[arg(long, requires = "output")]
+    keep_all: bool,
     /// Games at once [default: one for each core, or 1 with a snake at a URL]
     #[arg(short, long, value_name = "N", value_parser = value_parser!(u16).range(1..=256))]
     jobs: Option<u16>,
@@ -192,7 +195,7 @@ impl Args {
         if is_one_game(&plan.setup, entrants) {
             plan.games = 1;
             warn(
-                "with no food to come and budgets in nodes, every game from here is the same game, so it is played and counted once. Give budgets in ms for games that differ",
+                "no food comes and the snakes think by nodes, so every game from here is the same. It is played and counted once. Give --think-ms for games that differ",
             );
         }
         let first_moves =
@@ -208,11 +211,17 @@ impl Args {
             ("--sprt", self.sprt.is_some()),
         ];
         for (flag, is_given) in for_two {
-            ensure!(sides == 2 || !is_given, "{flag} needs two sides, not {sides}");
+            ensure!(sides == 2 || !is_given, "{flag} needs two entrants, not {sides}");
         }
         let opening = Opening { random_turns: self.random_turns, forced: None };
         let plan = Match::new(setup, seating, self.seed.into(), self.games.into());
-        Ok(Match { timeout_ms: self.limit.timeout_ms(), opening, sprt: self.sprt, ..plan })
+        Ok(Match {
+            timeout_ms: self.limit.timeout_ms(),
+            opening,
+            sprt: self.sprt,
+            keeps_all: self.keep_all,
+            ..plan
+        })
     }
 }
 

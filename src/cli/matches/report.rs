@@ -53,7 +53,7 @@ pub fn on_folders(folders: &[PathBuf], sprt: Option<Sprt>, json: bool) -> Result
     for Merged { results, repeats, .. } in &groups {
         ensure!(
             sprt.is_none() || results.header.snakes.len() == 2,
-            "--sprt needs a match of two sides"
+            "--sprt needs a match of two entrants"
         );
         if *repeats > 0 {
             warn(format_args!("{repeats} games repeat a seed, and are counted once"));

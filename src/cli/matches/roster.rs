@@ -22,7 +22,10 @@ pub fn read(path: &Path, presets: &Presets) -> Result<Vec<Seat>> {
         let mut bytes = Vec::new();
         File::open(path)?.take(MAX_BYTES).read_to_end(&mut bytes)?;
         let text = decode_text(&bytes).replace("\r\n", "\n");
-        ensure!((bytes.len() as u64) < MAX_BYTES && !text.contains('\0'), "is no list of seats");
+        ensure!(
+            (bytes.len() as u64) < MAX_BYTES && !text.contains('\0'),
+            "is not a list of snakes"
+        );
         Ok(text)
     };
     let text = read().with_context(|| format!("roster {path:?}"))?;
@@ -42,7 +45,7 @@ pub fn read(path: &Path, presets: &Presets) -> Result<Vec<Seat>> {
             seats.push(Seat { snake: snake.context(place.clone())?, place });
         }
     }
-    ensure!(!seats.is_empty(), "roster {path:?} has no seat, such as ana=http://127.0.0.1:8001");
+    ensure!(!seats.is_empty(), "roster {path:?} lists no snake, such as ana=http://127.0.0.1:8001");
     Ok(seats)
 }
 

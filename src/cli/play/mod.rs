@@ -27,13 +27,13 @@ const WATCHING_DELAY_MS: u32 = 80;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A seat: a snake's URL, or PRESET[:weights.toml][@nodes=N|@ms=N] [default: kingsnake and classic]
-    #[arg(short, long, value_name = "SEAT")]
+    /// A snake to play [default: kingsnake and classic]
+    #[arg(short, long, value_name = "SNAKE")]
     url: Vec<String>,
-    /// More seats, as for --url
-    #[arg(value_name = "SEAT")]
+    /// More snakes, as for --url
+    #[arg(value_name = "SNAKE")]
     seats: Vec<String>,
-    /// The name for the seat in the same place
+    /// A name for a snake. The first --name goes with the first snake, and so on
     #[arg(short, long)]
     name: Vec<String>,
     #[command(flatten)]
@@ -49,7 +49,7 @@ pub struct Args {
     /// Write the game's log to this new file, as the official CLI does
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// Draw each turn, as is done anyway for one game with no seats, --output or --browser
+    /// Draw each turn. That is the default where no snake, --output or --browser is given
     #[arg(short, long)]
     viewmap: bool,
     /// Print in colour, as is done anyway on a terminal

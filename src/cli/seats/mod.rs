@@ -38,7 +38,7 @@ impl Seat {
         let mut seen = BTreeSet::new();
         for Self { snake, place } in seats {
             let Some(name) = &snake.name else { continue };
-            ensure!(seen.insert(name), "{place}: two seats are named {name:?}");
+            ensure!(seen.insert(name), "{place}: two snakes are named {name:?}");
         }
         Ok(())
     }
@@ -55,14 +55,14 @@ impl Seat {
 
 #[derive(clap::Args)]
 pub struct LimitArgs {
-    /// Built-in snakes with no budget of their own search this many nodes a move, which makes
-    /// games exactly repeatable [default: 20000]
+    /// The nodes that a built-in snake searches for each move, unless it has an @ of its own. The games
+    /// then repeat exactly [default: 20000]
     #[arg(long, value_name = "N")]
     nodes: Option<u64>,
-    /// They think this long a move instead
+    /// Let those snakes think this long for each move instead
     #[arg(long, value_name = "MS", conflicts_with = "nodes")]
     think_ms: Option<u32>,
-    /// The memory for the trees of each built-in seat [default: 64]
+    /// The memory that each built-in snake has for searching [default: 64]
     #[arg(long, value_name = "MB", value_parser = super::hash::bytes)]
     pub hash: Option<usize>,
     /// Milliseconds for a reply [default: 500]
@@ -85,10 +85,12 @@ impl LimitArgs {
     pub fn entrants(&self, presets: &Presets, seats: &[Seat]) -> Result<Vec<Entrant>> {
         let (entrants, takes_flags) = self.load(presets, seats)?;
         if !takes_flags && (self.nodes.is_some() || self.think_ms.is_some()) {
-            warn("--nodes and --think-ms change nothing here: each seat has a budget or a URL");
+            warn(
+                "--nodes and --think-ms change nothing here: each snake is at a URL, or has a limit after its @",
+            );
         }
         if self.hash.is_some() && entrants.iter().all(|entrant| entrant.remote().is_some()) {
-            warn("--hash changes nothing here: each seat is at a URL");
+            warn("--hash changes nothing here: each snake is at a URL");
         }
         Ok(entrants)
     }
@@ -137,7 +139,7 @@ pub fn use_threads_for(snakes: &[Entrant], jobs: Option<u16>) -> Result<()> {
 
 /// Fills `count` seats: the first snake takes one, and the others the rest in turn.
 pub fn fill(snakes: &[Entrant], count: usize) -> Result<Vec<Entrant>> {
-    ensure!(snakes.len() <= count, "{} seats were given for a game of {count}", snakes.len());
+    ensure!(snakes.len() <= count, "{} snakes were given for a game of {count}", snakes.len());
     let others = if snakes.len() > 1 { &snakes[1..] } else { snakes };
     Ok(snakes.iter().take(1).chain(others.iter().cycle()).take(count).cloned().collect())
 }

@@ -34,7 +34,7 @@ impl Snake {
         let (name, text) = split_name(typed);
         let (snake, budget) = split_budget(text)?;
         let source = if Url::is_meant(snake) {
-            ensure!(budget.is_none(), "a snake at a URL sets its own budget");
+            ensure!(budget.is_none(), "a snake at a URL decides for itself how long it thinks");
             Source::Url(Url::parse(snake)?)
         } else {
             let (preset, file) = split_file(snake);
@@ -106,7 +106,7 @@ fn split_budget(text: &str) -> Result<(&str, Option<Limit>)> {
         _ if is_file || Url::is_meant(text) => return Ok((text, None)),
         _ => None,
     };
-    Ok((snake, Some(limit.context("a budget is @nodes=N or @ms=N, with a whole number")?)))
+    Ok((snake, Some(limit.context("expected @nodes=N or @ms=N, with a whole number")?)))
 }
 
 /// From `PRESET`, `FILE.toml` or `PRESET:FILE`.

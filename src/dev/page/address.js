@@ -1,12 +1,14 @@
 // The address says what is on show, so that a reload, a link and Back all come to the same place.
 
 /** Safari refuses more than 100 changes of address in ten seconds. */
-const SETTLE_MS = 120;
+const MOST_A_SECOND = 8;
 
 /** @typedef {Record<string, string | undefined>} Place */
 
 /** @type {number | undefined} */
 let pending;
+/** When the address was last changed, the oldest first. */
+const changes = Array(MOST_A_SECOND).fill(-Infinity);
 
 /** @returns {Place} */
 export function readAddress() {
@@ -27,11 +29,14 @@ export function linkTo(place) {
  * @param {Place} place
  */
 export function writeAddress(place) {
-  const from = location.href;
+  const [from, wait] = [location.href, changes[0] + 1000 - performance.now()];
   clearTimeout(pending);
-  pending = setTimeout(() => {
-    if (location.href === from) history.replaceState(null, "", linkTo(place));
-  }, SETTLE_MS);
+  if (wait > 0) pending = setTimeout(() => location.href === from && writeAddress(place), wait);
+  else if (location.hash !== linkTo(place)) {
+    history.replaceState(null, "", linkTo(place));
+    changes.shift();
+    changes.push(performance.now());
+  }
 }
 
 /** The server has put the token in a cookie by now, and it should not be in a shared link. */

@@ -50,6 +50,7 @@ export function settings() {
 }
 
 /**
+ * While `total` is more than were listed, the server has files yet to read.
  * @param {AbortSignal} signal
  * @returns {Promise<{games: GameFile[], total: number}>}
  */
@@ -80,6 +81,23 @@ export async function matches(signal) {
  */
 export async function puzzles(signal) {
   return (await json("puzzles", { signal })).puzzles;
+}
+
+/**
+ * @param {string} you A snake's name, or nothing for the server's own.
+ * @param {AbortSignal} signal
+ * @returns {Promise<{prefix: string, patterns: Pattern[]}[]>}
+ */
+export async function patterns(you, signal) {
+  return (await json(`patterns?${new URLSearchParams(you ? { you } : {})}`, { signal })).folders;
+}
+
+/**
+ * The server's own weights with these changes, as a file for `--weights`.
+ * @param {string} weights
+ */
+export async function weightsFile(weights) {
+  return (await call(`weights?${new URLSearchParams({ weights })}`, {})).body;
 }
 
 /** A file holds several games, and none was picked. */
@@ -181,7 +199,7 @@ export function review(file, query, signal) {
 
 /**
  * @param {Position} position
- * @param {Brain} brain
+ * @param {Partial<Brain>} brain
  * @param {AbortSignal} signal
  * @returns {Promise<Analysis>}
  */
@@ -212,13 +230,13 @@ export async function think(position, brain, signal) {
 /**
  * Plays a turn in which the player makes `move`, and `brain` chooses for the others.
  * @param {Position} position
- * @param {Direction} move
+ * @param {{move: Direction, other?: string, keeps?: Direction}} moves `other` `keeps` a given move.
  * @param {Brain} brain
  * @param {AbortSignal} signal
  * @returns {Promise<Step>}
  */
-export function step(position, move, brain, signal) {
-  return post("step", { ...brain, move }, moveRequest(position), signal);
+export function step(position, moves, brain, signal) {
+  return post("step", { ...brain, ...moves }, moveRequest(position), signal);
 }
 
 /**

@@ -23,6 +23,12 @@ export function watchBrain(fromServer, listener) {
   chooseBrain(chosen.read() ?? {});
   byId("preset").onchange = () => change({ snake: control("preset").value });
   byId("nodes").onchange = () => change({ nodes: control("nodes").value });
+  for (const id of ["reset", "undo-weights"]) {
+    byId(id).onclick = () => {
+      change({ weights: "" });
+      drawForm();
+    };
+  }
 }
 
 /** @param {Partial<Brain>} part */
@@ -30,6 +36,8 @@ function change(part) {
   Object.assign(brain, part);
   chosen.write(brain);
   if (part.snake) drawForm();
+  drawAlterations();
+
   onChange();
 }
 
@@ -55,6 +63,22 @@ export function chooseBrain({ snake, weights = "", nodes = "" }) {
   [control("preset").value, control("nodes").value] = [brain.snake, brain.nodes];
   chosen.write(brain);
   drawForm();
+  drawAlterations();
+}
+
+/** What makes a preset, and so a level, play otherwise than it was shipped. Empty if nothing does. */
+export function alterations() {
+  const own = settings.has_own_weights ? ["the server's --weights"] : [];
+  return [...own, ...brain.weights.split("\n").filter(Boolean)].join(", ");
+}
+
+function drawAlterations() {
+  for (const part of document.querySelectorAll(".altered")) {
+    part.replaceChildren(
+      alterations() && `The snakes play with changed weights: ${alterations()}.`,
+    );
+  }
+  byId("undo-weights").hidden = !brain.weights;
 }
 
 function drawForm() {

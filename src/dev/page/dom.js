@@ -101,7 +101,8 @@ function patch(parent, wanted) {
  */
 function update(old, wanted) {
   for (const name of old.getAttributeNames()) {
-    if (!wanted.hasAttribute(name)) old.removeAttribute(name);
+    // It is the user who opens a `<details>`.
+    if (!wanted.hasAttribute(name) && name !== "open") old.removeAttribute(name);
   }
   for (const { name, value } of wanted.attributes) {
     if (old.getAttribute(name) !== value) setAttribute(old, name, value);

@@ -1,154 +1,84 @@
-// The list of games, and its filters.
+// The list of games with its filters, under the standings and the patterns.
 
-import { linkTo } from "./address.js";
+import { writeAddress } from "./address.js";
 import * as api from "./api.js";
 import { report } from "./banner.js";
 import { byId, control, html, show } from "./dom.js";
+import { Patterns } from "./patterns.js";
+import { describe, row, seatIn, totals } from "./rows.js";
 import { drawStandings } from "./standings.js";
 import { note, playedGames } from "./storage.js";
-import { WHYS, ordinal, outcomeInWords } from "./words.js";
 
 const REFRESH_MS = 5000;
-const FILTERS = /** @type {const} */ (["result", "ladder", "cause", "day", "version"]);
-
-/** @typedef {{games: Summary[], total: number, source: import("./address.js").Place}} FilesGames */
-
-/**
- * A game's cells in the table, by column, and what it is filtered by.
- * @param {GameFile} file
- */
-function describe({ name, modified, outcome, playing, summary, error, place: source }) {
-  const {
-    you,
-    rivals = [],
-    ladder = "",
-    place,
-    why,
-    inferred,
-    late,
-    failed,
-    turns,
-  } = summary ?? {};
-  const date = new Date(summary?.date ?? modified * 1000);
-  const result = error ? "broken" : outcomeInWords(outcome ?? summary?.outcome ?? null, playing);
-  const cause = why ? WHYS[why] : "";
-  const remarks = [
-    error,
-    cause && `${inferred ? "probably " : ""}${cause}`,
-    why !== "late" && late && `${late} late`,
-    why !== "late" && failed && `${failed} failed`,
-    result !== "cut off" &&
-      !playing &&
-      summary?.warnings.some((it) => it.includes("cut off")) &&
-      "cut off",
-  ];
-  return {
-    name,
-    link: linkTo({ ...(source ?? { game: name }), pick: summary?.game ?? undefined }),
-    result,
-    you: you ?? name,
-    rivals: rivals.length ? `against ${rivals.join(", ")}` : "",
-    ladder,
-    place: place && rivals.length ? `${ordinal(place)} of ${rivals.length + 1}` : "",
-    cause,
-    remarks: remarks.filter(Boolean).join("; "),
-    turns: turns === undefined ? "" : `${turns} turns`,
-    version: summary?.version ?? "",
-    // As `replay` has it.
-    day: modified || summary?.date ? date.toISOString().slice(0, 10) : "",
-    when:
-      modified || summary?.date ? `${date.toISOString().slice(0, 16).replace("T", " ")} UTC` : "",
-    // Searched, and not shown.
-    engineCause: summary?.cause ?? "",
-  };
-}
-
-/** @param {ReturnType<typeof describe>} game */
-function row(game) {
-  const link = html("a", { href: game.link, title: game.name }, game.you);
-  const detail = (/** @type {keyof typeof game} */ key) => html("td", { class: key }, game[key]);
-  return html(
-    "tr",
-    {},
-    html("td", {}, html("span", { class: "result", "data-result": game.result }, game.result)),
-    html("td", { class: "names" }, link, html("span", { class: "quiet" }, ` ${game.rivals}`)),
-    detail("ladder"),
-    detail("place"),
-    html("td", { class: "cause" }, game.remarks),
-    .../** @type {const} */ (["turns", "version", "when"]).map(detail),
-  );
-}
+/** So many rows are drawn at first, and as many more at each click. The filters see every game. */
+const ROWS = 500;
+const FILTERS = /** @type {const} */ (["rival", "result", "ladder", "cause", "day", "version"]);
+const lastFilters = note("sessionStorage", "filters");
 
 /** @implements {View} */
 export class Home {
   /** @type {View["actions"]} */
-  actions = {};
+  actions = {
+    more: () => {
+      this.#rows += ROWS;
+      this.#draw();
+    },
+  };
   /** @type {View["keys"]} */
   keys = {};
-  /** @type {ReturnType<typeof describe>[]} */
-  #games = [];
+  /** @type {GameFile[]} */
+  #files = [];
+  /** @type {Record<string, string | undefined>} */
+  #chosen;
+  #rows = ROWS;
+  /** Files that the server has yet to read. */
+  #unread = 0;
   #closing = new AbortController();
+  #patterns = new Patterns();
   /** @type {number | undefined} */
   #timer;
 
-  #filters = note("sessionStorage", "filters");
-  /** @type {Record<string, string>} */
-  #chosen;
-  #leftOut = 0;
-
-  /** @param {FilesGames} [file] One file's games, in place of the server's. */
-  constructor(file) {
-    this.file = file;
-    this.#chosen = (!file && this.#filters.read()) || {};
+  /**
+   * @param {import("./address.js").Place} place
+   * @param {Summary[]} [inFile] The games of the file that `place` names, in place of the server's.
+   */
+  constructor({ of: snake, ladder, game, file, key }, inFile) {
+    const common = { name: game ?? file ?? "", modified: 0, outcome: null, playing: false };
+    this.inFile = inFile?.map((summary) => ({ ...common, summary, place: { game, file, key } }));
+    this.#chosen = snake ? { snake, ladder } : (!inFile && lastFilters.read()) || {};
     document.title = "Kingsnake";
     control("search").value = this.#chosen.search ?? "";
     byId("filters").oninput = () => {
-      this.#chosen = Object.fromEntries(FILTERS.map((it) => [it, control(`filter-${it}`).value]));
-      this.#chosen.search = control("search").value;
-      if (!file) this.#filters.write(this.#chosen);
+      const values = ["snake", ...FILTERS].map((it) => [it, control(`filter-${it}`).value]);
+      this.#chosen = { ...Object.fromEntries(values), search: control("search").value };
+      if (!inFile) {
+        lastFilters.write(this.#chosen);
+        writeAddress({});
+      }
       this.#draw();
     };
-    this.refresh();
-  }
-
-  /** @returns {Promise<{games: GameFile[], total: number}>} */
-  async #list() {
-    if (!this.file) {
-      const [{ games, total }, played] = [
-        await api.games(this.#closing.signal),
-        await playedGames(),
-      ];
-      return { games: [...played, ...games], total: total + played.length };
-    }
-    const {
-      games,
-      total,
-      source: { game, file, key },
-    } = this.file;
-    const common = {
-      name: game ?? file ?? "",
-      modified: 0,
-      playing: false,
-      place: { game, file, key },
-    };
-    return {
-      games: games.map((summary) => ({ ...common, outcome: summary.outcome, summary })),
-      total,
-    };
+    this.refresh().then(() => snake && byId("filters").scrollIntoView({ block: "nearest" }));
   }
 
   async refresh() {
+    const { signal } = this.#closing;
+    const start = performance.now();
     try {
-      const { games, total } = await this.#list();
-      const matches = this.file ? [] : await api.matches(this.#closing.signal);
-      this.#closing.signal.throwIfAborted();
+      if (this.inFile) {
+        this.#files = this.inFile;
+        drawStandings([]);
+        return this.#draw();
+      }
+      const asked = await Promise.all([api.games(signal), api.matches(signal), playedGames()]);
+      const [{ games, total }, matches, played] = asked;
+      signal.throwIfAborted();
+      [this.#files, this.#unread] = [[...played, ...games], total - games.length];
       drawStandings(matches);
-      this.#games = games.map(describe).sort((a, b) => b.when.localeCompare(a.when));
-      this.#leftOut = total - games.length;
       this.#draw();
-      // Games are played meanwhile.
+      // Games are played meanwhile. A large folder is asked for less often.
+      const wait = this.#unread ? 0 : Math.max(REFRESH_MS, 10 * (performance.now() - start));
       clearTimeout(this.#timer);
-      this.#timer = setTimeout(() => this.refresh(), REFRESH_MS);
+      this.#timer = setTimeout(() => this.refresh(), wait);
     } catch (error) {
       report(error);
     }
@@ -156,31 +86,61 @@ export class Home {
 
   close() {
     this.#closing.abort();
+    this.#patterns.close();
     clearTimeout(this.#timer);
   }
 
+  /**
+   * @param {string} filter
+   * @param {(string | undefined)[]} values
+   */
+  #offer(filter, values) {
+    const chosen = this.#chosen[filter] ?? "";
+    const sorted = [...new Set([...values, chosen])].flatMap((value) => value || []).sort();
+    const options = sorted.map((value) => html("option", { value }, value));
+    show(`filter-${filter}`, html("option", { value: "" }, `Any ${filter}`), ...options);
+    control(`filter-${filter}`).value = chosen;
+  }
+
   #draw() {
-    for (const column of FILTERS) {
-      const chosen = this.#chosen[column] ?? "";
-      const values = new Set([...this.#games.map((game) => game[column]), chosen].filter(Boolean));
-      const options = [...values].sort().map((value) => html("option", { value }, value));
-      show(`filter-${column}`, html("option", { value: "" }, `Any ${column}`), ...options);
-      control(`filter-${column}`).value = chosen;
-    }
-    const words = control("search").value.toLowerCase().split(/\s+/);
-    const shown = this.#games.filter((game) => {
-      const text = Object.values(game).join(" ").toLowerCase();
+    const { snake = "", search = "" } = this.#chosen;
+    const words = search.toLowerCase().split(/\s+/).filter(Boolean);
+    const games = this.#files.flatMap((file) => {
+      const seat = seatIn(file, snake, words);
+      return seat ? describe(file, seat) : [];
+    });
+    const seats = this.#files.flatMap(({ summary, seats = [] }) => [summary, ...seats]);
+    this.#offer(
+      "snake",
+      seats.map((seat) => seat?.you),
+    );
+    for (const filter of FILTERS)
+      this.#offer(
+        filter,
+        games.flatMap((game) => game.filters[filter]),
+      );
+    const shown = games.filter(({ cells, filters }) => {
+      const text = Object.values(cells).join(" ").toLowerCase();
       return (
         words.every((word) => text.includes(word)) &&
-        FILTERS.every((column) => ["", game[column]].includes(control(`filter-${column}`).value))
+        FILTERS.every((it) => !this.#chosen[it] || filters[it].includes(this.#chosen[it]))
       );
     });
-    const all = this.#games.length;
+    shown.sort((a, b) => Number(a.date < b.date) - Number(a.date > b.date));
+    const all = this.#files.length;
+    // The results of several snakes add up to nothing.
+    const isOneSnakes = new Set(shown.map(({ cells }) => cells.you)).size === 1;
+    const isNight = this.#files.some((file) => file.seats?.length && file.summary?.seat_is_guess);
     show("count", shown.length < all ? `${shown.length} of ${all}` : String(all));
-    show("cut", `The list is cut at 500 games, and leaves out ${this.#leftOut} more.`);
-    byId("cut").hidden = this.#leftOut === 0;
-    show("games", ...shown.map(row));
+    show(
+      "totals",
+      isOneSnakes || !isNight ? totals(shown) : "Choose a snake to see the games from its seat",
+      this.#unread > 0 && `. Reading ${this.#unread} more files…`,
+    );
+    show("games", ...shown.slice(0, this.#rows).map(row));
+    byId("more").hidden = shown.length <= this.#rows;
     byId("list").hidden = all === 0;
     byId("welcome").hidden = all > 0;
+    if (!this.inFile && !this.#unread) this.#patterns.find(snake, all);
   }
 }

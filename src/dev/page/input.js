@@ -25,12 +25,12 @@ export function watchInput(view) {
 }
 
 /**
- * Whether the control that has the keyboard needs this key. A select does without → and Space, so
- * that they still step and play after a choice.
+ * Whether the control that has the keyboard needs this key. A review's selects do without → and
+ * Space, so that they still step and play after a choice.
  * @param {KeyboardEvent} event
  */
 function isTyping({ key, target }) {
-  const fields = "dialog *, [type=number], [type=search]";
+  const fields = "dialog *, #theme, [type=number], [type=search]";
   const keepers = key === " " ? `${fields}, [type=checkbox], summary, button` : fields;
   return target instanceof Element && target.matches(keepers);
 }

@@ -44,7 +44,8 @@ async function followAddress() {
   view = undefined;
   clearBanner();
   chooseBrain(place);
-  reveal("loading");
+  // Hiding the puzzles' menu would take the keyboard from it.
+  if (!(place.puzzle && document.body.dataset.view === "puzzle")) reveal("loading");
   try {
     if (place.play) {
       view = await Play.start(place, signal);
@@ -65,14 +66,14 @@ async function followAddress() {
     if (signal.aborted) return;
     if (error instanceof api.Several) {
       reveal("home");
-      view = new Home({ ...error.list, source: place });
+      view = new Home(place, error.list.games);
       return;
     }
     report(error);
     if (error instanceof api.Unreachable) return;
   }
   reveal("home");
-  view = new Home();
+  view = new Home(place);
 }
 
 async function start() {

@@ -4,7 +4,7 @@ import { linkTo } from "./address.js";
 import * as api from "./api.js";
 import { report } from "./banner.js";
 import { drawGrid, drawPieces } from "./board.js";
-import { brain } from "./brain.js";
+import { alterations, brain } from "./brain.js";
 import { byId, show } from "./dom.js";
 import { beside, centre } from "./geometry.js";
 import { moveKeys, tappedMove } from "./input.js";
@@ -12,13 +12,11 @@ import { drawLegend } from "./legend.js";
 import { PERSON } from "./new-game.js";
 import { clearOverlay } from "./overlay.js";
 import { drawSeats } from "./seats.js";
-import { addPlayed, keep, note } from "./storage.js";
+import { addPlayed, inProgress, keep } from "./storage.js";
 import { deathInWords } from "./words.js";
 
 /** The least time for a turn that nobody steers. */
 const TURN_MS = 110;
-/** The game in progress in this tab. */
-const progress = note("sessionStorage", "game");
 
 /** @implements {View} */
 export class Play {
@@ -37,9 +35,7 @@ export class Play {
   static async start({ play = "", seed, seats = "", strength = brain.nodes }, signal) {
     const presets = seats.split(",").map((name) => (name === PERSON ? null : name));
     const fresh = { ladder: play, seed: Number(seed ?? 0), seats: presets, moves: [] };
-    const saved = progress.read();
-    const isSame = JSON.stringify({ ...saved, moves: [] }) === JSON.stringify(fresh);
-    const script = isSame ? saved : fresh;
+    const script = inProgress(fresh) ?? fresh;
     return new Play(script, strength, await api.timeline(await api.log(script, signal), signal));
   }
 
@@ -121,7 +117,7 @@ export class Play {
         this.script.moves.push(step.moves);
         this.#deaths.push(...step.deaths);
         [this.moment, this.#pressed] = [step, undefined];
-        progress.write(this.script);
+        this.#save();
         this.#draw();
       }
     } finally {
@@ -131,25 +127,33 @@ export class Play {
     if (this.moment.over) await this.#review();
   }
 
+  /** What the list of games knows of it, in progress or not. */
+  get #row() {
+    const { ladder, seed } = this.script;
+    const isAltered = Boolean(alterations());
+    return { name: `${ladder}-${seed}.jsonl`, modified: Date.now() / 1000, isAltered };
+  }
+
+  #save() {
+    const { script, game, nodes } = this;
+    const rivals = game.players.map(({ name }) => name);
+    const [you] = rivals.splice(Math.max(0, this.person), 1);
+    const seats = String(script.seats.map((name) => name ?? PERSON));
+    const place = { play: script.ladder, seats, seed: String(script.seed), strength: nodes };
+    const summary = { you, rivals, ladder: game.ladder, turns: script.moves.length };
+    addPlayed({ ...this.#row, outcome: null, playing: true, summary, place, script }, script);
+  }
+
   /** Opens the game so far, in place of this view in the browser's history. */
   async #review() {
     this.#requests.abort();
     const { signal } = (this.#requests = new AbortController());
-    const { ladder, seed, moves } = this.script;
-    const [file, turn] = [`${ladder}-${seed}.jsonl`, String(moves.length)];
+    const [file, turn] = [this.#row.name, String(this.script.moves.length)];
     const log = await api.log(this.script, signal);
-    const [key, summary] = [await keep(log), await api.summary(log, signal)];
-    const [you, modified] = [this.game.players[this.person]?.letter, Date.now() / 1000];
-    const { outcome } = summary;
-    await addPlayed({
-      name: file,
-      modified,
-      outcome,
-      playing: false,
-      summary,
-      place: { file, key, you },
-    });
-    progress.write(null);
+    const [summary, key] = [await api.summary(log, signal), await keep(log)];
+    const you = this.game.players[this.person]?.letter;
+    const place = { file, key, you };
+    addPlayed({ ...this.#row, outcome: null, playing: false, summary, place }, this.script);
     if (!signal.aborted) location.replace(linkTo({ file, key, turn, you, ...brain }));
   }
 

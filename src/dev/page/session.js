@@ -44,8 +44,10 @@ export class Session {
   constructor(opened, place, brain) {
     const { game } = (this.opened = opened);
     this.brain = brain;
-    const asked = game.players.findIndex(({ letter }) => letter === place.you);
-    this.player = asked < 0 ? (game.you ?? 0) : asked;
+    const [byLetter, byName] = /** @type {const} */ (["letter", "name"]).map((key) =>
+      game.players.findIndex((player) => player[key] === place.you),
+    );
+    this.player = [byLetter, byName].find((player) => player >= 0) ?? game.you ?? 0;
     this.cursor = new Cursor(game.turns);
     this.cursor.goToTurn(Number(place.turn ?? (opened.isPlaying ? Infinity : 0)));
     this.analyst = this.#newAnalyst();
@@ -260,7 +262,11 @@ export class Session {
     this.#draw();
     try {
       const position = { game: this.opened.game, moment, player };
-      this.cursor.continueWith([await api.step(position, move, this.brain, signal)]);
+      // A rival's what-if asks how the seat's own move would have fared.
+      const own = this.cursor.ahead[0]?.moves[this.player];
+      const keeps = player !== this.player && (own ?? api.snakeOf(moment, this.player)?.played);
+      const moves = { move, ...(keeps && { other: String(this.player), keeps }) };
+      this.cursor.continueWith([await api.step(position, moves, this.brain, signal)]);
       this.cursor.isWhatIf = true;
       this.cursor.forward();
     } catch (error) {

@@ -1,45 +1,49 @@
 // The standings of the matches in the server's folders.
 
+import { linkTo } from "./address.js";
 import { html, show } from "./dom.js";
+import { percent, signed } from "./words.js";
 
-/** @param {number} elo */
-const signed = (elo) => `${elo < 0 ? "−" : "+"}${Math.abs(Math.round(elo))}`;
+/** @typedef {[head: string, cell: (side: Standing) => string | number]} Column */
 
-/** @type {[string, (side: Standing) => string | number][]} */
+/** @type {Column[]} */
 const COLUMNS = [
-  ["Games", ({ games }) => games],
+  ["Games", ({ games }) => games || "absent"],
   ["Wins", ({ wins }) => wins],
   ["Draws", ({ draws }) => draws],
-  ["Outlasted", ({ outlasted }) => (outlasted === null ? "" : `${Math.round(outlasted * 100)}%`)],
+  ["Outlasted", ({ outlasted }) => (outlasted === null ? "" : percent(outlasted))],
   [
     "Rating (95%)",
     ({ rating, rating_interval: range }) =>
-      rating === null || !range ? "none" : `${signed(rating)} (${range.map(signed).join(" to ")})`,
+      rating === null || !range
+        ? "none"
+        : `${signed(rating, 0)} (${range.map((it) => signed(it, 0)).join(" to ")})`,
   ],
+];
+/** @type {Column[]} Each is shown where some snake has one. */
+const FAULTS = [
   ["Late", ({ late }) => late],
+  ["Errors", ({ errors }) => errors],
   ["Forfeits", ({ forfeits }) => forfeits],
 ];
 
 /**
- * @param {string[]} heads
- * @param {Standing[]} sides
- * @param {(side: Standing) => (string | number)[]} cells
+ * @param {string} corner
+ * @param {Column[]} columns
+ * @param {MatchReport["report"]} report
  */
-function table(heads, sides, cells) {
-  const rows = sides.map((side, at) =>
-    html(
+function table(corner, columns, { standings, ladder }) {
+  const rows = standings.map((side, at) => {
+    const href = linkTo({ of: side.name, ladder: ladder ?? "" });
+    return html(
       "tr",
       {},
-      html("th", { scope: "row" }, `${at + 1}. ${side.name}`),
-      ...cells(side).map((cell) => html("td", {}, String(cell))),
-    ),
-  );
-  const head = html("tr", {}, ...heads.map((text) => html("th", {}, text)));
-  return html(
-    "div",
-    { class: "scrolls", tabindex: 0 },
-    html("table", {}, html("thead", {}, head), html("tbody", {}, ...rows)),
-  );
+      html("th", { scope: "row" }, `${at + 1}. `, html("a", { href }, side.name)),
+      ...columns.map(([head, cell]) => html("td", { "data-head": head }, String(cell(side)))),
+    );
+  });
+  const heads = [corner, ...columns.map(([head]) => head)].map((text) => html("th", {}, text));
+  return html("table", {}, html("thead", {}, html("tr", {}, ...heads)), html("tbody", {}, ...rows));
 }
 
 /** @param {Standing["head_to_head"][0]} record */
@@ -47,23 +51,38 @@ function score({ ahead, level, behind }) {
   return ahead + level + behind ? `${ahead}–${level}–${behind}` : "";
 }
 
-/** @param {MatchReport[]} matches */
-export function drawStandings(matches) {
-  const sections = matches.map(({ name, report: { ladder, games, standings } }) =>
+/** @param {MatchReport} match */
+function section({ name, running, report }) {
+  const { ladder, games, standings } = report;
+  const faults = FAULTS.filter(([, cell]) => standings.some(cell));
+  /** @type {Column[]} */
+  const rivals = standings.map((_, at) => [`${at + 1}`, (side) => score(side.head_to_head[at])]);
+  return html(
+    "section",
+    {},
     html(
-      "section",
+      "h2",
       {},
-      html("h2", {}, name, html("span", { class: "quiet" }, ` ${ladder ?? ""} ${games} games`)),
-      table(["Snake", ...COLUMNS.map(([head]) => head)], standings, (side) =>
-        COLUMNS.map(([, cell]) => cell(side)),
-      ),
+      name,
+      html("span", { class: "quiet" }, ` ${ladder ?? ""} ${games} games `),
+      running && html("span", { class: "result", "data-result": "playing" }, "running"),
+    ),
+    html(
+      "div",
+      { class: "scrolls", tabindex: 0 },
+      table("Snake", [...COLUMNS, ...faults], report),
       standings.length > 2 &&
-        table(
-          ["Ahead–level–behind", ...standings.map((_, at) => String(at + 1))],
-          standings,
-          (side) => side.head_to_head.map(score),
+        html(
+          "details",
+          {},
+          html("summary", { class: "quiet" }, "Head to head"),
+          table("Ahead–level–behind", rivals, report),
         ),
     ),
   );
-  show("standings", ...sections);
+}
+
+/** @param {MatchReport[]} matches */
+export function drawStandings(matches) {
+  show("standings", ...matches.map(section));
 }

@@ -1,5 +1,6 @@
 // Keeps opened files and played games in the browser, since an address cannot hold one.
 
+/** So many opened files are kept. A played game exists nowhere else, so all of those are. */
 const KEPT = 20;
 
 /** @type {Map<string, Blob>} For a browser that refuses storage: only a reload loses these. */
@@ -35,7 +36,8 @@ export async function keep(file) {
     const store = await files();
     await result(store.put(copy, key));
     // Keys sort by age.
-    const older = (await result(store.getAllKeys())).filter((other) => other !== key);
+    const spared = new Set([key, ...allPlayed().map((game) => game.place?.key)]);
+    const older = (await result(store.getAllKeys())).filter((other) => !spared.has(String(other)));
     older.slice(0, 1 - KEPT).forEach((oldest) => store.delete(oldest));
   } catch (error) {
     console.warn("the file will not outlast a reload", error);
@@ -92,15 +94,38 @@ export function note(where, key) {
 
 const played = note("localStorage", "played");
 
-/** @returns {Promise<GameFile[]>} The games that were played on the page, and are still kept. */
-export async function playedGames() {
-  const keys = await keptKeys();
-  return (played.read() ?? []).filter((/** @type {GameFile} */ game) =>
-    keys.has(game.place?.key ?? ""),
-  );
+/** @returns {GameFile[]} */
+function allPlayed() {
+  return played.read() ?? [];
 }
 
-/** @param {GameFile} game */
-export async function addPlayed(game) {
-  played.write([game, ...(await playedGames())]);
+/** The games of this browser: those that have a file, and those in progress. */
+export async function playedGames() {
+  const keys = await keptKeys();
+  return allPlayed().filter((game) => game.script || keys.has(game.place?.key ?? ""));
+}
+
+/**
+ * The game in progress that began as `script` does.
+ * @param {Script} script
+ */
+export function inProgress(script) {
+  return allPlayed().find((game) => isSameGame(game, script))?.script;
+}
+
+/**
+ * @param {GameFile} game
+ * @param {Script} script Its row, from when it was in progress, gives way.
+ */
+export function addPlayed(game, script) {
+  played.write([game, ...allPlayed().filter((other) => !isSameGame(other, script))]);
+}
+
+/**
+ * @param {GameFile} game
+ * @param {Script} script
+ */
+function isSameGame(game, script) {
+  const [first, second] = [game.script, script].map((it) => JSON.stringify({ ...it, moves: [] }));
+  return first === second;
 }

@@ -35,6 +35,16 @@ export function landmarks({ turningPoints, loss }, missed) {
 }
 
 /**
+ * The text, in which each turn that it names is a link.
+ * @param {string} text
+ * @param {Link} link
+ */
+function withLinks(text, link) {
+  const turns = /(?<=\bturn |\bturns (?:\d+(?:,| and| to) )*)(\d+)/i;
+  return text.split(turns).map((part, at) => (at % 2 ? html("a", link(+part), part) : part));
+}
+
+/**
  * @param {{game: Timeline, player: number, isPlaying: boolean}} seat
  * @param {import("./analyst.js").Findings} findings
  * @param {Link} link
@@ -52,12 +62,13 @@ export function drawStory({ game, player, isPlaying }, findings, link) {
       html("span", { class: "quiet" }, `${ordinal(place)} of ${count}`),
   );
   const otherBrain =
-    findings.isOtherBrain && ` Another brain played it than the one asked: version ${version}.`;
+    findings.isOtherBrain && ` It was played by another version than the one asked: ${version}.`;
   const otherJudge =
     findings.isOtherJudge &&
-    " The story and the graph are by kingsnake with its default weights, not by the brain on show.";
+    " The story and the graph are by kingsnake with its default weights, not by the snake on show.";
   const hasDied = Boolean(game.players[player].death);
-  show("loss", findings.loss?.summary ?? (hasDied && findings.progress), otherBrain, otherJudge);
+  const loss = findings.loss?.summary ?? (hasDied ? findings.progress : "");
+  show("loss", ...withLinks(loss, link), otherBrain, otherJudge);
   byId("loss").classList.toggle("expected", hasDied);
   show("progress", findings.progress);
   const item = (/** @type {Landmark} */ { turn, kind, text }) =>

@@ -22,6 +22,8 @@ interface Settings {
   ladders: { name: string; seats: number }[];
   nodes: number;
   tunables: Tunable[];
+  /** The server was started with weights that are not the defaults. */
+  has_own_weights: boolean;
   /** By preset, the weights and tables that hardly move it. */
   idle: Record<string, string[]>;
 }
@@ -35,11 +37,17 @@ interface GameFile {
   outcome: Outcome | null;
   playing: boolean;
   /** Null where the file does not open, or is too large to read for a list. */
-  summary: Summary | null;
+  summary: Partial<Summary> | null;
+  /** In a match's folder, the game from the seat of each snake. */
+  seats?: Summary[];
   /** Why it does not open. */
   error?: string | null;
   /** What opens it, where the server does not list it. */
   place?: Record<string, string | undefined>;
+  /** Of a game in progress on the page. */
+  script?: Script;
+  /** It was played on the page with changed weights. */
+  isAltered?: boolean;
 }
 
 interface Summary {
@@ -47,7 +55,15 @@ interface Summary {
   game: string | null;
   outcome: Outcome;
   you: string;
+  letter: string;
+  /** The file does not say whose game it is. */
+  seat_is_guess: boolean;
   rivals: string[];
+  /** Those of them that finished ahead. */
+  ahead: string[];
+  outlasted: number | null;
+  /** The rival that it ran into. */
+  by: string | null;
   ladder: string;
   date: string | null;
   version: string | null;
@@ -62,9 +78,17 @@ interface Summary {
   warnings: string[];
 }
 
+interface Pattern {
+  summary: string;
+  file: string;
+  game: string;
+  turn: number | null;
+}
+
 interface MatchReport {
   /** That of its folder. */
   name: string;
+  running: boolean;
   report: { ladder: string | null; games: number; standings: Standing[] };
 }
 
@@ -74,6 +98,7 @@ interface Standing {
   wins: number;
   draws: number;
   forfeits: number;
+  errors: number;
   late: number;
   outlasted: number | null;
   rating: number | null;
@@ -87,8 +112,10 @@ interface Puzzle {
   point: string;
   /** In the text notation. */
   board: string;
-  /** Why each move that is not accepted is wrong. */
-  wrong: Partial<ByMove<string>>;
+  accept: Direction[];
+  /** Null for a basic one. */
+  level: number | null;
+  food_comes: boolean;
 }
 
 interface Timeline {

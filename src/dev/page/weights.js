@@ -1,6 +1,8 @@
 // The form of weights. Changes travel as TOML with dotted keys, a line each.
 
-import { byId, control, download, html } from "./dom.js";
+import { weightsFile } from "./api.js";
+import { report } from "./banner.js";
+import { byId, download, html } from "./dom.js";
 
 /** @param {string[]} path A user's priority may have any name. */
 function dotted(path) {
@@ -14,8 +16,8 @@ function parsed(toml) {
 }
 
 /** @param {Map<string, string>} changes */
-function written(changes, equals = "=") {
-  return [...changes].map((change) => change.join(equals)).join("\n");
+function written(changes) {
+  return [...changes].map((change) => change.join("=")).join("\n");
 }
 
 /**
@@ -52,10 +54,8 @@ export function validWeights(tunables, toml) {
  */
 export function drawWeights(settings, brain, onChange) {
   const changes = parsed(brain.weights);
-  const count = () => {
+  const count = () =>
     byId("changed").replaceChildren(changes.size ? `${changes.size} changed` : "");
-    control("save-weights").disabled = changes.size === 0;
-  };
 
   const field = (/** @type {Tunable} */ tunable) => {
     const { path, value, is_whole: isWhole, least: min, most: max } = tunable;
@@ -70,9 +70,11 @@ export function drawWeights(settings, brain, onChange) {
     const hint = html("small", { class: "quiet" }, hints.filter(Boolean).join("; "));
     const text = html("span", {}, path.at(-1), hint);
     const label = html("label", { class: changes.has(name) && "changed" }, text, input);
-    input.onchange = () => {
+    // What is typed counts at once, so leaving the field redraws nothing under the next click.
+    if (isNumber) input.onchange = () => (input.value = changes.get(name) ?? usual);
+    input.oninput = () => {
       const chosen = held(tunable, isNumber ? input.value : String(input.checked));
-      if (isNumber) input.value = chosen;
+
       if (label.classList.toggle("changed", chosen !== usual)) changes.set(name, chosen);
       else changes.delete(name);
       count();
@@ -89,11 +91,7 @@ export function drawWeights(settings, brain, onChange) {
     return html("fieldset", {}, html("legend", {}, table || "general"), ...own.map(field));
   });
   byId("weights").replaceChildren(...fieldsets);
-  byId("reset").onclick = () => {
-    onChange("");
-    drawWeights(settings, brain, onChange);
-  };
   byId("save-weights").onclick = () =>
-    download(new Blob([`${written(changes, " = ")}\n`]), "weights.toml");
+    weightsFile(brain.weights).then((file) => download(file, "weights.toml"), report);
   count();
 }

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::migration;
+use super::{lock, migration};
 use crate::files::{FileError, decode_text};
 use crate::matches::Results;
 use crate::matches::header::{FORMAT, Header};
@@ -19,6 +19,11 @@ pub(crate) struct Merged {
 }
 
 impl Merged {
+    /// Whether some process is adding to it now.
+    pub fn is_running(&self) -> bool {
+        self.folders.iter().any(|folder| lock::is_held(folder))
+    }
+
     /// Reads `folders`, with those of `--ladder all` and `--try` in them, and changes nothing.
     pub fn gather(folders: &[PathBuf]) -> Result<Vec<Self>, FileError> {
         let mut groups: Vec<Self> = Vec::new();
@@ -61,8 +66,8 @@ pub(super) fn parse(path: &Path, text: &str) -> Result<Option<(Header, Vec<GameL
         // Files that were joined end to end each bring the header, and so does a side that joins.
         match migration::game(line, header.snakes.len()).ok_or_else(|| migration::header(line)) {
             Ok(game) => games.push(game),
-            Err(Some(other)) if header.continues(&other) => {}
             Err(Some(other)) if other.continues(&header) => header = other,
+            Err(Some(other)) if header.continues(&other) => {}
             Err(_) => {
                 return fail(format!("line {number} is not the result of a game of this match"));
             }

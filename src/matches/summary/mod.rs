@@ -1,4 +1,4 @@
-//! What a match's results say. `docs/matches.md` describes the JSON.
+//! What a match's results say. `docs/reference/json.md` describes the JSON.
 
 mod print;
 mod share;
@@ -89,7 +89,7 @@ struct Record {
 impl Results {
     /// With `sprt`, only the seeds up to the one that decides it count.
     pub fn summary(&self, sprt: Option<Sprt>) -> Summary {
-        let (names, by_wins) = (&self.header.snakes, self.header.is_tournament());
+        let (names, by_wins) = (self.header.everyone(), self.header.is_tournament());
         let (sprt, tested) = sprt.map(|sprt| sprt.read(self, u64::MAX)).unzip();
         let mut games = Vec::from_iter(self.games.values().take(tested.unwrap_or(usize::MAX)));
         let (all, mut courses) = (games.len(), BTreeSet::new());

@@ -147,7 +147,10 @@ impl fmt::Display for LadderTable<'_> {
         }
         let Pooled { games, outlasted, verdict, sprt } = Pooled::of(self.0);
         let by_firsts = self.0.iter().any(|it| it.by_wins);
-        write!(f, "pooled: in {games} games the first side outlasted {outlasted} of its rivals: ")?;
+        write!(
+            f,
+            "pooled: in {games} games the first entrant outlasted {outlasted} of its rivals: "
+        )?;
         writeln!(
             f,
             "{}{}",

@@ -1,6 +1,7 @@
 //! Asking a snake about positions that list the moves they accept.
 
 mod questions;
+mod requests;
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -17,7 +18,7 @@ use crate::table::{Column::Left, table};
 use crate::wire::Frame;
 use questions::Question;
 
-/// `docs/coach.md` describes the JSON.
+/// `docs/reference/json.md` describes the JSON.
 #[derive(Serialize)]
 pub(crate) struct Marks {
     pub passed: usize,
@@ -46,7 +47,11 @@ struct ThemeScore {
     theme: Theme,
     passed: usize,
     failed: usize,
-    advice: &'static str,
+    /// Those of the failed in which it gave no move, and why in the first of them.
+    errors: usize,
+    first_error: Option<String>,
+    /// `None` where every failure is an error, which no strategy mends.
+    advice: Option<&'static str>,
 }
 
 /// A snake's move, or why it gave none.
@@ -63,40 +68,42 @@ impl Exam {
         let mark = |it: &Question| Ok(Mark::of(it, ask(&it.position, it.request.clone())?, &judge));
         let positions = self.questions.par_iter().map(mark).collect::<Result<Vec<_>, E>>()?;
         let mut themes = BTreeMap::new();
-        for (theme, passed) in positions.iter().filter_map(|it| Some((it.theme?, it.passed))) {
-            let score = themes.entry(theme).or_insert(ThemeScore {
-                theme,
-                passed: 0,
-                failed: 0,
-                advice: theme.advice(),
-            });
-            *(if passed { &mut score.passed } else { &mut score.failed }) += 1;
+        for (theme, mark) in positions.iter().filter_map(|it| Some((it.theme?, it))) {
+            themes.entry(theme).or_insert(Vec::new()).push(mark);
         }
+        let themes =
+            themes.into_iter().map(|(theme, marks)| ThemeScore::of(theme, &marks)).collect();
         let passed = positions.iter().filter(|it| it.passed).count();
-        Ok(Marks {
-            passed,
-            failed: positions.len() - passed,
-            positions,
-            themes: themes.into_values().collect(),
-        })
+        Ok(Marks { passed, failed: positions.len() - passed, positions, themes })
+    }
+}
+
+impl ThemeScore {
+    fn of(theme: Theme, marks: &[&Mark]) -> Self {
+        let failed = marks.iter().filter(|it| !it.passed).count();
+        let errors = Vec::from_iter(marks.iter().filter(|it| it.direction.is_none()));
+        Self {
+            theme,
+            passed: marks.len() - failed,
+            failed,
+            errors: errors.len(),
+            first_error: errors.first().and_then(|it| it.why.clone()),
+            advice: (errors.is_empty() || failed > errors.len()).then(|| theme.advice()),
+        }
     }
 }
 
 impl Mark {
     fn of(question: &Question, answer: Answer, judge: &Brain) -> Self {
-        let Question { name, position, puzzle, .. } = question;
+        let Question { name, position, theme, .. } = question;
         let why = match &answer {
             Ok(way) if position.accept.contains(way) => None,
-            Ok(way) => Some(
-                puzzle
-                    .as_ref()
-                    .map_or_else(|| judged(position, *way, judge), |it| it.against(*way)),
-            ),
+            Ok(way) => Some(judged(position, *way, judge)),
             Err(cause) => Some(format!("The snake gave no move: {cause}")),
         };
         Self {
             name: name.clone(),
-            theme: puzzle.as_ref().map(|it| it.theme()),
+            theme: *theme,
             passed: why.is_none(),
             direction: answer.ok(),
             accept: position.accept.clone(),
@@ -134,11 +141,16 @@ impl fmt::Display for Marks {
             )?;
         }
         if !self.themes.is_empty() {
-            let rows = self.themes.iter().map(|&ThemeScore { theme, passed, failed, advice }| {
+            let rows = self.themes.iter().map(|it| {
+                let remarks = it
+                    .first_error
+                    .as_deref()
+                    .into_iter()
+                    .chain(it.advice.filter(|_| it.failed > 0));
                 [
-                    <&str>::from(theme).into(),
-                    format!("{passed} of {}", passed + failed),
-                    if failed > 0 { advice } else { "" }.into(),
+                    <&str>::from(it.theme).into(),
+                    format!("{} of {}", it.passed, it.passed + it.failed),
+                    Vec::from_iter(remarks).join(". "),
                 ]
             });
             f.write_str(&table(["theme", "passed", "advice"].map(Left), rows))?;

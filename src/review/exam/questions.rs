@@ -1,12 +1,13 @@
-//! The positions that a snake is asked about: the shipped puzzles, or text boards on file.
+//! The positions that a snake is asked about: the shipped puzzles, or tests on file.
 
 use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
+use super::requests::requests_with_moves;
 use crate::board::TextBoard;
 use crate::record::{Game, printable};
-use crate::review::puzzles::Puzzle;
+use crate::review::puzzles::{Puzzle, Theme};
 use crate::wire::Frame;
 
 pub(super) struct Question {
@@ -15,7 +16,8 @@ pub(super) struct Question {
     pub position: TextBoard,
     /// As a request has it, with the seat that is asked.
     pub request: (Frame, usize),
-    pub puzzle: Option<Puzzle>,
+    /// Of a puzzle.
+    pub theme: Option<Theme>,
 }
 
 #[derive(Default)]
@@ -28,15 +30,25 @@ pub(crate) struct Exam {
 }
 
 impl Exam {
-    pub fn of_puzzles() -> Self {
+    /// The basic ones, unless a `level` or a `theme` is chosen.
+    pub fn of_puzzles(level: Option<usize>, theme: Option<Theme>) -> Self {
+        let is_chosen = |(puzzle, _): &(Puzzle, usize)| match theme {
+            Some(theme) => puzzle.theme() == theme && (level.is_none() || puzzle.level == level),
+            None => puzzle.level == level,
+        };
         let question = |(puzzle, number): (Puzzle, usize)| Question {
             name: format!("puzzle {number} ({})", puzzle.kind()),
             position: puzzle.position.clone(),
             request: (Frame::unnamed(puzzle.position.board.clone()), puzzle.position.you),
-            puzzle: Some(puzzle),
+            theme: Some(puzzle.theme()),
         };
         Self {
-            questions: Puzzle::shipped().into_iter().zip(1..).map(question).collect(),
+            questions: Puzzle::shipped()
+                .into_iter()
+                .zip(1..)
+                .filter(is_chosen)
+                .map(question)
+                .collect(),
             ..Self::default()
         }
     }
@@ -76,23 +88,37 @@ impl Exam {
         let name = printable(&path.to_string_lossy());
         let is_meant =
             is_named || path.extension().is_some_and(|it| it.eq_ignore_ascii_case("txt"));
-        match Game::open(path) {
-            Ok(game) if game.accept.is_empty() => {
-                self.skipped.push(format!("{name}: no `accept:` line"))
-            }
-            Ok(game) => {
-                let you = game.owner.unwrap_or_default();
-                let position = TextBoard {
-                    accept: game.accept.clone(),
-                    ..TextBoard::new(game.lettered_board(0), you)
-                };
-                let request = (game.frame(0), game.turns[0].seat(you).unwrap_or_default());
-                self.questions.push(Question { name, position, request, puzzle: None });
-            }
-            Err(error) => {
-                let list = if is_meant { &mut self.broken } else { &mut self.skipped };
-                list.push(format!("{name}: {}", printable(&error.to_string())));
+        let named = |(label, game): (String, _)| (format!("{name}{label}"), game);
+        let requests = Vec::from_iter(requests_with_moves(path).into_iter().map(named));
+        if requests.is_empty() {
+            match Game::open(path) {
+                Ok(game) if game.accept.is_empty() => self.skipped.push(format!(
+                    "{name}: no `accept:` line, and no \"accept\" or \"forbid\" key"
+                )),
+                Ok(game) => self.questions.push(Question::of(name, &game)),
+                Err(error) => {
+                    let list = if is_meant { &mut self.broken } else { &mut self.skipped };
+                    list.push(format!("{name}: {}", printable(&error.to_string())));
+                }
             }
         }
+        for (name, game) in requests {
+            match game {
+                Ok(game) => self.questions.push(Question::of(name, &game)),
+                Err(cause) => self.broken.push(format!("{name}: {}", printable(&cause))),
+            }
+        }
+    }
+}
+
+impl Question {
+    fn of(name: String, game: &Game) -> Self {
+        let you = game.owner.unwrap_or_default();
+        let position = TextBoard {
+            accept: game.accept.clone(),
+            ..TextBoard::new(game.lettered_board(0), you)
+        };
+        let request = (game.frame(0), game.turns[0].seat(you).unwrap_or_default());
+        Self { name, position, request, theme: None }
     }
 }

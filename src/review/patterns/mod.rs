@@ -34,9 +34,9 @@ pub(super) struct Sample<'a> {
     pub story: Option<&'a Loss>,
 }
 
-/// `docs/replay.md` describes the JSON.
+/// `docs/reference/json.md` describes the JSON.
 #[derive(Serialize)]
-pub(super) struct Pattern {
+pub(crate) struct Pattern {
     kind: Kind,
     ladder: Option<Ladder>,
     count: usize,

@@ -1,5 +1,7 @@
 //! What each puzzle teaches, by theme.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -14,9 +16,43 @@ pub(crate) enum Theme {
     CuttingOff,
     Escaping,
     Constrictor,
+    Traps,
+    Races,
+    Guesses,
+    Bait,
+    Crowds,
 }
 
+/// As `--theme` takes them.
+const THEMES: [&str; 14] = [
+    "walls and bodies",
+    "tails",
+    "pockets",
+    "heads",
+    "hunger",
+    "hazards",
+    "cutting off",
+    "escaping",
+    "constrictor",
+    "deep traps",
+    "races for space",
+    "forced guesses",
+    "bad food",
+    "crowds",
+];
+
 impl Theme {
+    /// By the start of its name, in any case, and with hyphens for spaces or without.
+    pub fn named(name: &str) -> Result<Self, String> {
+        let name = name.trim().to_lowercase().replace(['-', '_'], " ");
+        let themes = BTreeSet::from_iter(Lesson::all().map(Lesson::theme));
+        match Vec::from_iter(themes.into_iter().filter(|&it| <&str>::from(it).starts_with(&name)))[..]
+        {
+            [theme] => Ok(theme),
+            _ => Err(format!("expected one of: {}", THEMES.join(", "))),
+        }
+    }
+
     pub fn advice(self) -> &'static str {
         match self {
             Self::Walls => {
@@ -46,23 +82,24 @@ impl Theme {
             Self::Constrictor => {
                 "No tail ever moves here, so take the move that keeps the most cells that you reach first."
             }
+            Self::Traps => "Look several turns ahead, over the rival's moves as well as your own.",
+            Self::Races => {
+                "Score the end of each line by the cells that each snake reaches first, and let tails clear as you count."
+            }
+            Self::Guesses => {
+                "Score a move by the rival's best answer to it, so that you keep a way out which needs no guess."
+            }
+            Self::Bait => "Weigh a meal against the space that it costs, and search on past it.",
+            Self::Crowds => {
+                "Look ahead over the moves of every rival nearby, and keep away from the walls among longer snakes."
+            }
         }
     }
 }
 
 impl From<Theme> for &str {
     fn from(theme: Theme) -> Self {
-        [
-            "walls and bodies",
-            "tails",
-            "pockets",
-            "heads",
-            "hunger",
-            "hazards",
-            "cutting off",
-            "escaping",
-            "constrictor",
-        ][theme as usize]
+        THEMES[theme as usize]
     }
 }
 
@@ -82,10 +119,15 @@ pub(super) enum Lesson {
     CutOff,
     Escape,
     Constrictor,
+    DeepTrap,
+    Race,
+    ForcedGuess,
+    BadFood,
+    Crowd,
 }
 
 /// Each with its name in the file, its theme, and the point of it.
-const LESSONS: [(Lesson, &str, Theme, &str); 14] = [
+const LESSONS: [(Lesson, &str, Theme, &str); 19] = [
     (Lesson::Wall, "wall", Theme::Walls, "Every other move runs into a wall or a body."),
     (
         Lesson::TailMoves,
@@ -155,11 +197,41 @@ const LESSONS: [(Lesson, &str, Theme, &str); 14] = [
         Theme::Constrictor,
         "One way can be closed, and no tail will open it again.",
     ),
+    (
+        Lesson::DeepTrap,
+        "deep-trap",
+        Theme::Traps,
+        "One way looks open, but it is lost several turns later.",
+    ),
+    (Lesson::Race, "race", Theme::Races, "One way gives the rival the larger share of the board."),
+    (
+        Lesson::ForcedGuess,
+        "forced-guess",
+        Theme::Guesses,
+        "One way loses a few turns later, if the rival guesses right.",
+    ),
+    (
+        Lesson::BadFood,
+        "bad-food",
+        Theme::Bait,
+        "The food beside the head costs more than it gains.",
+    ),
+    (
+        Lesson::Crowd,
+        "crowd",
+        Theme::Crowds,
+        "With several rivals on the board, one way is likely to cost a place.",
+    ),
 ];
 
 impl Lesson {
     pub fn all() -> impl Iterator<Item = Self> {
         LESSONS.iter().map(|it| it.0)
+    }
+
+    /// Those that an exhaustive search confirms. The others are for the upper levels.
+    pub fn basic() -> impl Iterator<Item = Self> {
+        Self::all().filter(|&it| it < Self::DeepTrap)
     }
 
     pub fn named(name: &str) -> Option<Self> {

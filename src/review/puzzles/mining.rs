@@ -1,4 +1,4 @@
-//! Mining puzzles from duels between the levels.
+//! Mining the basic puzzles from duels between the levels.
 
 use std::collections::BTreeMap;
 
@@ -14,7 +14,7 @@ use crate::brain::{Brain, DEFAULT_NODES, Effort, Weights};
 use crate::rules::{Ladder, Simulation};
 
 /// Games between two looks at what is still wanted. It is fixed, so that the cores change nothing.
-const BATCH: u64 = 16;
+pub(super) const BATCH: u64 = 16;
 /// The ladders whose rules the duels take, in turn.
 const RULES: [Ladder; 8] = {
     use Ladder::{Constrictor, Duels, Royale};
@@ -31,23 +31,16 @@ pub(crate) struct Mine {
     each: usize,
     found: BTreeMap<Lesson, Vec<Puzzle>>,
     judge: Brain,
-    /// Positions that the exhaustive search confirmed, and where the judge chose another move, such as a gamble.
-    pub missed: usize,
 }
 
 impl Mine {
     pub fn new(each: usize) -> Self {
-        Self {
-            each,
-            found: BTreeMap::new(),
-            judge: Brain::strongest(&Weights::default()),
-            missed: 0,
-        }
+        Self { each, found: BTreeMap::new(), judge: Brain::strongest(&Weights::default()) }
     }
 
     /// How many it has, and how many it wants.
     pub fn progress(&self) -> (usize, usize) {
-        (self.found.values().map(Vec::len).sum(), Lesson::all().map(|it| self.quota(it)).sum())
+        (self.found.values().map(Vec::len).sum(), Lesson::basic().map(|it| self.quota(it)).sum())
     }
 
     /// Plays `seeds` until it has all that it wants. `watch` is called now and then.
@@ -95,14 +88,17 @@ impl Mine {
         let Ok(position) = position.to_string().parse::<TextBoard>() else { return };
         let decision =
             self.judge.decide(&position.board, 0, &mut Effort::nodes(DEFAULT_NODES).explained());
-        if decision.chance(decision.direction) < Some(HOPELESS) {
-            return;
-        }
-        if position.accept.contains(&decision.direction) {
+        // It may prefer a gamble on the rival's guess, which the exhaustive search counts as lost.
+        if decision.chance(decision.direction) >= Some(HOPELESS)
+            && position.accept.contains(&decision.direction)
+        {
             let Finding { lesson, turns, .. } = finding;
-            self.found.entry(lesson).or_default().push(Puzzle { lesson, turns, position });
-        } else {
-            self.missed += 1;
+            self.found.entry(lesson).or_default().push(Puzzle {
+                lesson,
+                turns,
+                level: None,
+                position,
+            });
         }
     }
 

@@ -1,36 +1,39 @@
-//! Positions whose answer an exhaustive search confirms, each with a lesson.
+//! Positions with a confirmed answer and a lesson: the basic ones, and those for the upper levels.
 
 mod finding;
 mod lesson;
 mod mining;
 mod solver;
+mod upper_levels;
 
 use std::fmt;
 
 pub(crate) use lesson::Theme;
 pub(crate) use mining::Mine;
 
-use crate::board::{Direction, TextBoard};
-use crate::rules::open_moves;
-use finding::HORIZON;
-use lesson::Lesson;
-use solver::Solver;
+pub(crate) use upper_levels::{UPPER_LEVELS, mine_for_levels};
 
-/// What `kingsnake puzzles` prints with its defaults.
-const SHIPPED: &str = include_str!("puzzles.txt");
+use crate::board::TextBoard;
+use lesson::Lesson;
+
+/// From `kingsnake puzzles`, without `--levels` and with it. They stay as they are, so
+/// that scores can be compared.
+const SHIPPED: [&str; 2] = [include_str!("puzzles.txt"), include_str!("upper_levels.txt")];
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Puzzle {
     lesson: Lesson,
     /// How far ahead one must look.
     pub turns: usize,
+    /// The lowest that solves it. `None` for a basic one.
+    pub level: Option<usize>,
     pub position: TextBoard,
 }
 
 impl Puzzle {
-    /// By theme, and the easiest first.
+    /// By level and theme, and the easiest first.
     pub fn shipped() -> Vec<Self> {
-        let texts = SHIPPED.split("# ").skip(1);
+        let texts = SHIPPED.iter().flat_map(|it| it.split("# ").skip(1));
         texts
             .map(|text| Self::read(text).expect("the shipped puzzles are as they were mined"))
             .collect()
@@ -38,10 +41,12 @@ impl Puzzle {
 
     fn read(text: &str) -> Option<Self> {
         let (title, position) = text.split_once('\n')?;
-        let (lesson, turns) = title.trim_end().split_once(", depth ")?;
+        let (lesson, rest) = title.trim_end().split_once(", depth ")?;
+        let (turns, level) = rest.split_once(", level ").unwrap_or((rest, ""));
         Some(Self {
             lesson: Lesson::named(lesson)?,
             turns: turns.parse().ok()?,
+            level: level.parse().ok(),
             position: position.parse().ok()?,
         })
     }
@@ -57,25 +62,13 @@ impl Puzzle {
     pub fn point(&self) -> &'static str {
         self.lesson.point()
     }
-
-    /// Why a move that it does not accept is wrong.
-    pub fn against(&self, way: Direction) -> String {
-        let board = &self.position.board;
-        let is_open = open_moves(board, &board.snakes[0]).any(|(open, _)| open == way);
-        let fate = match Solver::new(board).dies_in(way, HORIZON) {
-            Some(1) if !is_open => "dies at once".into(),
-            Some(1) => "can die at once".into(),
-            Some(turns) => format!("loses in {turns} turns against the best play"),
-            None => format!("lets go a win in {}", self.turns),
-        };
-        format!("Going {way} {fate}. {}", self.point())
-    }
 }
 
 /// A text board, which `test` takes.
 impl fmt::Display for Puzzle {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "# {}, depth {}\n{}", self.kind(), self.turns, self.position)
+        let level = self.level.map_or(String::new(), |it| format!(", level {it}"));
+        write!(f, "# {}, depth {}{level}\n{}", self.kind(), self.turns, self.position)
     }
 }
 

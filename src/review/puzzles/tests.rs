@@ -4,6 +4,7 @@ use super::finding::Finding;
 use super::solver::Solver;
 use super::*;
 use crate::board::Direction::{self, Down, Left, Right, Up};
+use crate::brain::{Brain, Weights};
 
 #[test]
 fn the_solver_counts_the_turns_to_a_forced_end() {
@@ -50,9 +51,9 @@ fn a_trap_that_ends_in_a_draw_is_no_puzzle() {
 
 #[test]
 fn each_shipped_puzzle_has_the_answer_and_the_lesson_that_the_search_finds() {
-    let puzzles = Puzzle::shipped();
-    assert!(puzzles.len() >= 150);
-    assert_eq!(BTreeSet::from_iter(puzzles.iter().map(|it| it.lesson)), Lesson::all().collect());
+    let puzzles = Vec::from_iter(Puzzle::shipped().into_iter().filter(|it| it.level.is_none()));
+    assert_eq!(puzzles.len(), 162);
+    assert_eq!(BTreeSet::from_iter(puzzles.iter().map(|it| it.lesson)), Lesson::basic().collect());
     for puzzle in &puzzles {
         let TextBoard { board, accept, .. } = &puzzle.position;
         let found = Finding::of(board).filter(|it| it.is_confirmed(board)).expect("a puzzle");
@@ -77,4 +78,18 @@ fn mining_repeats_and_what_it_prints_reads_back() {
     for puzzle in puzzles {
         assert_eq!(Puzzle::read(&puzzle.to_string()[2..]), Some(puzzle));
     }
+}
+
+#[test]
+fn each_upper_level_solves_its_puzzles_and_the_level_two_below_it_none() {
+    let (shipped, weights) = (Puzzle::shipped(), Weights::default());
+    for level in UPPER_LEVELS {
+        let own = Vec::from_iter(shipped.iter().filter(|it| it.level == Some(level)));
+        let solved = |level| {
+            let brain = Brain::level(level, &weights);
+            own.iter().filter(|it| upper_levels::solves(&brain, &it.position, 0)).count()
+        };
+        assert_eq!((own.len(), solved(level), solved(level - 2)), (40, 40, 0), "level {level}");
+    }
+    assert_eq!(BTreeSet::from_iter(shipped.iter().map(|it| it.lesson)), Lesson::all().collect());
 }

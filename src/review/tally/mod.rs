@@ -18,7 +18,7 @@ use super::reviewer::Reviewer;
 use crate::board::Cause;
 use crate::record::collection::{Collection, with_games};
 use crate::record::fate::Outcome;
-use crate::record::selection::Selection;
+use crate::record::selection::{CALLED_OFF, Selection};
 use crate::rivals::Habits;
 
 use entry::Entry;
@@ -27,10 +27,10 @@ use groups::{Group, RivalGroup, Version, grouped, ladder_name};
 
 const WORTH_OPENING: usize = 3;
 
-/// `docs/replay.md` describes the JSON.
+/// `docs/reference/json.md` describes the JSON.
 #[derive(Default, Serialize)]
 pub(crate) struct Tally {
-    patterns: Vec<Pattern>,
+    pub patterns: Vec<Pattern>,
     snake: String,
     fingerprint: Option<String>,
     nodes: u64,
@@ -57,15 +57,21 @@ pub(crate) struct Tally {
 impl Reviewer<'_> {
     /// Judges the losses and draws of a `collection` on all cores.
     pub fn tally(&self, collection: &Collection, selection: &Selection) -> Tally {
-        let progress = |done, all| self.watcher.progress(done, all);
+        let progress = |done, all| {
+            self.watcher.progress(done, all);
+            self.watcher.carry_on()
+        };
         let (games, mut skipped) =
             selection.games(collection, self.cache, progress, entry::observe);
         let (done, all) =
             (AtomicUsize::new(0), games.iter().filter(|it| it.value.has_story()).count());
         let stories = with_games(&games, |found, game| {
             found.value.has_story().then(|| {
-                progress(done.fetch_add(1, Relaxed), all);
-                self.story(found, game)
+                if progress(done.fetch_add(1, Relaxed), all) {
+                    self.story(found, game)
+                } else {
+                    Err(CALLED_OFF.into())
+                }
             })
         });
         let mut entries = Vec::with_capacity(games.len());

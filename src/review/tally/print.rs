@@ -63,7 +63,7 @@ impl Tally {
             let games = counted(guessed.len(), "game");
             writeln!(
                 f,
-                "In {games} the seat is a guess ({names}), since the file names none. Name yours with --you.\n"
+                "In {games} your snake is a guess ({names}), since the file does not name it. Name yours with --you.\n"
             )?;
         }
         Ok(())
@@ -99,7 +99,10 @@ impl Tally {
         }
         let late = self.why.get(&Kind::Late);
         late.iter().try_for_each(|late| {
-            writeln!(f, "Late or failed replies cost it {late} of those: see docs/deploy.md.")
+            writeln!(
+                f,
+                "Late or failed replies cost it {late} of those: see docs/reference/hosting.md."
+            )
         })
     }
 
@@ -147,10 +150,13 @@ impl Tally {
         writeln!(f, "\nAsked {snake}{brain} at up to {nodes} nodes a turn. {WHAT_A_CHANCE_IS}")?;
         if let others @ 1.. = self.games.iter().filter(|it| it.same_brain == Some(false)).count() {
             let games = counted(others, "game");
-            writeln!(f, "That is another brain than the one that played {games}.")?;
+            writeln!(f, "Another version than the one asked played {games}.")?;
         }
         if *asked > 0 {
-            writeln!(f, "Of the lessons, {snake} now gets {mended} of {asked} right.")?;
+            writeln!(
+                f,
+                "Of the mistakes that make tests, {snake} now gets {mended} of {asked} right."
+            )?;
         }
         let worth_opening = self.worth_opening();
         let none = "No loss had a clearly better move of its own.";

@@ -45,7 +45,7 @@ fn a_snake_whose_body_has_not_moved_is_dead_in_metrics_recordings_and_reviews() 
     assert!(tally["games"][0]["version"].as_str().unwrap().starts_with("first try"));
     assert_eq!(tally["days"].as_object().unwrap().len(), 1);
     let other = printed(&mut kingsnake(&["replay", &folder, "--nodes=50", "--snake=classic"]));
-    assert!(other.contains("another brain"), "{other}");
+    assert!(other.contains("Another version"), "{other}");
     let review = printed_json(&mut replay_of(lines(&requests()), &[]));
     assert_eq!(review["outcome"], "won");
     assert!(!review["turns"][3]["board"].as_str().unwrap().contains('C'));

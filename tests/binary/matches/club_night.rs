@@ -74,7 +74,10 @@ fn snakes_join_and_leave_between_runs_and_every_game_is_kept() {
     assert_eq!(own["games"].as_array().unwrap().len(), 4);
     let server = Running::server(&["--dev", "--games", &folder]);
     let get = |path| serde_json::from_str::<Value>(server.get(path).body()).unwrap();
-    assert_eq!(get("/dev/matches")["matches"], json!([{"name": "night", "report": report}]));
+    assert_eq!(
+        get("/dev/matches")["matches"],
+        json!([{"name": "night", "running": false, "report": report}])
+    );
     assert_eq!(get("/dev/games")["total"], report["games"]);
 }
 
@@ -98,7 +101,9 @@ fn a_roster_reads_as_people_save_it_and_a_snake_keeps_its_colour() {
         [3; 4]
     );
     assert!(json_lines(scratch.path("night/games/1a.jsonl"))[1].to_string().contains("#123456"));
-    assert!(all_output(&mut night(&["bo=classic"], &flags)).contains("two seats are named \"bo\""));
+    assert!(
+        all_output(&mut night(&["bo=classic"], &flags)).contains("two snakes are named \"bo\"")
+    );
 }
 
 #[test]
@@ -189,4 +194,21 @@ fn a_roster_may_have_presets_a_header_and_more_columns_and_an_error_names_its_li
         let error = complaint(&mut run(roster));
         assert!(error.contains(line), "{error}");
     }
+}
+
+#[test]
+fn the_page_lists_a_loss_once_and_knows_that_the_match_is_running() {
+    let scratch = Scratch::new();
+    let folder = scratch.path("night");
+    printed(&mut night(&["ana=level1", "bo=level3", "cy=classic"], &["--games=6", "-o", &folder]));
+    // As while a game is being stored: it is among the losses alone.
+    let lost = std::fs::read_dir(scratch.path("night/lost")).unwrap().next().unwrap().unwrap();
+    std::fs::remove_file(std::path::Path::new(&folder).join("games").join(lost.file_name()))
+        .unwrap();
+    let lock = std::fs::File::open(scratch.path("night/.lock")).unwrap();
+    lock.lock().unwrap();
+    let server = Running::server(&["--dev", "--games", &folder]);
+    let get = |path| serde_json::from_str::<Value>(server.get(path).body()).unwrap();
+    assert_eq!(get("/dev/games")["games"].as_array().unwrap().len(), 6);
+    assert_eq!(get("/dev/matches")["matches"][0]["running"], true);
 }

@@ -1,14 +1,14 @@
-//! Levels, `rate`, `test`, saved tests and tried moves.
+//! Levels, `rate` and tried moves.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::frames::*;
+use crate::frames::picked;
 use crate::mock_snake::{classic, mock_snake};
-use crate::scratch::{Scratch, all_output, utf16};
+use crate::scratch::{Scratch, all_output};
 use crate::support::*;
 
 /// Left is a pocket of two cells.
-const POCKET: &str = "accept: right
+pub(super) const POCKET: &str = "accept: right
     . . . . . . .
     . . . . . B <
     v . . . . . ^
@@ -17,78 +17,8 @@ const POCKET: &str = "accept: right
     > > v . . . .
     . . A . . . .";
 
-fn always(direction: &'static str) -> String {
+pub(super) fn always(direction: &'static str) -> String {
     mock_snake(move |_, _| Some((200, json!({"move": direction}).to_string())))
-}
-
-fn failed_json(command: &mut assert_cmd::Command) -> Value {
-    serde_json::from_slice(&command.arg("--json").assert().code(1).get_output().stdout).unwrap()
-}
-
-#[test]
-fn kingsnake_passes_every_puzzle_and_a_careless_snake_gets_advice_by_theme() {
-    let marks = printed_json(&mut kingsnake(&["test"]));
-    assert!(marks["failed"] == 0 && marks["passed"].as_u64() >= Some(150));
-    assert_eq!(marks["themes"].as_array().unwrap().len(), 9);
-    let careless = failed_json(&mut kingsnake(&["test", "--snake=level3"]));
-    assert_eq!(picked(&careless["themes"][0], "/theme /failed"), json!(["walls and bodies", 0]));
-    let text = all_output(&mut kingsnake(&["test", "--snake", &always("up")]));
-    assert!(
-        text.contains("It played up; accepted: ") && text.contains("Flood-fill from each move")
-    );
-}
-
-#[test]
-fn test_takes_folders_and_any_kind_of_snake_and_names_each_file_that_it_leaves() {
-    let scratch = Scratch::new();
-    std::fs::create_dir(scratch.path("more")).unwrap();
-    scratch.file("more/POCKET.TXT", utf16(&POCKET.replace('\n', "\r\n")));
-    scratch.file("README.md", "My tests.");
-    scratch.file("plain.txt", POCKET.replace("accept: right", ""));
-    let (folder, weights) =
-        (scratch.path(""), scratch.file(".mine.toml", "[style]\nappetite = 0.1"));
-    let test = |snake: &str| kingsnake(&["test", &folder, "--snake", snake]);
-    for snake in [&*weights, &always("right"), "level8"] {
-        assert_eq!(picked(&printed_json(&mut test(snake)), "/passed /failed"), json!([1, 0]));
-    }
-    let failure = &failed_json(&mut test(&always("up")))["positions"][0];
-    assert_eq!(picked(failure, "/passed /move /accept"), json!([false, "up", ["right"]]));
-    assert!(failure["why"].as_str().unwrap().starts_with("Up, which was played, runs into a body"));
-    let silent = failed_json(&mut test(&always("nowhere")));
-    assert!(silent["positions"][0]["why"].as_str().unwrap().contains("gave no move"));
-    let warnings = all_output(&mut test("classic"));
-    assert!(warnings.contains("README.md") && warnings.contains("plain.txt: no `accept:`"));
-    scratch.file("typo.txt", POCKET.replace("right", "rihgt"));
-    assert!(complaint(&mut test("level8")).contains("typo.txt: line 1"));
-    assert!(complaint(&mut kingsnake(&["test", &scratch.path("absent")])).contains("absent"));
-}
-
-#[test]
-fn a_loss_becomes_a_test_once_which_the_mended_snake_passes() {
-    let scratch = Scratch::new();
-    let (game, tests) = (
-        scratch.file("game.json", Duel::into_the_wall().export().to_string()),
-        scratch.path("tests"),
-    );
-    let save = || {
-        all_output(&mut kingsnake(&[
-            "replay",
-            &game,
-            "--you=Otter",
-            "--nodes=500",
-            "--save-tests",
-            &tests,
-        ]))
-    };
-    assert!(save().contains("Saved 1 tests") && save().contains("1 were there already"));
-    assert_eq!(
-        failed_json(&mut kingsnake(&["test", &tests, "--snake", &always("up")]))["failed"],
-        1
-    );
-    assert_eq!(
-        printed_json(&mut kingsnake(&["test", &tests, "--snake", &always("right")]))["passed"],
-        1
-    );
 }
 
 #[test]
@@ -224,4 +154,33 @@ fn a_match_that_played_nothing_says_so_and_why() {
         again.contains("nothing was played") && again.contains("gives no `version`"),
         "{again}"
     );
+}
+
+#[test]
+fn rate_names_what_to_build_next_and_fails_below_a_level() {
+    let scratch = Scratch::new();
+    let rate = |least: &str| {
+        kingsnake(&["rate", "level5", "--at-least", least, "-o", &scratch.path(least)])
+    };
+    assert_eq!(
+        printed_json(&mut rate("4"))["next"]["technique"],
+        "look-ahead over both snakes' moves"
+    );
+    assert!(complaint(&mut rate("6.5")).contains("--at-least asks for 6.5"));
+    assert!(all_output(&mut rate("11")).contains("expected a level from 0 to 10"));
+}
+
+#[test]
+fn a_match_of_two_sides_keeps_every_game_if_asked() {
+    let scratch = Scratch::new();
+    let play = ["match", "level3", "level2", "--games=6", "--keep-all"];
+    let report = printed_json(kingsnake(&play).args(["-o", &scratch.path("")]));
+    assert_eq!(std::fs::read_dir(scratch.path("games")).unwrap().count(), 6);
+    let tally =
+        printed_json(&mut kingsnake(&["replay", &scratch.path(""), "--you=level3", "--nodes=0"]));
+    assert_eq!(
+        (tally["games"].as_array().unwrap().len(), &tally["outlasted"]),
+        (6, &report["outlasted"])
+    );
+    assert!(all_output(&mut kingsnake(&play)).contains("--output"));
 }

@@ -3,6 +3,7 @@
 mod agreement;
 mod club_night;
 mod coach;
+mod exams;
 mod local_games;
 mod match_folders;
 mod places;

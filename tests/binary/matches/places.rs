@@ -76,7 +76,9 @@ fn one_seat_against_three_rotates_and_an_equal_comes_out_level() {
     let seats = |game: &Value| [0, 1].map(|at| game["places"][at].as_array().unwrap().len());
     assert!(games.len() == 1 + 8 && games[1..].iter().all(|game| seats(game) == [1, 3]));
     assert!(level["elo_interval"][0].as_f64() < Some(0.0) && level["elo"].as_f64() > Some(-1e-6));
-    assert!(complaint(small(&["match", "classic"]).args(&play[1..])).contains("needs two sides"));
+    assert!(
+        complaint(small(&["match", "classic"]).args(&play[1..])).contains("needs two entrants")
+    );
 }
 
 #[test]

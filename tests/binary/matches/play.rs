@@ -36,7 +36,7 @@ fn a_seat_has_its_own_budget() {
         assert!(complaint(&mut kingsnake(&["play", seat])).contains("@nodes=N or @ms=N"), "{seat}");
     }
     let remote = format!("{}@ms=5", mock_snake(classic));
-    assert!(complaint(&mut kingsnake(&["play", &remote])).contains("sets its own budget"));
+    assert!(complaint(&mut kingsnake(&["play", &remote])).contains("decides for itself"));
 }
 
 #[test]
@@ -69,7 +69,7 @@ fn a_ladder_has_the_arenas_seats_and_settings() {
     assert_eq!(all.matches("Game over").count(), 4);
     kingsnake(&["play", "--ladder=duels", "-W7"]).assert().code(2);
     let crowd = ["play", "classic", "classic", "classic", "--ladder=duels"];
-    assert!(complaint(&mut kingsnake(&crowd)).contains("3 seats were given for a game of 2"));
+    assert!(complaint(&mut kingsnake(&crowd)).contains("3 snakes were given for a game of 2"));
 }
 
 #[test]

@@ -39,7 +39,7 @@ fn a_name_a_weights_file_and_a_budget_work_in_every_command() {
         printed_json(&mut explain(&["--nodes=500"]))
     );
     let twice = complaint(&mut explain(&["--snake=kingsnake@nodes=500", "--nodes=9"]));
-    assert!(twice.contains("has a budget"), "{twice}");
+    assert!(twice.contains("has a limit after its @"), "{twice}");
 }
 
 #[test]

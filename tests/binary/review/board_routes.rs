@@ -174,7 +174,8 @@ fn a_folder_is_listed_with_its_subfolders_and_a_changed_file_is_read_again() {
             "you": "classic", "rivals": [rival], "ladder": "duels",
             "place": 2, "cause": "snake-collision", "late": 0, "turns": 76,
             "outcome": "lost", "why": "trapped", "inferred": true, "failed": 0, "warnings": [],
-            "game": null, "date": null, "version": null,
+            "game": null, "date": null, "version": null, "letter": "A", "seat_is_guess": true,
+            "ahead": [rival], "outlasted": 0.0, "by": rival,
         });
         assert_eq!(game["summary"], summary);
     }

@@ -5,6 +5,7 @@ mod board_routes;
 mod dev_routes;
 mod folders;
 mod history;
+mod labels;
 mod patterns;
 mod reviews;
 mod stories;

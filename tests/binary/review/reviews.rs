@@ -26,7 +26,9 @@ fn late_replies_come_first() {
     assert!(review["loss"]["summary"].as_str().unwrap().starts_with("Replies were late"));
     let text = printed(&mut replay_of(duel.export(), &["--you=Otter"]));
     let (before_the_death, _) = text.split_once("wall-collision").unwrap();
-    assert!(before_the_death.contains("turns 6, 7, 8, 9") && text.contains("docs/deploy.md"));
+    assert!(
+        before_the_death.contains("turns 6, 7, 8, 9") && text.contains("docs/reference/hosting.md")
+    );
 
     // A log does not list the dead, so it lacks the last latency.
     let log = logged(&duel.requests(), json!({}));
