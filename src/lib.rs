@@ -92,3 +92,7 @@ pub mod wire;
 
 #[cfg(test)]
 mod testing;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/guides/changing.md")]
+struct GuideToChangingTheSnake;

@@ -2,17 +2,20 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fs::{self, File};
+use std::num::NonZeroUsize;
 use std::path::{Path as FilePath, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, SystemTime};
 
 use axum::Json;
 use axum::extract::{Path, State};
-use axum::http::{StatusCode, header};
+use axum::http::{StatusCode, Uri, header};
 use axum::response::IntoResponse;
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::Dev;
+use super::input::query;
 use super::summary::Summary;
 use crate::record::collection::joined;
 use crate::record::fate::Outcome;
@@ -23,7 +26,7 @@ use crate::server::Refusal;
 
 /// `match` keeps its losses one folder down, or two where it plays several ladders.
 const MAX_DEPTH: usize = 2;
-/// One listing reads no more files that are new to it, so that the newest games show at once.
+
 const MAX_NEWLY_READ: usize = 500;
 /// A larger file is listed by its name alone.
 const MAX_SUMMED_UP_BYTES: u64 = 16 << 20;
@@ -56,8 +59,16 @@ pub(super) struct Library {
     contents: Mutex<HashMap<String, (Version, Content)>>,
 }
 
-pub(super) async fn list(State(dev): State<Arc<Dev>>) -> Result<Json<Value>, Refusal> {
-    dev.short_jobs.slot().await?.run(move |watcher| dev.library.list(watcher)).await.map(Json)
+#[derive(Deserialize)]
+struct Listing {
+    /// The most files to read that are new to it, so that the newest games can show at once.
+    read: Option<NonZeroUsize>,
+}
+
+pub(super) async fn list(State(dev): State<Arc<Dev>>, uri: Uri) -> Result<Json<Value>, Refusal> {
+    let most =
+        query::<Listing>(&uri)?.read.map_or(MAX_NEWLY_READ, |it| it.get().min(MAX_NEWLY_READ));
+    dev.short_jobs.slot().await?.run(move |watcher| dev.library.list(most, watcher)).await.map(Json)
 }
 
 /// `name` is only ever compared with the folders' listings; it never becomes a path.
@@ -121,7 +132,7 @@ impl Library {
         Ok(files)
     }
 
-    fn list(&self, watcher: &dyn Watcher) -> Result<Value, Refusal> {
+    fn list(&self, most_new: usize, watcher: &dyn Watcher) -> Result<Value, Refusal> {
         let files = self.files()?;
         let names = HashSet::<_>::from_iter(files.iter().map(|(name, _)| name.as_str()));
         self.contents().retain(|name, _| names.contains(name.trim_end_matches(GATHERED)));
@@ -131,7 +142,7 @@ impl Library {
                 continue;
             }
             let is_new = !self.contents().contains_key(name);
-            if is_new && read == MAX_NEWLY_READ {
+            if is_new && read == most_new {
                 unread += 1;
                 continue;
             }

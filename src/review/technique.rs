@@ -35,7 +35,7 @@ const TERRITORY: Technique = technique(
 );
 const LOOK_AHEAD: Technique = technique(
     "look-ahead over both snakes' moves",
-    "Play out each move against each answer for a few turns, and score the end by territory and length.",
+    "Play out each move against each answer for a few turns, and score the end by territory and length. If it does that already, deepen the search on a clock.",
 );
 const DEEPENING: Technique = technique(
     "deepening on a clock",

@@ -9,22 +9,22 @@ documented! {
     #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
     #[serde(deny_unknown_fields)]
     pub(crate) struct Parameters {
-        /// What we take off the half that a rival counts which dies on the same turn as we do.
-        /// With none, equal heads end most duels in a draw before better play can tell.
+        /// How much the snake dislikes a draw, which it values at a half less this.
+        /// With 0, most duels end in a meeting of heads before better play can tell.
         pub contempt: f32,
-        /// At least how many times as likely as any other move an equal rival is to take a cell that we may.
+        /// An equal rival is taken to be this many times as likely to contest a cell as to make another move.
         pub boldness: f32,
-        /// How quickly a node's strategies leave the network's policy for what its visits have found.
+        /// How quickly the search trusts its own findings over the network's first guess at a move.
         pub sharpness: f32,
-        /// How much flatter than the strategies the visits are spread.
+        /// How much of the search goes to unlikely moves.
         pub exploration: f32,
         /// In a duel, the log-odds that a food is worth to the snake in whose territory it appears, before
         /// the food that is there already divides that.
         pub new_food: f32,
 
-        /// How much of what the network makes of a snake is added to its terms.
+        /// How much the neural network counts. With 0, only the weighted terms do.
         pub learned: f32,
-        /// For how many moves bodies clear in the territory fill.
+        /// For how many moves the count of territory lets bodies clear.
         pub horizon: u32,
         /// The evaluation's terms for two snakes on the standard board.
         pub duel: Terms,

@@ -5,6 +5,7 @@ mod commands;
 mod files;
 mod frames;
 mod layout;
+mod manual;
 mod matches;
 mod mock_snake;
 mod outgoing;

@@ -72,6 +72,7 @@ test("any snake makes another move by key or tap, the others answer, and one cli
   assert.deepEqual([await t.headOf(0), await t.headOf(1)], ["5,1", "3,5"]);
   await t.page.click('#targets [data-player="1"][data-move=left]');
   await t.analysed(73);
+  // A keeps the move that it played, though the brain would go right.
   assert.deepEqual([await t.headOf(0), await t.headOf(1)], ["4,1", "2,5"]);
 });
 
@@ -124,15 +125,6 @@ test("a change of weights draws an open line again, at the same step", async () 
   await t.page.keyboard.press("Enter");
   await again;
   await t.shows("#turn", "Turn 73 a line, from 72");
-});
-
-test("a rival's what-if keeps the move that was played", async () => {
-  await t.openSample(73);
-  const played = await t.headOf(0);
-  await t.openSample(72);
-  await t.page.locator('#targets [data-player="1"][data-move=down]').dispatchEvent("click");
-  await t.shows("#turn", "what if, from 72");
-  assert.equal(await t.headOf(0), played);
 });
 
 test("a turn that the story names is a link", async () => {

@@ -51,11 +51,12 @@ export function settings() {
 
 /**
  * While `total` is more than were listed, the server has files yet to read.
+ * @param {number} read The most that it should read now.
  * @param {AbortSignal} signal
  * @returns {Promise<{games: GameFile[], total: number}>}
  */
-export function games(signal) {
-  return json("games", { signal });
+export function games(read, signal) {
+  return json(`games?read=${read}`, { signal });
 }
 
 /**

@@ -10,6 +10,7 @@ import { drawStandings } from "./standings.js";
 import { note, playedGames } from "./storage.js";
 
 const REFRESH_MS = 5000;
+const FIRST_READ = 20;
 /** So many rows are drawn at first, and as many more at each click. The filters see every game. */
 const ROWS = 500;
 const FILTERS = /** @type {const} */ (["rival", "result", "ladder", "cause", "day", "version"]);
@@ -69,7 +70,13 @@ export class Home {
         drawStandings([]);
         return this.#draw();
       }
-      const asked = await Promise.all([api.games(signal), api.matches(signal), playedGames()]);
+      // A few games show at once, and the rest come in ever larger parts.
+      const read = Math.max(FIRST_READ, this.#files.length);
+      const asked = await Promise.all([
+        api.games(read, signal),
+        api.matches(signal),
+        playedGames(),
+      ]);
       const [{ games, total }, matches, played] = asked;
       signal.throwIfAborted();
       [this.#files, this.#unread] = [[...played, ...games], total - games.length];

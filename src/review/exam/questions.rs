@@ -74,7 +74,12 @@ impl Exam {
                 Ok(other) => exam
                     .skipped
                     .push(printable(&format!("{}: no plain file", other.path().display()))),
-                Err(error) => exam.broken.push(printable(&error.to_string())),
+                Err(error) => {
+                    exam.broken.push(printable(&match (error.path(), error.io_error()) {
+                        (Some(path), Some(cause)) => format!("{}: {cause}", path.display()),
+                        _ => error.to_string(),
+                    }))
+                }
             }
         }
         exam

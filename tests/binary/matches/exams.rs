@@ -19,7 +19,7 @@ fn kingsnake_passes_every_puzzle_and_a_careless_snake_gets_advice_by_theme() {
     assert_eq!(marks["themes"].as_array().unwrap().len(), 9);
     let careless = failed_json(&mut kingsnake(&["test", "--snake=level3"]));
     assert_eq!(picked(&careless["themes"][0], "/theme /failed"), json!(["walls and bodies", 0]));
-    let text = all_output(&mut kingsnake(&["test", "--snake", &always("up")]));
+    let text = all_output(&mut kingsnake(&["test", "--theme=pockets", "--snake", &always("up")]));
     assert!(
         text.contains("It played up; accepted: ") && text.contains("Flood-fill from each move")
     );
