@@ -67,6 +67,14 @@ impl Explanation {
         })
     }
 
+    /// That it is out of reach of a head that `other` could meet.
+    pub fn avoided_head(&self, other: &Self, board: &Board, you: usize) -> Option<String> {
+        let rival = other.facts.threat.filter(|_| self.facts.threat.is_none())?;
+        let is_longer = board.snakes[rival].length() > board.snakes[you].length();
+        let size = if is_longer { "longer" } else { "equal" };
+        Some(format!("keeps away from the {size} head of {}", letter(rival)))
+    }
+
     /// Up to two facts that speak for it against `other`. `subject` is what it is called.
     pub fn advantages(
         &self,
@@ -75,11 +83,8 @@ impl Explanation {
         board: &Board,
         you: usize,
     ) -> Option<String> {
+        let heads = self.avoided_head(other, board, you);
         let (ours, theirs, you) = (self.facts, other.facts, &board.snakes[you]);
-        let heads = theirs.threat.filter(|_| ours.threat.is_none()).map(|rival| {
-            let size = if board.snakes[rival].length() > you.length() { "longer" } else { "equal" };
-            format!("keeps away from the {size} head of {}", letter(rival))
-        });
         let gain = ours.cells.saturating_sub(theirs.cells);
         let space = (gain >= MORE_CELLS.0 && gain as f32 >= MORE_CELLS.1 * theirs.cells as f32)
             .then(|| format!("gets to {} cells first, against {}", ours.cells, theirs.cells));

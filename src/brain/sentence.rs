@@ -108,9 +108,11 @@ impl Decision {
                 format!("{lead} {}. {} {}.", worth(played), capitalised(best), worth(ours))
             }
             (Some(reason), _) if fate.is_empty() => format!("{figures}: {reason}."),
-            (_, Some(equal)) => {
-                format!("{lead} and {best} {equal}.{}", if played.is_doomed { &fate } else { "" })
-            }
+            (_, Some(equal)) if played.is_doomed => format!("{lead} and {best} {equal}.{fate}"),
+            (_, Some(equal)) => match ours.avoided_head(played, board, self.you) {
+                Some(reason) => format!("{lead} and {best} {equal}, but {best} {reason}."),
+                None => format!("{lead} and {best} {equal}."),
+            },
             _ => match ours.advantages(played, "which", board, self.you) {
                 Some(reason) if fate.is_empty() => format!("{figures}, {reason}."),
                 _ => format!("{figures}.{fate}"),

@@ -103,7 +103,7 @@ impl fmt::Display for Summary {
             writeln!(f, "{repeats} more had to repeat one of these, and do not count")?;
         }
         if self.by_wins {
-            writeln!(f, "a tournament: rated by first places, and {replays} draws were replayed")?;
+            writeln!(f, "a tournament, rated by first places; draws replayed: {replays}")?;
         }
         // A night's deaths would make its table too wide.
         let columns = &STANDINGS[..STANDINGS.len() - usize::from(self.two_sides.is_none())];

@@ -104,6 +104,15 @@ fn one_theme_is_posed_and_each_reason_is_true_of_the_move_that_was_made() {
 }
 
 #[test]
+fn a_wrong_answer_with_about_as_good_a_chance_is_still_told_its_risk() {
+    let marks =
+        failed_json(&mut kingsnake(&["test", "--theme=heads", "--snake", &always("right")]));
+    let mut positions = marks["positions"].as_array().unwrap().iter();
+    let why = positions.find(|it| it["name"] == "puzzle 65 (equal-head)").unwrap()["why"].as_str();
+    assert!(why.unwrap().ends_with("but up keeps away from the equal head of B."), "{why:?}");
+}
+
+#[test]
 fn a_theme_that_fails_by_errors_gets_the_error_and_no_advice() {
     let snake =
         mock_snake(|path, body| match String::from_utf8_lossy(body).contains(r#""food":[]"#) {
