@@ -14,7 +14,7 @@ use crate::matches::{Entrant, Fault, Mind};
 use crate::record::printable;
 use crate::review::RemoteSnake;
 use crate::search::TreeCache;
-use crate::wire::Frame;
+use crate::wire::{Frame, GameInfo};
 
 #[derive(clap::Args)]
 pub struct AdviserArgs {
@@ -127,7 +127,7 @@ impl RunningSnake {
         let (mut replies, mut last) = (Vec::new(), None);
         for (mut frame, seat) in turns {
             // Under the game's own id, a snake that records would write over the lost game.
-            frame.game.id.insert_str(0, "replay-");
+            frame.game.id.insert_str(0, GameInfo::REPLAY);
             frame.game.timeout_ms = self.timeout_ms.unwrap_or(frame.game.timeout_ms);
             if let (Some(remote), None) = (entrant.remote(), &last) {
                 remote.greet()?;

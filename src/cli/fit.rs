@@ -83,7 +83,9 @@ impl FitArgs {
 
 pub fn in_words(Fitted { network, positions, loss }: &Fitted) -> String {
     let (value, policy) = (loss.value, loss.policy);
-    format!("{network}: {positions} positions, mean squared error {value:.5}, of moves {policy:.4}")
+    format!(
+        "{network}: {positions} positions, mean squared error {value:.5} in chances, error {policy:.4} in guessing moves"
+    )
 }
 
 pub fn run(args: Args, presets: &Presets) -> Result<()> {

@@ -6,7 +6,7 @@ use anyhow::{Result, bail, ensure};
 
 use super::adviser::{Adviser, AdviserArgs, effort};
 use super::inputs::read_games;
-use super::output::{progress_bar, show, warn};
+use super::output::{progress_bar, show, warn_of_skipped};
 use crate::brain::Presets;
 use crate::files::Cache;
 use crate::record::collection::with_games;
@@ -41,7 +41,7 @@ pub fn run(args: Args, presets: &Presets) -> Result<()> {
     };
     let (games, skipped) =
         selection.games(&read_games(&args.path)?, &Cache::default(), |_, _| true, |_, _, _| ());
-    skipped.iter().for_each(|(file, reason)| warn(format_args!("skipped {file}: {reason}")));
+    warn_of_skipped(&skipped);
     ensure!(!games.is_empty(), "{:?}: no game to label", args.path);
     let bar = progress_bar(games.len() as u64, "games");
     for batch in games.chunks(BATCH) {

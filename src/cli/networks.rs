@@ -27,7 +27,10 @@ pub fn run(args: Args, presets: &Presets) -> Result<()> {
     let find = |name| if args.weights.is_some() { networks.own(name) } else { networks.get(name) };
     let found =
         Vec::from_iter(Networks::names().into_iter().filter_map(|name| Some((name, find(name)?))));
-    anyhow::ensure!(!found.is_empty(), "that file has no network that `train` or `fit` wrote");
+    anyhow::ensure!(
+        !found.is_empty(),
+        "that file has no network of its own, so it plays with the shipped ones. `train` saves only a network that holds its own in the match"
+    );
     if let Some(folder) = &args.output {
         fs::create_dir_all(folder).with_context(|| format!("{folder:?}"))?;
         let mut table: toml::Table =

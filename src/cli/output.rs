@@ -1,5 +1,6 @@
 //! Printing and progress bars.
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::io::{self, Write};
 
@@ -58,4 +59,20 @@ pub fn progress_bar(length: u64, unit: &str) -> ProgressBar {
     let style =
         ProgressStyle::with_template(&template).unwrap_or_else(|_| ProgressStyle::default_bar());
     ProgressBar::new(length).with_style(style).with_finish(indicatif::ProgressFinish::AndClear)
+}
+
+/// Names each file that was left out. Many with one cause, as the games that a snake sat out, share a line.
+pub fn warn_of_skipped(skipped: &BTreeMap<String, String>) {
+    let mut by_cause = BTreeMap::<_, Vec<_>>::new();
+    for (file, reason) in skipped {
+        by_cause.entry(reason.split(';').next()).or_default().push((file, reason));
+    }
+    for files in by_cause.values() {
+        match &files[..] {
+            [(file, reason), rest @ ..] if rest.len() >= 3 => {
+                warn(format_args!("skipped {file} and {} more: {reason}", rest.len()))
+            }
+            few => few.iter().for_each(|(file, why)| warn(format_args!("skipped {file}: {why}"))),
+        }
+    }
 }

@@ -46,7 +46,9 @@ impl Progress {
         let status = status();
         let status = if status.is_empty() { status } else { format!(", {status}") };
         if is_piped {
-            remark(format_args!("{done}/{} {}{status}", self.length.max(done), self.unit));
+            // A latecomer to a club night adds games to the plan.
+            let all = if done > self.length { String::new() } else { format!("/{}", self.length) };
+            remark(format_args!("{done}{all} {}{status}", self.unit));
             *shown = (Instant::now(), LONGEST_WAIT.min(wait * 2));
         } else {
             self.bar.set_message(status);

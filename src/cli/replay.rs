@@ -11,7 +11,7 @@ use super::adviser::AdviserArgs;
 use super::browser::BrowserArgs;
 use super::import::since;
 use super::inputs::{ladder_named, one_game, read_games};
-use super::output::{progress_bar, remark, show, warn};
+use super::output::{progress_bar, remark, show, warn, warn_of_skipped};
 use crate::brain::DEFAULT_NODES;
 use crate::brain::Presets;
 use crate::files::Cache;
@@ -153,16 +153,20 @@ fn sum_up(
     let bar = progress_bar(0, "games");
     let tally = Reviewer { watcher: &bar, ..reviewer }.tally(collection, selection);
     bar.finish_and_clear();
-    for (file, reason) in &tally.skipped {
-        warn(format_args!("skipped {file}: {reason}"));
-    }
+    warn_of_skipped(&tally.skipped);
     for game in &tally.games {
         game.warnings.iter().for_each(|warning| warn(format_args!("{}: {warning}", game.file)));
     }
-    let among = if selection.is_narrowed() {
-        "among those that --since, --ladder and --rival choose"
-    } else {
-        "in a .jsonl, .json or .log file"
+    let filters = [
+        ("--you", selection.you.is_some()),
+        ("--since", selection.since.is_some()),
+        ("--ladder", !selection.ladders.is_empty()),
+        ("--rival", !selection.rivals.is_empty()),
+    ];
+    let among = match Vec::from_iter(filters.iter().filter(|it| it.1).map(|it| it.0)).join(" and ")
+    {
+        flags if flags.is_empty() => "in a .jsonl, .json or .log file".into(),
+        flags => format!("fits {flags}"),
     };
     ensure!(!tally.games.is_empty(), "{:?}: no game to review {among}", args.path);
     let saved = args.save_tests.as_ref().map(|folder| tally.save_tests(folder)).transpose()?;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 
 use super::inputs::read_games;
-use super::output::{show, warn};
+use super::output::{show, warn, warn_of_skipped};
 use crate::brain::Presets;
 use crate::files::{self, Cache};
 use crate::record::selection::Selection;
@@ -47,7 +47,7 @@ pub fn run(args: Args, presets: &Presets) -> Result<()> {
         let selection = Selection { you: args.you.as_deref(), ..Selection::default() };
         let (mut games, skipped) =
             selection.games(&read_games(path)?, &Cache::default(), |_, _| true, |_, _, _| ());
-        skipped.iter().for_each(|(file, reason)| warn(format_args!("skipped {file}: {reason}")));
+        warn_of_skipped(&skipped);
         ensure!(!games.is_empty(), "{path:?}: no game to learn from");
         if games.iter().any(|it| it.value.seat_is_guess) {
             warn("some of the games do not say which snake is yours. Name it with --you");

@@ -9,7 +9,7 @@ use clap::value_parser;
 use super::fit::{FitArgs, in_words};
 use super::game_args::{GameArgs, RULE_FLAGS};
 use super::inputs::read_games;
-use super::output::{Commentary, remark, warn};
+use super::output::{Commentary, remark, warn_of_skipped};
 use super::progress::Progress;
 use crate::board::Board;
 use crate::brain::Presets;
@@ -101,9 +101,7 @@ impl Args {
     fn starts(&self, path: &Path) -> Result<Vec<Board>> {
         let mut collection = read_games(path)?;
         let starts = turning_positions(&mut collection, self.you.as_deref());
-        for (file, reason) in &collection.skipped {
-            warn(format_args!("skipped {file}: {reason}"));
-        }
+        warn_of_skipped(&collection.skipped);
         ensure!(
             !starts.is_empty(),
             "{path:?}: no lost game with two to four snakes to start from; --you names the loser"

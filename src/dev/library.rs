@@ -19,7 +19,7 @@ use super::input::query;
 use super::summary::Summary;
 use crate::record::collection::joined;
 use crate::record::fate::Outcome;
-use crate::record::folder::{GameFile, games_in};
+use crate::record::folder::{GameFile, games_in, is_copy, is_of_match};
 use crate::record::{Game, ReadError, printable, read_bounded};
 use crate::review::Watcher;
 use crate::server::Refusal;
@@ -138,7 +138,7 @@ impl Library {
         self.contents().retain(|name, _| names.contains(name.trim_end_matches(GATHERED)));
         let (mut games, mut gathered, mut read, mut unread) = (Vec::new(), HashSet::new(), 0, 0);
         for (name, file) in files.iter().take_while(|_| watcher.carry_on()) {
-            if gathered.contains(name) || file.is_copy() {
+            if gathered.contains(name) || is_copy(&file.path) {
                 continue;
             }
             let is_new = !self.contents().contains_key(name);
@@ -226,7 +226,7 @@ impl Content {
                     let of = |you| Summary::of(game, you, games.len() > 1, &Steady(watcher));
                     let names = BTreeSet::from_iter(game.roster.iter().map(|it| Some(&*it.name)));
                     let seats =
-                        file.is_of_match().then(|| names.into_iter().filter_map(of).collect());
+                        is_of_match(&file.path).then(|| names.into_iter().filter_map(of).collect());
                     Some((of(None)?, seats.unwrap_or_default()))
                 };
                 Self::Games(games.iter().filter_map(summaries).collect())

@@ -12,34 +12,34 @@ fields! {
     struct Terms[TERMS] {
         /// Empty cells that it gets to first, as a share of half the board.
         territory,
-        /// Cells under a body that it gets to first as they clear, as a share of a quarter.
+        /// Cells under a body that it gets to first as they clear, as a share of a quarter of the board.
         tails,
         /// The square root of its share of the board, so that its last cells count most.
         room,
-        /// Its cells within three moves, in twenties.
+        /// Its cells within three moves, divided by 20.
         mobility,
         /// The share of its length that does not fit in its cells.
         cramped,
-        /// Cells that it cannot use, because a walk alternates colours, in eights.
+        /// Cells that it cannot use, because a walk alternates the colours of a chessboard, divided by 8.
         wasted,
-        /// Its cells with only one way in, in fours.
+        /// Its cells with only one way in, divided by 4.
         dead_ends,
-        /// Food that it gets to first, in fours.
+        /// Food that it gets to first, divided by 4.
         food,
         /// 1 beside that food, falling with distance, and 0 without any.
         food_near,
-        /// In hundreds.
+        /// Its health, divided by 100.
         health,
         /// 0 with health to spare, and 1 where it will not last to food or out of the hazards.
         hunger,
-        /// As a share of a quarter of the board.
+        /// Its length, as a share of a quarter of the board.
         length,
         /// -1 to 1: how much longer it is than the longest other snake, the first segments most.
         lead,
         /// Its cells with hazards, as a share of half the board. In a royale, the rim that the next
         /// shrink may take counts in part.
         hazards,
-        /// The health that it takes to leave the hazards, in fifties.
+        /// The health that it takes to leave the hazards, divided by 50.
         escape,
         /// 0 in the middle of the hazard-free cells and 1 in a corner of the board.
         off_centre,

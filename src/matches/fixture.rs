@@ -7,7 +7,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::attendance::Attendee;
 use super::result::{GameKey, GameLine};
-use super::{Absence, Fault, LocalGame, Match, MatchError};
+use super::{Absence, Fault, LocalGame, Match, MatchError, Seating};
 use crate::files::checksum;
 
 /// How far a budget in nodes varies where the game itself has no chance in it. Timing does that in
@@ -68,9 +68,12 @@ impl Fixture<'_> {
         }
         let result = game.result();
         let own_seats = (0..table.len()).filter(|&seat| Some(table[seat]) == self.first_side);
-        let loser = own_seats.min_by_key(|&it| result.place(it)).filter(|&it| result.place(it) > 1);
+        let own = own_seats.min_by_key(|&it| result.place(it));
+        let loser = own.filter(|&it| result.place(it) > 1);
+        // A club night's games are nobody's own.
+        let owner = own.filter(|_| !matches!(self.plan.seating, Seating::Tables { .. }));
         let log = |owner| self.keeps_logs.then(|| game.log_header(owner) + &turns);
-        Ok(Some(Played { line, log: log(None), loss: loser.and_then(|seat| log(Some(seat))) }))
+        Ok(Some(Played { line, log: log(owner), loss: loser.and_then(|seat| log(Some(seat))) }))
     }
 
     fn start(&self, seed: u64) -> Result<LocalGame, MatchError> {

@@ -127,7 +127,8 @@ impl Header {
 
     fn difference(&self, wanted: &Self) -> Option<String> {
         match self.is_night() && wanted.is_night() {
-            true => self.game_conditions().against(&wanted.game_conditions()),
+            true => (self.game_conditions().against(&wanted.game_conditions()))
+                .map(|it| it.replace(TABLES, "snakes in a game: ")),
             false => self.conditions.against(&wanted.conditions),
         }
     }

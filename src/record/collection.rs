@@ -13,7 +13,7 @@ use jiff::Timestamp;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::folder::{LOCK_FILE, RESULTS_FILE, match_folders, may_be_game};
+use super::folder::{LOCK_FILE, RESULTS_FILE, is_copy, match_folders, may_be_game};
 use super::{Game, ReadError, printable, read_text};
 use crate::wire::MAX_GAME_BYTES;
 
@@ -281,6 +281,7 @@ fn list(folder: &Path, prefix: &str, entries: &mut Vec<Entry>) -> io::Result<()>
             }
 
             Ok(_) if own_name == RESULTS_FILE || (is_match && own_name == LOCK_FILE) => {}
+            Ok(_) if !prefix.is_empty() && is_copy(&path) => {}
             Ok(facts) if facts.is_dir() => {
                 entries.push((name, Err("a folder; replay it by itself".into())))
             }

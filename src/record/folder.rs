@@ -59,22 +59,21 @@ pub(super) fn may_be_game(name: &str) -> Result<(), &'static str> {
     }
 }
 
+/// Whether the file lies in the `games/` or the `lost/` of a match.
+pub(crate) fn is_of_match(path: &Path) -> bool {
+    let is_kept = |it: &Path| it.ends_with("games") || it.ends_with("lost");
+    path.parent().is_some_and(|it| is_kept(it) && it.with_file_name(RESULTS_FILE).is_file())
+}
+
+/// Whether the file is a loss of a match that keeps the same game in `games/`.
+pub(crate) fn is_copy(path: &Path) -> bool {
+    let Some((folder, name)) = path.parent().zip(path.file_name()) else { return false };
+    folder.ends_with("lost")
+        && folder.with_file_name("games").join(name).is_file()
+        && is_of_match(path)
+}
+
 impl GameFile {
-    /// Whether it lies in the `games/` or the `lost/` of a match.
-    pub fn is_of_match(&self) -> bool {
-        let is_kept = |it: &Path| it.ends_with("games") || it.ends_with("lost");
-        self.path
-            .parent()
-            .is_some_and(|it| is_kept(it) && it.with_file_name(RESULTS_FILE).is_file())
-    }
-
-    /// Whether it is a loss of a match that keeps the same game in `games/`.
-    pub fn is_copy(&self) -> bool {
-        let has_twin = |it: &Path| it.with_file_name("games").join(&self.name).is_file();
-        self.path.parent().is_some_and(|it| it.ends_with("lost") && has_twin(it))
-            && self.is_of_match()
-    }
-
     /// How a recording ended, from its last line alone.
     pub fn outcome(&self) -> Option<Outcome> {
         let (mut file, mut tail) = (File::open(&self.path).ok()?, Vec::new());

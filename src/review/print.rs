@@ -84,6 +84,9 @@ impl Review {
             writeln!(f, "In the engine's words, that is {probably}{}.", cause.name())?;
         }
         let Some(rescue) = &loss.rescue else { return Ok(()) };
+        if !rescue.line.is_empty() {
+            writeln!(f, "The moves that could have followed from turn {}:", rescue.mistake.turn)?;
+        }
         for expected in &rescue.line {
             let moves = Vec::from_iter(expected.moves.iter().map(|direction| direction.name()));
             writeln!(f, "  {}: {}", expected.snake, moves.join(" "))?;

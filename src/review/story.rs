@@ -76,9 +76,7 @@ impl Loss {
                     .find(|it| it.turn == turn)
                     .map_or(String::new(), |it| format!(": {}", it.cause()));
                 (!is_named).then(|| {
-                    format!(
-                        "The largest fall came after turn {turn}, from {before} to {after}{cause}."
-                    )
+                    format!("After turn {turn} its chance fell from {before} to {after}{cause}.")
                 })
             });
         let parts = [
@@ -88,7 +86,8 @@ impl Loss {
                 .as_ref()
                 .map(Rescue::in_words)
                 .or_else(|| loss.without_a_chance(seat, judgement)),
-            costliest.map(|it| format!("Most was lost on turn {}: {}", it.turn, it.in_words())),
+            costliest
+                .map(|it| format!("Its costliest move was on turn {}: {}", it.turn, it.in_words())),
             largest,
             loss.slip.as_ref().map(Slip::in_words),
             aside,

@@ -27,7 +27,7 @@ const SAFE_MOVES: Technique = technique(
 );
 const FOOD: Technique = technique(
     "a path to food",
-    "Follow the shortest free path to food that it reaches first, and count hazards in health.",
+    "Follow the shortest free path to food that it reaches first, and that its health will last for.",
 );
 const TERRITORY: Technique = technique(
     "territory with clearing tails",

@@ -9,7 +9,7 @@ documented! {
     #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
     #[serde(deny_unknown_fields)]
     pub(crate) struct Parameters {
-        /// How much the snake dislikes a draw, which it values at a half less this.
+        /// How much the snake dislikes a draw. A win is worth 1, and a draw 0.5 minus this.
         /// With 0, most duels end in a meeting of heads before better play can tell.
         pub contempt: f32,
         /// An equal rival is taken to be this many times as likely to contest a cell as to make another move.
@@ -18,8 +18,8 @@ documented! {
         pub sharpness: f32,
         /// How much of the search goes to unlikely moves.
         pub exploration: f32,
-        /// In a duel, the log-odds that a food is worth to the snake in whose territory it appears, before
-        /// the food that is there already divides that.
+        /// In a duel, how much territory is worth for the food that may appear in it. It counts for less
+        /// where there is food already.
         pub new_food: f32,
 
         /// How much the neural network counts. With 0, only the weighted terms do.

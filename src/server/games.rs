@@ -90,14 +90,14 @@ impl Games {
         }
     }
 
-    /// `/end` without its dead, and how the game went. A health probe has no result.
+    /// `/end` without its dead, and how the game went. A health probe or a replay has no result.
     pub fn end(&self, listed: Listed<Notice>) -> (Notice, Option<Finish>) {
         let Notice { frame, you_id, .. } = &listed.as_sent;
         let seat =
             self.lock().seats.remove(&self.key(frame, you_id.as_deref().unwrap_or_default()));
         let (end, sighting) = listed.living(seat.as_ref().and_then(|seat| seat.sighting.as_ref()));
         let is_short = end.frame.board.turn() <= GameInfo::PROBE_TURNS;
-        if is_short && seat.as_ref().is_some_and(|seat| seat.is_probe) {
+        if end.frame.game.is_replay() || (is_short && seat.as_ref().is_some_and(|it| it.is_probe)) {
             return (end, None);
         }
         let outcome = Outcome::at_end(seat.as_ref().map(|seat| seat.seen), &end);

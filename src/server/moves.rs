@@ -57,7 +57,8 @@ pub(super) async fn answer_move(
     let allowance = snake.app.clock.allowance(timeout(&request), delivery);
     let allowance = allowance.within(proxys_limit(&headers));
     connection.lasts_until(arrival + allowance.reply + NEXT_TURN);
-    let is_game = !from_board && !request.frame.is_probe(&request.frame.snakes[request.you].id);
+    let is_probe = request.frame.is_probe(&request.frame.snakes[request.you].id);
+    let is_game = !(from_board || is_probe || request.frame.game.is_replay());
     let memory = snake
         .app
         .memory

@@ -112,7 +112,7 @@ async fn end(State(snake): State<Arc<Endpoint>>, body: Body) -> Result<Json<Valu
     let app = &snake.app;
     let listed = app.intake.digest(body, |json| Ok(Listed::notice(json)?)).await?;
     let (notice, Some(Finish { outcome, ladder, place, observer })) = app.games.end(listed) else {
-        tracing::info!("health probe ended");
+        tracing::info!("health probe or replay ended");
         return Ok(Json(json!({})));
     };
     if let Some(recorder) = &app.recorder {

@@ -38,9 +38,10 @@ impl DataFolder {
             return Ok(folder);
         };
         match Conditions::from_iter([decode_text(&stored).trim().into()]).against(conditions) {
-            Some(difference) => {
-                Err(FileError::new(path, format!("another training: {difference}")))
-            }
+            Some(difference) => Err(FileError::new(
+                path,
+                format!("holds another training: {difference}. Choose another --data and -o"),
+            )),
             None => Ok(folder),
         }
     }

@@ -129,6 +129,13 @@ impl GameInfo {
     }
 
     pub const PROBE_TURNS: u32 = 2;
+
+    /// What our commands put before the id of a game or a puzzle when they ask a running snake about it.
+    pub const REPLAY: &str = "replay-";
+
+    pub fn is_replay(&self) -> bool {
+        self.id.starts_with(Self::REPLAY)
+    }
 }
 
 /// What the API says of a snake beyond its body and health.

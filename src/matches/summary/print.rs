@@ -98,6 +98,9 @@ impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { games, mean_turns, repeats, replays, standings, .. } = self;
         self.ladder.iter().try_for_each(|ladder| write!(f, "{ladder}: "))?;
+        if *games == 0 {
+            return writeln!(f, "no game has finished");
+        }
         writeln!(f, "{games} games of {mean_turns:.0} turns on average")?;
         if *repeats > 0 {
             writeln!(f, "{repeats} more had to repeat one of these, and do not count")?;

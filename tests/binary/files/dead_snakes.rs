@@ -84,3 +84,13 @@ fn a_health_probe_is_answered_and_is_in_no_result() {
     beside.file("probe.jsonl", lines(&probe));
     assert!(complaint(&mut kingsnake(&["replay", &beside.path("")])).contains("a health probe"));
 }
+
+#[test]
+fn a_replay_is_answered_and_is_in_no_result() {
+    let mut replay = requests();
+    replay.iter_mut().for_each(|request| request["game"]["id"] = json!("replay-1"));
+    let scratch = Scratch::new();
+    let (metrics, folder) = served(&replay, &scratch);
+    assert!(!metrics.contains("result="), "{metrics}");
+    assert_eq!(std::fs::read_dir(folder).unwrap().count(), 0);
+}

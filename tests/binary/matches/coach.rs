@@ -176,8 +176,7 @@ fn a_match_of_two_sides_keeps_every_game_if_asked() {
     let play = ["match", "level3", "level2", "--games=6", "--keep-all"];
     let report = printed_json(kingsnake(&play).args(["-o", &scratch.path("")]));
     assert_eq!(std::fs::read_dir(scratch.path("games")).unwrap().count(), 6);
-    let tally =
-        printed_json(&mut kingsnake(&["replay", &scratch.path(""), "--you=level3", "--nodes=0"]));
+    let tally = printed_json(&mut kingsnake(&["replay", &scratch.path(""), "--nodes=0"]));
     assert_eq!(
         (tally["games"].as_array().unwrap().len(), &tally["outlasted"]),
         (6, &report["outlasted"])

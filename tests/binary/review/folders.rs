@@ -154,3 +154,14 @@ fn a_game_is_judged_once_and_losing_the_cache_loses_nothing() {
     let no_folder = folder.path("a.jsonl");
     replay(&folder, &[]).env("KINGSNAKE_CACHE", no_folder).assert().success();
 }
+
+#[test]
+fn a_night_warns_of_no_copy_of_its_own_and_of_a_wrong_name_once() {
+    let folder =
+        night(&["ana=level1", "bo=level2", "cy=level3"], &["--games=4", "--ladder=standard"]);
+    assert!(fs::read_dir(folder.path("lost")).unwrap().count() > 0);
+    assert_eq!(printed_json(&mut replay(&folder, &["--you=bo"]))["skipped"], json!({}));
+    let refusal = complaint(&mut replay(&folder, &["--you=Bob"]));
+    assert_eq!(refusal.matches("no snake is called \"Bob\"; choose from").count(), 1, "{refusal}");
+    assert!(refusal.ends_with("no game to review fits --you\n"), "{refusal}");
+}
