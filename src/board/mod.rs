@@ -43,12 +43,13 @@ pub const ANY_SIZE: usize = (MAX_SIDE * MAX_SIDE).div_ceil(64);
 /// How many turns a [`Checkpoint`] can take back.
 pub(crate) const MAX_UNDO: usize = 128;
 
-/// Calls a function with the narrowest set of cells that fits: up to 11x11, up to 25x25, or any.
+/// Calls a function with the narrowest set of cells that fits: up to 11x11, 19x19 or 25x25, or any.
 macro_rules! at_narrowest {
     ($board:expr, $function:ident $arguments:tt) => {
         match $board.grid.area().div_ceil(64) {
             ..=2 => $function::<2> $arguments,
-            3..=10 => $function::<10> $arguments,
+            3..=6 => $function::<6> $arguments,
+            7..=10 => $function::<10> $arguments,
             _ => $function::<{ crate::board::ANY_SIZE }> $arguments,
         }
     };

@@ -187,7 +187,7 @@ mod tests {
         for seed in 0..200 {
             let snakes = 2 + seed as usize % 3;
             let narrow = by_each_level::<2>(&random_board(11, 11, snakes, seed));
-            let wide = by_each_level::<10>(&random_board(19, 19, snakes, seed));
+            let wide = by_each_level::<6>(&random_board(19, 19, snakes, seed));
             for found in [narrow, wide] {
                 assert!(found.iter().all(|it| *it == found[0]), "seed {seed}: {found:?}");
             }
