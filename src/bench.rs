@@ -104,7 +104,7 @@ impl SearchSpeed {
                 (nodes, depths, searches) =
                     (nodes + search.nodes, depths + search.depth, searches + 1);
             }
-            let values = Direction::ALL.map(|way| (decision.chance(way), decision.verdict(way)));
+            let values = Direction::ALL.map(|way| (decision.estimate(way), decision.verdict(way)));
             signature.update(format!("{nodes} {} {values:?}", decision.direction).as_bytes());
         }
         Self {

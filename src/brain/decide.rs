@@ -81,14 +81,14 @@ impl Brain {
         let beliefs = if self.learns() { effort.beliefs.clone() } else { Beliefs::default() };
         opinions.extend(beliefs.opinion(board, explained).inspect(|it| situation.hear(it)));
         opinions.extend(self.looks_ahead().then(|| Opinion::new(LOOKAHEAD, 1.0, explained)));
-        let fallback = Decision::new(&situation, opinions);
+        let parameters = beliefs.applied_to(&self.weights.lookahead);
+        let fallback = Decision::new(&situation, opinions, parameters.contempt);
         if !self.looks_ahead()
             || situation.rivals().next().is_none()
             || (fallback.forced && !explained)
         {
             return fallback;
         }
-        let parameters = beliefs.applied_to(&self.weights.lookahead);
         let query = self.query((board, you), &beliefs, &parameters, fallback.verdicts);
         let decide = |analysis| fallback.with_analysis(analysis, &query, &situation);
         effort.search(&query, start, self.own_nodes, fallback.forced, &decide).unwrap_or(fallback)

@@ -2,6 +2,9 @@
 
 use std::cmp::Ordering;
 
+use serde::{Deserialize, Serialize};
+
+use super::calibration::Calibration;
 use super::explanation::Explanation;
 use super::{Opinion, Situation, Verdict};
 use crate::board::{CellSet, Direction};
@@ -25,6 +28,7 @@ pub struct Decision {
     pub(super) you: usize,
     /// The share of all the board's rivals that are dead already.
     outlasted: f32,
+    calibration: Calibration,
     /// Of each move, where a search was explained.
     pub(super) explanations: Vec<Explanation>,
     /// By seat, where a search was explained.
@@ -33,7 +37,7 @@ pub struct Decision {
 
 impl Decision {
     /// That of the priorities alone.
-    pub(super) fn new(situation: &Situation, opinions: Vec<Opinion>) -> Self {
+    pub(super) fn new(situation: &Situation, opinions: Vec<Opinion>, contempt: f32) -> Self {
         let (board, verdicts) = (situation.board(), situation.so_far);
         let open = verdicts.iter().filter(|&&verdict| verdict != Verdict::RuledOut);
         Self {
@@ -44,6 +48,7 @@ impl Decision {
             forced: open.count() <= 1 || situation.rivals().next().is_none(),
             you: situation.seat(),
             outlasted: Payoff::of(board).alive(board.living().count(), 0.0),
+            calibration: Calibration::of(board, contempt),
             explanations: Vec::new(),
             territory: Vec::new(),
         }
@@ -67,7 +72,7 @@ impl Decision {
             *territory = eval::territory(query.board, self.you, query.model);
             draw(&analysis, query, territory, row);
             let explain =
-                |it: &MoveAnalysis| Explanation::of(it, self.share_of(it), query, situation);
+                |it: &MoveAnalysis| Explanation::of(it, self.shown(it).share, query, situation);
             explanations.extend(analysis.moves.iter().filter_map(explain));
         }
         Self { search: Some(analysis), ..decision }
@@ -83,20 +88,38 @@ impl Decision {
         self.verdicts[direction.index()]
     }
 
-    /// The expected result of a move, from 0 to 1: the share of the living rivals that it outlasts, with
-    /// a half for each that dies on the same turn. In a tournament it is the chance of first place. It is
+    /// The expected result of a move, from 0 to 1: the share of the living rivals that it outlasts, as
+    /// fitted to the results of games. In a tournament it is the chance of first place. It is
     /// `None` where the move is ruled out or the brain did not look ahead.
     pub fn chance(&self, direction: Direction) -> Option<f32> {
+        Some(self.calibrated(self.analysis_of(direction)?))
+    }
+
+    /// The search's own figure for that, which the choice goes by.
+    pub(crate) fn estimate(&self, direction: Direction) -> Option<f32> {
         Some(self.analysis_of(direction)?.chance)
     }
 
     /// The same as a share of all the board's rivals, the dead too, and rounded as it is shown.
     pub(crate) fn share(&self, direction: Direction) -> Option<f64> {
-        Some(self.share_of(self.analysis_of(direction)?))
+        Some(self.shown(self.analysis_of(direction)?).share)
     }
 
-    fn share_of(&self, analysis: &MoveAnalysis) -> f64 {
-        rounded_chance(self.outlasted + (1.0 - self.outlasted) * analysis.chance)
+    /// What readers see of a move that was searched.
+    pub(crate) fn shown(&self, analysis: &MoveAnalysis) -> Chance {
+        Chance::new(self.calibrated(analysis), self.outlasted)
+    }
+
+    /// The same of a move that dies at once, with that `estimate`.
+    pub(crate) fn shown_death(&self, estimate: f32) -> Chance {
+        Chance::new(self.calibration.chance_of_dying_move(estimate), self.outlasted)
+    }
+
+    fn calibrated(&self, analysis: &MoveAnalysis) -> f32 {
+        match analysis.dead_by {
+            Some(_) => self.calibration.chance_of_dying_move(analysis.chance),
+            None => self.calibration.chance(analysis.chance),
+        }
     }
 
     /// What the choice has most over `other`, where the search was explained and neither is proven.
@@ -109,6 +132,22 @@ impl Decision {
 
     pub(crate) fn analysis_of(&self, direction: Direction) -> Option<&MoveAnalysis> {
         self.search.as_ref()?.of(direction)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Chance {
+    /// The share of all the game's rivals that it should outlast. This is the one that readers see.
+    pub share: f64,
+    /// The share of those that are alive.
+    pub of_living: f64,
+}
+
+impl Chance {
+    /// Where a share of all the rivals is `outlasted` already.
+    pub fn new(of_living: f32, outlasted: f32) -> Self {
+        let share = rounded_chance(outlasted + (1.0 - outlasted) * of_living);
+        Self { share, of_living: rounded_chance(of_living) }
     }
 }
 

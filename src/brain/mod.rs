@@ -16,6 +16,7 @@
 //! ```
 
 mod beliefs;
+mod calibration;
 mod decide;
 mod decision;
 mod effort;
@@ -36,7 +37,7 @@ pub use crate::terrain::{Route, Walk};
 pub(crate) use beliefs::Beliefs;
 pub use decide::Brain;
 pub use decision::Decision;
-pub(crate) use decision::rounded_chance;
+pub(crate) use decision::{Chance, rounded_chance};
 pub use effort::Effort;
 pub(crate) use effort::{DEFAULT_NODES, Limit};
 pub(crate) use levels::LEVELS;

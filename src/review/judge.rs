@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::hunger;
-use super::judgement::{Chance, Fate, Hindsight, Judgement, LOST, MoveRating, Rating};
+use super::judgement::{Fate, Hindsight, Judgement, LOST, MoveRating, Rating};
 use super::seat::Seat;
 use crate::board::{Board, Cause, Direction};
-use crate::brain::{Beliefs, Brain, Decision, Effort, Verdict, Weights, rounded_chance};
+use crate::brain::{Beliefs, Brain, Chance, Decision, Effort, Verdict, Weights};
 use crate::eval::Payoff;
 use crate::files::Cache;
 use crate::record::fate::Outcome;
@@ -238,9 +238,7 @@ impl<'a> Judge<'a> {
         let death = dead(seat, index, free.count(), self.brain.weights().lookahead.tie());
         let rate_move = |way| {
             let (analysis, verdict) = (decision.analysis_of(way), decision.verdict(way));
-            let searched = decision.share(way).zip(decision.chance(way));
-            let chance =
-                searched.map(|(share, it)| Chance { share, of_living: rounded_chance(it) });
+            let chance = analysis.map_or(decision.shown_death(death), |it| decision.shown(it));
             let fate = match verdict {
                 Verdict::RuledOut => Fate::DiesAtOnce,
                 Verdict::ProvenWin { .. } => Fate::Wins,
@@ -248,7 +246,7 @@ impl<'a> Judge<'a> {
                 _ if analysis.is_some_and(|it| it.lost_in.is_some()) => Fate::LosesIfGuessed,
                 _ => Fate::Open,
             };
-            MoveRating { chance: chance.or(Some(death)).filter(|_| has_figures), fate }
+            MoveRating { chance: has_figures.then_some(chance), fate }
         };
         let search = decision.search.as_ref().filter(|_| nodes == self.judgement.nodes);
         let classic = Brain::classic(self.brain.weights());
@@ -347,13 +345,11 @@ fn result(seat: &Seat) -> Option<(usize, Chance)> {
         return Some((last, Chance { share: 1.0, of_living: 1.0 }));
     }
     let survivors = seat.replayed(seat.last_turns().next()?, &[]).rivals(seat.player).count();
-    Some((last, dead(seat, last, survivors, 0.5)))
+    Some((last, Chance::new(dead(seat, last, survivors, 0.5), seat.banked(last) as f32)))
 }
 
-/// For a death on the turn at `index`, which so many rivals live through.
-fn dead(seat: &Seat, index: usize, survivors: usize, tie: f32) -> Chance {
+/// The result among the living of a death on the turn at `index`, which so many rivals live through.
+fn dead(seat: &Seat, index: usize, survivors: usize, tie: f32) -> f32 {
     let living = seat.game.turns[index].poses.len().max(2);
-    let [share, of_living] = [seat.payoff(), Payoff::among(living, &seat.game.mode)]
-        .map(|payoff| rounded_chance(payoff.dead(living, survivors, tie)));
-    Chance { share, of_living }
+    Payoff::among(living, &seat.game.mode).dead(living, survivors, tie)
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::board::Direction;
+use crate::brain::Chance;
 
 /// A smaller gap, as a part of what is still at stake, may be the search's noise.
 const CLEARLY: f64 = 0.05;
@@ -24,14 +25,6 @@ pub(super) struct Judgement {
     pub end: Option<(usize, Chance)>,
     /// For a snake that starved, the turn from which no move led to food, so that none is to blame.
     pub starving_from: Option<usize>,
-}
-
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(super) struct Chance {
-    /// The share of all the game's rivals that it should outlast. This is the one that readers see.
-    pub share: f64,
-    /// The share of those that are alive.
-    pub of_living: f64,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

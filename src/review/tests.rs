@@ -80,7 +80,7 @@ fn a_cornered_snake_keeps_its_tie_with_each_rival_that_is_cornered_too() {
         let drawn = format!("ruleset: constrictor\nA: length 5\nB: length 5\n{rest}");
         review(&game_of(&played(&drawn, moves)), Some(0)).turns[0].chance
     };
-    assert_eq!(chance("A < . > B\n> ^ . ^ <\n. . . . .", "uu"), Some(0.3));
+    assert_eq!(chance("A < . > B\n> ^ . ^ <\n. . . . .", "uu"), Some(0.5));
     assert_eq!(chance("A < . B <\n> ^ . > ^\n. . . . .", "ul"), Some(0.0));
     let crowd = "C: length 3\nA < . > B\n> ^ . ^ <\n. > C . .";
     assert_eq!(chance(crowd, "uur"), Some(0.15));

@@ -89,7 +89,7 @@ impl Mine {
         let decision =
             self.judge.decide(&position.board, 0, &mut Effort::nodes(DEFAULT_NODES).explained());
         // It may prefer a gamble on the rival's guess, which the exhaustive search counts as lost.
-        if decision.chance(decision.direction) >= Some(HOPELESS)
+        if decision.estimate(decision.direction) >= Some(HOPELESS)
             && position.accept.contains(&decision.direction)
         {
             let Finding { lesson, turns, .. } = finding;

@@ -166,12 +166,12 @@ impl Mine {
 
 /// The right moves, where every other is far worse and one of those was worth searching.
 fn answer(decision: &Decision) -> Option<Vec<Direction>> {
-    let best = decision.chance(decision.direction()).filter(|&it| it >= HOPELESS)?;
+    let best = decision.estimate(decision.direction()).filter(|&it| it >= HOPELESS)?;
     let within = |margin: f32| {
         Vec::from_iter(
             Direction::ALL
                 .into_iter()
-                .filter(|&way| decision.chance(way).is_some_and(|it| best - it < margin)),
+                .filter(|&way| decision.estimate(way).is_some_and(|it| best - it < margin)),
         )
     };
     let [right, not_wrong] = MARGINS.map(within);
