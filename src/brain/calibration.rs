@@ -5,7 +5,7 @@
 
 use crate::board::Board;
 
-/// An estimate this close to 0 or 1 rests on a forced line, and comes true as it is.
+/// An estimate this close to 0 or 1 is left alone, so that a lost move stays near 0.
 const NEARLY_SURE: f32 = 0.1;
 /// The estimate that is furthest from coming true.
 const BEHIND: f32 = 0.2;

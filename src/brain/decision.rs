@@ -100,7 +100,7 @@ impl Decision {
         Some(self.analysis_of(direction)?.chance)
     }
 
-    /// The same as a share of all the board's rivals, the dead too, and rounded as it is shown.
+    /// The [`Self::chance`] as a share of all the board's rivals, the dead too, and rounded as it is shown.
     pub(crate) fn share(&self, direction: Direction) -> Option<f64> {
         Some(self.shown(self.analysis_of(direction)?).share)
     }
